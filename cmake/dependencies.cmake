@@ -1,0 +1,8 @@
+find_package(Threads REQUIRED)
+find_package(absl REQUIRED)
+find_package(asmjit REQUIRED)
+find_package(double-conversion REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc data)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
