@@ -1,0 +1,114 @@
+// The vocabulary that a VM, the profiler and a finished profile share.
+//
+// The descriptions of scripts, functions and code are immutable and live off the VM's heap. The
+// profiler shares their ownership, so a name outlives the code it describes.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tickvm {
+
+// An address in the profiled process. To the profiler's back end it is a key, never a pointer.
+using Address = std::uintptr_t;
+
+// The kernel's id of a thread.
+using ThreadId = uint32_t;
+
+// Lines and columns count from 1.
+inline constexpr int kNoPosition = 0;
+
+struct AddressRange {
+  Address start = 0;
+  Address end = 0;  // One past the last byte.
+
+  constexpr bool Contains(Address address) const { return address >= start && address < end; }
+  constexpr Address size() const { return end - start; }
+  friend bool operator==(const AddressRange&, const AddressRange&) = default;
+};
+
+// What a thread was doing. The numbers are those of V8's tick log.
+enum class VmState : uint8_t {
+  kJs,
+  kGc,
+  kParser,
+  kBytecodeCompiler,
+  kCompiler,
+  kOther,
+  kExternal,
+  kAtomicsWait,
+  kIdle,
+  kLogging,
+  kIdleExternal,
+};
+inline constexpr int kVmStateCount = 11;
+
+// Why a stack walk stopped. Every tick records one, so no stack is cut short silently.
+enum class WalkEnd : uint8_t {
+  kComplete,
+  kTooDeep,       // Frames were left out of the middle to meet a depth limit.
+  kLeftStack,     // A frame's links pointed outside the stack.
+  kNoUnwindRule,  // Native code without call frame information.
+  kCopyExhausted  // The native frames reach beyond the part of the stack that was copied.
+};
+inline constexpr int kWalkEndCount = 5;
+
+enum class CodeKind : uint8_t {
+  kInterpreted,   // Bytecode.
+  kBaseline,      // Machine code of a script function.
+  kOptimized,     // The same, from an optimizing compiler.
+  kBuiltin,       // A function of the language's library.
+  kRegExp,        // A compiled regular expression.
+  kHostFunction,  // The embedder's function as a script sees it. Its C++ frames follow it.
+  kHostPhase,     // A frame that the embedder named itself.
+  kStub,          // VM glue. Profiles charge its ticks to the caller.
+};
+inline constexpr int kCodeKindCount = 8;
+
+struct ScriptInfo {
+  uint32_t id = 0;  // Nonzero, and unique in the process.
+  std::string url;
+  std::string source;  // UTF-8, or empty if withheld.
+};
+
+struct FunctionInfo {
+  std::string name;                          // UTF-8, or empty if anonymous.
+  std::shared_ptr<const ScriptInfo> script;  // Null for code without source.
+  int line = kNoPosition;
+  int column = kNoPosition;
+};
+
+// The code from `code_offset` up to the next entry's offset came from `line`.
+struct LineEntry {
+  uint32_t code_offset = 0;
+  int line = kNoPosition;
+};
+
+// A VM keeps positions in whatever form suits it. The profiler asks for them on its own thread,
+// and only once it needs them.
+class PositionTable {
+ public:
+  virtual ~PositionTable() = default;
+
+  // Returns the entries in order of code offset.
+  virtual std::vector<LineEntry> Decode() const = 0;
+};
+
+// One piece of code. The tiers of a function share its FunctionInfo.
+struct CodeInfo {
+  CodeKind kind = CodeKind::kStub;
+  std::shared_ptr<const FunctionInfo> function;    // Never null.
+  std::shared_ptr<const PositionTable> positions;  // May be null.
+};
+
+struct Label {
+  std::string key;
+  std::string value;
+
+  friend bool operator==(const Label&, const Label&) = default;
+};
+
+}  // namespace tickvm

@@ -1,0 +1,102 @@
+// The ordered stream of all that a profile is made from. The live profiler and the log reader
+// produce it; the tick log writer and the profile builder consume it.
+//
+// Invariants:
+//  - Order is meaning: a stack comes after the code events it depends on and before later moves.
+//    Times never reorder anything.
+//  - Views and spans in an event are valid only during the call that delivers it.
+//  - A sink is called by one thread at a time.
+
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tickvm/profiler_types.h"
+
+namespace tickvm {
+
+// A reading of the monotonic clock, or a difference between two.
+using Nanoseconds = std::chrono::nanoseconds;
+
+// One address per frame, innermost first. Each lies inside the instruction or bytecode that its
+// frame is executing, so for a caller in machine code it is the return address minus one. A frame
+// without code of its own, such as a built-in or a host phase, has an address in a range that a
+// code event reserved for it. An awaiting caller is an ordinary frame.
+using RawStack = std::span<const Address>;
+
+// Stands in a RawStack for the frames that a depth limit left out.
+inline constexpr Address kOmittedFrames = 1;
+
+struct StreamStart {
+  Nanoseconds time{};
+  Nanoseconds unix_time{};  // The same moment on the calendar.
+  Nanoseconds interval{};
+  bool wall_clock = false;  // Whether ticks measure real time instead of CPU time.
+  uint32_t process_id = 0;
+  // The top-level C++ namespace of the VM, such as "tickvm". If set, profiles can hide the VM's own
+  // native frames: those in this namespace, and all that the VM's code calls other than through a
+  // CodeKind::kHostFunction frame.
+  std::string vm_namespace;
+};
+
+struct SharedLibrary {
+  std::string path;  // "[vdso]" for the kernel's.
+  // Starts at the executable mapping's address minus its file offset, as in V8's log.
+  AddressRange range;
+  std::string build_id;  // Lower-case hex, or empty if unknown.
+};
+
+struct Tick {
+  Nanoseconds time{};
+  Nanoseconds cpu_delta{};  // CPU time that the thread used since its previous tick.
+  ThreadId thread = 0;
+  VmState state = VmState::kJs;
+  WalkEnd walk_end = WalkEnd::kComplete;
+  RawStack stack;  // During a collection or compilation, the stack that caused it.
+  std::span<const Label> labels;
+};
+
+enum class MarkerKind : uint8_t { kUser, kGc, kCompile };
+
+struct MarkerEvent {
+  MarkerKind kind = MarkerKind::kUser;
+  std::string_view name;
+  std::string_view detail;
+  ThreadId thread = 0;
+  Nanoseconds start{};
+  Nanoseconds end{};  // Equals `start` for an instant.
+  RawStack stack;     // May be empty.
+};
+
+enum class DropReason : uint8_t {
+  kBufferFull,  // The thread's ring, or V8's buffer, had no room.
+  kMissed,      // The signal source fell behind.
+};
+inline constexpr int kDropReasonCount = 2;
+
+class StreamSink {
+ public:
+  virtual ~StreamSink() = default;
+
+  virtual void OnStart(const StreamStart&) {}
+  virtual void OnEnd(Nanoseconds /*time*/) {}
+
+  // A library, like code, evicts whatever it overlaps.
+  virtual void OnLibraryLoaded(const SharedLibrary&) {}
+  virtual void OnLibraryUnloaded(Address /*start*/) {}
+  virtual void OnCodeCreated(AddressRange, const CodeInfo&) {}
+  virtual void OnCodeMoved(Address /*from*/, Address /*to*/) {}
+  virtual void OnCodeDeleted(Address /*start*/) {}
+
+  // Names a thread. A tick may also come from a thread that was never named.
+  virtual void OnThread(ThreadId, std::string_view /*name*/) {}
+  virtual void OnTick(const Tick&) {}
+  virtual void OnMarker(const MarkerEvent&) {}
+  virtual void OnTicksDropped(ThreadId, DropReason, uint64_t /*count*/) {}
+};
+
+}  // namespace tickvm
