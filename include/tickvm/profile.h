@@ -1,0 +1,165 @@
+// A finished profile: samples, and the tables of stacks, frames and functions they refer to.
+//
+// Invariants:
+//  - A profile owns all its data, so it outlives its VM, its threads and its code.
+//  - Tables hold no duplicates, and a stack's caller comes before it.
+//  - Samples are in order of time, on the monotonic clock.
+//
+// ProfileBuilder makes one, CallTree sums one up, and tickvm/export.h writes one out.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tickvm/profiler_types.h"
+
+namespace tickvm {
+
+using Nanoseconds = std::chrono::nanoseconds;
+
+// Positions in a profile's tables.
+enum class ScriptId : uint32_t { kNone };
+enum class FunctionId : uint32_t {};
+enum class FrameId : uint32_t {};
+enum class StackId : uint32_t { kEmpty };
+enum class TrackId : uint16_t {};
+enum class LabelSetId : uint32_t { kEmpty };
+
+enum class SampleClock : uint8_t { kCpu, kWall };
+
+enum class FunctionKind : uint8_t {
+  kScript,   // Written in the VM's language.
+  kBuiltin,  // Provided by the VM, stubs included.
+  kRegExp,
+  kNative,    // C++. Its script, if any, is its library.
+  kGc,        // "(garbage collector)"
+  kCompiler,  // "(compiler)"
+  kIdle,      // "(idle)"
+  kOther,     // "(program)", a host's phase, the mark of a cut stack.
+};
+
+// kNone is for code that has only one form.
+enum class Tier : uint8_t { kNone, kInterpreted, kBaseline, kOptimized };
+inline constexpr size_t kTierCount = 4;
+
+std::string_view TierName(Tier tier);
+std::string_view VmStateName(VmState state);
+
+class Profile {
+ public:
+  struct Script {
+    std::string url;                            // A path or a URL.
+    std::shared_ptr<const std::string> source;  // UTF-8; null if not at hand.
+  };
+
+  struct Function {
+    std::string name;  // UTF-8; empty if anonymous.
+    FunctionKind kind = FunctionKind::kScript;
+    ScriptId script = ScriptId::kNone;
+    int line = kNoPosition;
+    int column = kNoPosition;
+  };
+
+  // A place in a function: where it was running, or where it made a call.
+  struct Frame {
+    FunctionId function{};
+    Tier tier = Tier::kNone;
+    int line = kNoPosition;
+    int column = kNoPosition;
+  };
+
+  // `frame` on top of `caller`. Neither has a meaning in StackId::kEmpty.
+  struct Stack {
+    StackId caller = StackId::kEmpty;
+    FrameId frame{};
+  };
+
+  // One thread's timeline.
+  struct Track {
+    std::string name;
+    ThreadId thread = 0;
+  };
+
+  // One tick.
+  struct Sample {
+    Nanoseconds time{};
+    Nanoseconds weight{};  // The time it stands for, on the profile's clock.
+    StackId stack = StackId::kEmpty;
+    LabelSetId labels = LabelSetId::kEmpty;
+    TrackId track{};
+    VmState state = VmState::kJs;
+  };
+
+  // An instant if `start` equals `end`.
+  struct Marker {
+    std::string name;
+    Nanoseconds start{};
+    Nanoseconds end{};
+    TrackId track{};
+    StackId stack = StackId::kEmpty;
+    FunctionKind kind = FunctionKind::kOther;
+    std::string detail{};
+  };
+
+  struct Info {
+    std::string title;
+    SampleClock clock = SampleClock::kCpu;
+    Nanoseconds interval = std::chrono::milliseconds(1);
+    Nanoseconds start{};
+    Nanoseconds end{};
+    Nanoseconds unix_start{};  // `start` as time since 1970; zero if unknown.
+    uint32_t process_id = 0;
+    uint64_t dropped_ticks = 0;     // Lost before they could be processed.
+    uint64_t unresolved_ticks = 0;  // Kept, but taken in code that has no name.
+  };
+
+  const Info& info() const { return info_; }
+  std::span<const Sample> samples() const { return samples_; }
+  std::span<const Marker> markers() const { return markers_; }
+  std::span<const Script> scripts() const { return scripts_; }
+  std::span<const Function> functions() const { return functions_; }
+  std::span<const Frame> frames() const { return frames_; }
+  std::span<const Stack> stacks() const { return stacks_; }
+  std::span<const Track> tracks() const { return tracks_; }
+  std::span<const std::vector<Label>> label_sets() const { return label_sets_; }
+
+  const Script& operator[](ScriptId id) const { return scripts_[static_cast<size_t>(id)]; }
+  const Function& operator[](FunctionId id) const { return functions_[static_cast<size_t>(id)]; }
+  const Frame& operator[](FrameId id) const { return frames_[static_cast<size_t>(id)]; }
+  const Stack& operator[](StackId id) const { return stacks_[static_cast<size_t>(id)]; }
+  const Track& operator[](TrackId id) const { return tracks_[static_cast<size_t>(id)]; }
+  const std::vector<Label>& operator[](LabelSetId id) const {
+    return label_sets_[static_cast<size_t>(id)];
+  }
+
+  // Indexed by VmState.
+  std::array<uint64_t, kVmStateCount> TicksByState() const;
+
+  // Copies that keep only some samples, and only the stacks and functions those need.
+  Profile OnlyState(VmState state) const;
+  Profile Between(Nanoseconds start, Nanoseconds end) const;
+
+ private:
+  friend class ProfileBuilder;
+
+  Info info_;
+  std::vector<Sample> samples_;
+  std::vector<Marker> markers_;
+  std::vector<Script> scripts_ = std::vector<Script>(1);
+  std::vector<Function> functions_;
+  std::vector<Frame> frames_;
+  std::vector<Stack> stacks_ = std::vector<Stack>(1);
+  std::vector<Track> tracks_;
+  std::vector<std::vector<Label>> label_sets_ = std::vector<std::vector<Label>>(1);
+};
+
+// One profile with the samples of all, laid end to end. Threads of one name share a track.
+Profile MergeProfiles(std::span<const Profile> profiles);
+
+}  // namespace tickvm
