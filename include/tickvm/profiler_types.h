@@ -81,10 +81,11 @@ struct FunctionInfo {
   int column = kNoPosition;
 };
 
-// The code from `code_offset` up to the next entry's offset came from `line`.
+// The code from `code_offset` up to the next entry's offset came from this place in the script.
 struct LineEntry {
   uint32_t code_offset = 0;
   int line = kNoPosition;
+  int column = kNoPosition;
 };
 
 // A VM keeps positions in whatever form suits it. The profiler asks for them on its own thread,
