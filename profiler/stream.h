@@ -60,8 +60,6 @@ struct Tick {
   std::span<const Label> labels;
 };
 
-enum class MarkerKind : uint8_t { kUser, kGc, kCompile };
-
 struct MarkerEvent {
   MarkerKind kind = MarkerKind::kUser;
   std::string_view name;

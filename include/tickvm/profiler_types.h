@@ -105,6 +105,8 @@ struct CodeInfo {
   std::shared_ptr<const PositionTable> positions;  // May be null.
 };
 
+enum class MarkerKind : uint8_t { kUser, kGc, kCompile };
+
 struct Label {
   std::string key;
   std::string value;

@@ -1,0 +1,8 @@
+# All that a signal handler can reach. A test holds its undefined symbols to a short list.
+tickvm_library(signal DIRS signal)
+# The walker reads other frames' slots on purpose, which sanitizers would report.
+target_compile_options(tickvm_signal PRIVATE -fno-sanitize=all -fno-exceptions)
+
+tickvm_library(profiler DIRS . model export sampler unwind
+  LINK tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
+       absl::flat_hash_map absl::flat_hash_set absl::statusor absl::str_format absl::strings)
