@@ -83,7 +83,7 @@ class StreamSink {
   virtual void OnStart(const StreamStart&) {}
   virtual void OnEnd(Nanoseconds /*time*/) {}
 
-  // A library, like code, evicts whatever it overlaps.
+  // New or moved code evicts the code it overlaps, and a library the libraries.
   virtual void OnLibraryLoaded(const SharedLibrary&) {}
   virtual void OnLibraryUnloaded(Address /*start*/) {}
   virtual void OnCodeCreated(AddressRange, const CodeInfo&) {}

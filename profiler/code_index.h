@@ -1,0 +1,53 @@
+// All that is known about the address space at the present point of the stream: the VM's code and
+// the native libraries. One index serves any number of ProfileRecorders.
+//
+// Not thread-safe.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "profiler/code_map.h"
+#include "profiler/stream.h"
+#include "profiler/symbols/symbolizer.h"
+
+namespace tickvm {
+
+class CodeIndex final : public StreamSink {
+ public:
+  struct Code {
+    CodeInfo info;
+    uint64_t serial = 0;  // Survives moves and is never used again.
+    std::optional<std::vector<LineEntry>> lines;
+
+    // Where the code at `offset` came from, or else where its function starts.
+    LineEntry PositionAt(Address offset);
+  };
+  using Entry = CodeMap<Code>::Entry;
+
+  explicit CodeIndex(SymbolizerOptions options = {}) : symbolizer_(std::move(options)) {}
+
+  void OnLibraryLoaded(const SharedLibrary& library) override;
+  void OnLibraryUnloaded(Address start) override;
+  void OnCodeCreated(AddressRange range, const CodeInfo& info) override;
+  void OnCodeMoved(Address from, Address to) override;
+  void OnCodeDeleted(Address start) override;
+
+  // Ask for the VM's code first: it may lie inside a library. An entry is valid until the next
+  // event.
+  Entry* FindCode(Address address) { return code_.Find(address); }
+  const NativeCode* FindNative(Address address) { return symbolizer_.Find(address).code; }
+
+  // Changes whenever some address may have changed its meaning.
+  uint64_t version() const { return version_; }
+
+ private:
+  CodeMap<Code> code_;
+  Symbolizer symbolizer_;
+  uint64_t version_ = 0;
+};
+
+}  // namespace tickvm

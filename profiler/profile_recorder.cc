@@ -1,0 +1,293 @@
+#include "profiler/profile_recorder.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "absl/strings/str_cat.h"
+
+namespace tickvm {
+namespace {
+
+Tier TierOfCode(CodeKind kind) {
+  switch (kind) {
+    case CodeKind::kInterpreted:
+      return Tier::kInterpreted;
+    case CodeKind::kBaseline:
+      return Tier::kBaseline;
+    case CodeKind::kOptimized:
+      return Tier::kOptimized;
+    default:
+      return Tier::kNone;
+  }
+}
+
+FunctionKind FunctionKindOfCode(CodeKind kind) {
+  if (TierOfCode(kind) != Tier::kNone) return FunctionKind::kScript;
+  if (kind == CodeKind::kRegExp) return FunctionKind::kRegExp;
+  return kind == CodeKind::kHostPhase ? FunctionKind::kOther : FunctionKind::kBuiltin;
+}
+
+// The leaf that stands for the work of a state, if that work has no frames of its own.
+std::optional<FunctionKind> WorkOfState(VmState state) {
+  switch (state) {
+    case VmState::kGc:
+      return FunctionKind::kGc;
+    case VmState::kParser:
+    case VmState::kBytecodeCompiler:
+    case VmState::kCompiler:
+      return FunctionKind::kCompiler;
+    case VmState::kIdle:
+    case VmState::kIdleExternal:
+      return FunctionKind::kIdle;
+    default:
+      return std::nullopt;
+  }
+}
+
+// The root of a stack whose walk failed. A stack that was too deep has its mark in the middle.
+const char* FailedWalkNote(WalkEnd end) {
+  switch (end) {
+    case WalkEnd::kLeftStack:
+      return "(incomplete: left the stack)";
+    case WalkEnd::kNoUnwindRule:
+      return "(incomplete: no unwind rule)";
+    case WalkEnd::kCopyExhausted:
+      return "(incomplete: native stack too large)";
+    default:
+      return nullptr;
+  }
+}
+
+// Whether a mangled name is nested in the top-level namespace `mangled_namespace`. Demangling
+// would not do: a template's name starts with its return type.
+bool IsInNamespace(std::string_view name, std::string_view mangled_namespace) {
+  if (mangled_namespace.empty() || !name.starts_with("_Z")) return false;
+  const size_t qualifiers_end = name.find_first_not_of("ZNKVRO", 1);
+  return qualifiers_end != std::string_view::npos &&
+         name.substr(qualifiers_end).starts_with(mangled_namespace);
+}
+
+}  // namespace
+
+ProfileRecorder::ProfileRecorder(CodeIndex& index, RecorderOptions options)
+    : index_(index), options_(std::move(options)) {
+  builder_.info().title = options_.title;
+}
+
+void ProfileRecorder::OnStart(const StreamStart& start) {
+  Profile::Info& info = builder_.info();
+  info.clock = start.wall_clock ? SampleClock::kWall : SampleClock::kCpu;
+  if (start.interval > Nanoseconds::zero()) info.interval = start.interval;
+  info.start = info.end = start.time;
+  info.unix_start = start.unix_time;
+  info.process_id = start.process_id;
+  if (!start.vm_namespace.empty()) {
+    mangled_vm_namespace_ = absl::StrCat(start.vm_namespace.size(), start.vm_namespace);
+  }
+}
+
+void ProfileRecorder::OnEnd(Nanoseconds time) { builder_.info().end = time; }
+
+void ProfileRecorder::OnThread(ThreadId thread, std::string_view name) {
+  Thread& known = threads_[thread];
+  if (known.name == name) return;
+  known.name = name;
+  known.track.reset();
+}
+
+void ProfileRecorder::OnTick(const Tick& tick) {
+  Thread& thread = threads_[tick.thread];
+  const Path path = NameStack(thread, tick.stack, tick.walk_end);
+  StackId stack = path.stack;
+  if (const std::optional<FunctionKind> work = WorkOfState(tick.state)) {
+    stack = AddWorkLeaf(path, *work);
+  } else if (!path.resolved) {
+    stack = builder_.AddStack(stack, NoteFrame("(unknown)"));
+    ++builder_.info().unresolved_ticks;
+  }
+  const bool weigh_by_cpu = builder_.info().clock == SampleClock::kCpu;
+  builder_.AddSample({
+      .time = tick.time,
+      .weight = weigh_by_cpu ? tick.cpu_delta : Nanoseconds::zero(),
+      .stack = stack,
+      .labels = tick.labels.empty() ? LabelSetId::kEmpty
+                                    : builder_.AddLabels({tick.labels.begin(), tick.labels.end()}),
+      .track = TrackOf(tick.thread, thread),
+      .state = tick.state,
+  });
+}
+
+void ProfileRecorder::OnMarker(const MarkerEvent& marker) {
+  Thread& thread = threads_[marker.thread];
+  builder_.AddMarker({
+      .name = std::string(marker.name),
+      .start = marker.start,
+      .end = marker.end,
+      .track = TrackOf(marker.thread, thread),
+      .stack = AddStack(marker.stack),
+      .kind = marker.kind == MarkerKind::kGc        ? FunctionKind::kGc
+              : marker.kind == MarkerKind::kCompile ? FunctionKind::kCompiler
+                                                    : FunctionKind::kOther,
+      .detail = std::string(marker.detail),
+  });
+}
+
+void ProfileRecorder::OnTicksDropped(ThreadId, DropReason, uint64_t count) {
+  builder_.info().dropped_ticks += count;
+}
+
+StackId ProfileRecorder::AddStack(RawStack stack) {
+  Path path;
+  for (size_t i = stack.size(); i-- > 0;) path = Extend(path, stack[i]);
+  return path.stack;
+}
+
+Profile ProfileRecorder::Take() {
+  Profile::Info next = builder_.info();
+  if (next.unix_start != Nanoseconds::zero()) next.unix_start += next.end - next.start;
+  next.start = next.end;
+  next.dropped_ticks = next.unresolved_ticks = 0;
+
+  Profile profile = std::exchange(builder_, ProfileBuilder()).Build();
+  builder_.info() = std::move(next);
+  code_frames_.clear();
+  native_frames_.clear();
+  for (auto& [id, thread] : threads_) {
+    thread.track.reset();
+    thread.paths = std::vector<Path>();
+  }
+  return profile;
+}
+
+ProfileRecorder::Path ProfileRecorder::NameStack(Thread& thread, RawStack stack, WalkEnd walk_end) {
+  Path root;
+  if (const char* note = FailedWalkNote(walk_end)) {
+    root.stack = root.cause = builder_.AddStack(StackId::kEmpty, NoteFrame(note));
+  }
+  std::vector<Path>& paths = thread.paths;
+  if (paths.empty() || paths[0].stack != root.stack || thread.index_version != index_.version()) {
+    paths.assign(1, root);
+    thread.index_version = index_.version();
+  }
+  auto [frame, shared_end] =
+      std::mismatch(stack.rbegin(), stack.rend(), paths.begin() + 1, paths.end(),
+                    [](Address address, const Path& path) { return address == path.address; });
+  paths.erase(shared_end, paths.end());
+  for (; frame != stack.rend(); ++frame) paths.push_back(Extend(paths.back(), *frame));
+  return paths.back();
+}
+
+ProfileRecorder::Path ProfileRecorder::Extend(Path path, Address address) {
+  path.address = address;
+  path.resolved = true;
+  if (CodeIndex::Entry* entry = index_.FindCode(address)) {
+    ExtendWithCode(path, *entry);
+  } else if (address == kOmittedFrames) {
+    path.stack = path.cause = builder_.AddStack(path.stack, NoteFrame("(frames omitted)"));
+  } else if (const NativeCode* code = index_.FindNative(address)) {
+    ExtendWithNative(path, *code);
+  } else {
+    path.resolved = false;
+  }
+  return path;
+}
+
+void ProfileRecorder::ExtendWithCode(Path& path, CodeIndex::Entry& entry) {
+  const CodeKind kind = entry.code.info.kind;
+  if (kind == CodeKind::kStub && !options_.vm_frames) return;
+  const Address offset = path.address - entry.range.start;
+  const auto [known, is_new] = code_frames_.try_emplace({entry.code.serial, offset});
+  if (is_new) known->second = CodeFrame(entry.code, offset);
+  path.stack = builder_.AddStack(path.stack, known->second);
+  if (kind == CodeKind::kStub) return;
+  path.cause = path.stack;
+  path.in_script = true;
+  if (kind == CodeKind::kHostFunction) {
+    path.territory = Territory::kHostEntry;
+  } else if (kind != CodeKind::kHostPhase) {
+    path.territory = Territory::kVm;
+  }
+}
+
+void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code) {
+  if (code.index >= native_frames_.size()) native_frames_.resize(code.index + 1);
+  NativeFrame& known = native_frames_[code.index];
+  if (!known.in_vm) {
+    known.in_vm = code.symbol && IsInNamespace(code.symbol->name, mangled_vm_namespace_);
+  }
+  if (*known.in_vm && path.territory == Territory::kHost) path.territory = Territory::kVm;
+  if (!*known.in_vm && path.territory == Territory::kHostEntry) path.territory = Territory::kHost;
+
+  // If the stream names no namespace, the host's frames cannot be told from the VM's.
+  const bool can_tell = !mangled_vm_namespace_.empty();
+  const bool is_host = can_tell && path.territory == Territory::kHost;
+  if (can_tell && !is_host && !options_.vm_frames) return;
+
+  if (!known.frame) {
+    // A symbol without a size is only a guess at what follows it, such as the PLT.
+    std::string name = code.symbol && code.symbol->sized
+                           ? code.Name()
+                           : std::string(code.library.substr(code.library.rfind('/') + 1));
+    name.resize(std::min(name.size(), name.find('@')));
+    known.frame = builder_.AddFrame({.function = builder_.AddFunction({
+                                         .name = std::move(name),
+                                         .kind = FunctionKind::kNative,
+                                         .script = builder_.AddScript(code.library),
+                                     })});
+  }
+  path.stack = builder_.AddStack(path.stack, *known.frame);
+  if (is_host) path.cause = path.stack;
+}
+
+StackId ProfileRecorder::AddWorkLeaf(const Path& path, FunctionKind work) {
+  const FrameId leaf = builder_.AddSpecialFrame(work);
+  // Viewers know "(idle)" only under the root, and the host's event loop explains nothing.
+  if (work == FunctionKind::kIdle && !path.in_script) {
+    return builder_.AddStack(StackId::kEmpty, leaf);
+  }
+  StackId stack = builder_.AddStack(path.cause, leaf);
+  if (!options_.vm_frames) return stack;
+
+  std::vector<FrameId> workers;
+  for (StackId id = path.stack; id != path.cause; id = partial()[id].caller) {
+    workers.push_back(partial()[id].frame);
+  }
+  for (size_t i = workers.size(); i-- > 0;) stack = builder_.AddStack(stack, workers[i]);
+  return stack;
+}
+
+FrameId ProfileRecorder::CodeFrame(CodeIndex::Code& code, Address offset) {
+  const FunctionInfo& function = *code.info.function;
+  ScriptId script = ScriptId::kNone;
+  if (const std::shared_ptr<const ScriptInfo>& info = function.script) {
+    std::shared_ptr<const std::string> source;
+    if (!info->source.empty()) source = {info, &info->source};
+    script = builder_.AddScript(info->url, std::move(source));
+  }
+  const LineEntry position = code.PositionAt(offset);
+  return builder_.AddFrame({
+      .function = builder_.AddFunction({.name = function.name,
+                                        .kind = FunctionKindOfCode(code.info.kind),
+                                        .script = script,
+                                        .line = function.line,
+                                        .column = function.column}),
+      .tier = TierOfCode(code.info.kind),
+      .line = position.line,
+      .column = position.column,
+  });
+}
+
+FrameId ProfileRecorder::NoteFrame(std::string name) {
+  return builder_.AddFrame(
+      {.function = builder_.AddFunction({.name = std::move(name), .kind = FunctionKind::kOther})});
+}
+
+TrackId ProfileRecorder::TrackOf(ThreadId id, Thread& thread) {
+  if (!thread.track) {
+    thread.track =
+        builder_.AddTrack(thread.name.empty() ? absl::StrCat("thread ", id) : thread.name, id);
+  }
+  return *thread.track;
+}
+
+}  // namespace tickvm

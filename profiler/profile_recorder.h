@@ -1,0 +1,99 @@
+// Turns the stream's ticks and markers into a Profile, live or from a log.
+//
+// A raw stack becomes what a user should see:
+//  - Stubs and the VM's own C++ frames are left out, so their callers get their ticks.
+//  - "(garbage collector)", "(compiler)" and "(idle)" are leaves under the stack that caused them.
+//  - A stack that is cut, unfinished or in unknown code has a frame that says so.
+//
+// The owner gives code and library events to the CodeIndex, and the others to this sink, in the
+// stream's order. Not thread-safe.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "profiler/code_index.h"
+#include "profiler/stream.h"
+#include "tickvm/profile_builder.h"
+
+namespace tickvm {
+
+struct RecorderOptions {
+  std::string title;
+  bool vm_frames = false;  // Show stubs and the VM's own C++ frames.
+};
+
+class ProfileRecorder final : public StreamSink {
+ public:
+  explicit ProfileRecorder(CodeIndex& index, RecorderOptions options = {});
+
+  void OnStart(const StreamStart& start) override;
+  void OnEnd(Nanoseconds time) override;
+  void OnThread(ThreadId thread, std::string_view name) override;
+  void OnTick(const Tick& tick) override;
+  void OnMarker(const MarkerEvent& marker) override;
+  void OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) override;
+
+  // Names a stack that is no sample, such as a backtrace. The id is one of partial().
+  StackId AddStack(RawStack stack);
+  const Profile& partial() const { return builder_.partial(); }
+
+  // Hands over the profile so far, and begins a new one at the time of the last OnEnd.
+  Profile Take();
+
+ private:
+  // Whose native frames come next, going from the root towards the leaf.
+  enum class Territory : uint8_t {
+    kHostEntry,  // The host's, after any frames of the VM's that lead there.
+    kHost,
+    kVm,
+  };
+
+  // The outcome of naming a stack from its root down to one frame.
+  struct Path {
+    Address address = 0;
+    StackId stack = StackId::kEmpty;
+    StackId cause = StackId::kEmpty;  // `stack` without the VM's native frames at its top.
+    Territory territory = Territory::kHostEntry;
+    bool in_script = false;
+    bool resolved = true;
+  };
+
+  struct Thread {
+    std::string name;
+    std::optional<TrackId> track;
+    // The previous stack, root first. Consecutive stacks mostly share all but their top.
+    std::vector<Path> paths;
+    uint64_t index_version = 0;
+  };
+
+  struct NativeFrame {
+    std::optional<FrameId> frame;
+    std::optional<bool> in_vm;
+  };
+
+  Path NameStack(Thread& thread, RawStack stack, WalkEnd walk_end);
+  Path Extend(Path path, Address address);
+  void ExtendWithCode(Path& path, CodeIndex::Entry& entry);
+  void ExtendWithNative(Path& path, const NativeCode& code);
+  StackId AddWorkLeaf(const Path& path, FunctionKind work);
+
+  FrameId CodeFrame(CodeIndex::Code& code, Address offset);
+  FrameId NoteFrame(std::string name);
+  TrackId TrackOf(ThreadId id, Thread& thread);
+
+  CodeIndex& index_;
+  const RecorderOptions options_;
+  std::string mangled_vm_namespace_;
+  ProfileBuilder builder_;
+  absl::flat_hash_map<ThreadId, Thread> threads_;
+  absl::flat_hash_map<std::pair<uint64_t, Address>, FrameId> code_frames_;  // By serial, offset.
+  std::vector<NativeFrame> native_frames_;                                  // By index.
+};
+
+}  // namespace tickvm

@@ -1,0 +1,122 @@
+#include "profiler/symbols/symbolizer.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "profiler/symbols/elf_file.h"
+
+namespace tickvm {
+namespace {
+
+std::string LibraryFileName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+std::unique_ptr<ElfFile> OpenDebugFile(const std::string& directory, const std::string& build_id) {
+  if (build_id.size() <= 2) return nullptr;
+  std::unique_ptr<ElfFile> file = ElfFile::Open(absl::StrCat(
+      directory, "/.build-id/", build_id.substr(0, 2), "/", build_id.substr(2), ".debug"));
+  if (file == nullptr || file->BuildId() != build_id) return nullptr;
+  return file;
+}
+
+}  // namespace
+
+void Symbolizer::AddLibrary(const SharedLibrary& library) {
+  Binary& binary = binaries_[{library.path, library.build_id}];
+  if (binary.path.empty()) {
+    binary.path = library.path;
+    binary.build_id = library.build_id;
+  }
+  AddressRange range = library.range;
+  if (const Library* known = libraries_.FindStart(range.start); known && known->code == &binary) {
+    range.end = std::max(range.end, known->range.end);
+  }
+  libraries_.Add(range, &binary);
+}
+
+Symbolizer::Match Symbolizer::Find(Address address) {
+  for (const ImportedSymbols& import : options_.imports) {
+    if (!import.library.empty()) continue;
+    if (const Symbol* symbol = import.table->Find(address)) {
+      return {Intern(import.origin, symbol), address - symbol->range.start};
+    }
+  }
+  const Library* library = libraries_.Find(address);
+  if (library == nullptr) return {};
+  const Address offset = address - PrepareTable(*library);
+  const Symbol* symbol = library->code->table->Find(offset);
+  return {Intern(library->code->path, symbol),
+          symbol ? offset - symbol->range.start : address - library->range.start};
+}
+
+void Symbolizer::ForEachSymbol(Address start,
+                               const std::function<void(const Symbol&, AddressRange)>& visit) {
+  const Library* library = libraries_.FindStart(start);
+  if (library == nullptr) return;
+  const Address base = PrepareTable(*library);
+  for (const Symbol& symbol : library->code->table->listed()) {
+    const AddressRange range = {base + symbol.range.start, base + symbol.range.end};
+    if (range.start >= start && range.end <= library->range.end) visit(symbol, range);
+  }
+}
+
+Address Symbolizer::PrepareTable(const Library& library) {
+  Binary& binary = *library.code;
+  if (binary.table == nullptr) {
+    for (const ImportedSymbols& import : options_.imports) {
+      if (import.library.empty()) continue;
+      if (import.library != binary.path && import.library != LibraryFileName(binary.path)) continue;
+      binary.table = import.table;
+      // The symbols of an executable that is not position-independent lie where it was loaded.
+      const std::span<const Symbol> symbols = import.table->listed();
+      binary.table_is_absolute = !symbols.empty() && library.range.Contains(symbols[0].range.start);
+    }
+    if (binary.table == nullptr) binary.table = std::make_shared<SymbolTable>(ReadTable(binary));
+  }
+  return binary.table_is_absolute ? 0 : library.range.start;
+}
+
+SymbolTable Symbolizer::ReadTable(const Binary& binary) const {
+  // Without a build id, nothing says that the log's vDSO was this kernel's.
+  if (binary.path == "[vdso]" && binary.build_id.empty()) return {};
+  const std::string path = options_.target_prefix.empty()
+                               ? binary.path
+                               : options_.target_prefix + LibraryFileName(binary.path);
+  std::unique_ptr<ElfFile> file = ElfFile::Open(path);
+  const std::string found_id = file ? file->BuildId() : "";
+  const bool changed = file && !binary.build_id.empty() && found_id != binary.build_id;
+  if (changed) {
+    file = nullptr;
+    if (options_.warn) {
+      options_.warn(absl::StrCat(path, " has changed since it was profiled: its build id is ",
+                                 found_id.empty() ? "missing" : found_id, ", not ", binary.build_id,
+                                 ". Its symbols are not used."));
+    }
+  }
+  if (options_.list_symbols && !changed) {
+    return ParseSymbolMap(options_.list_symbols(path), file ? file->OffsetBias() : 0);
+  }
+
+  auto files = std::make_shared<std::vector<std::unique_ptr<ElfFile>>>();
+  files->push_back(std::move(file));
+  files->push_back(OpenDebugFile(options_.debug_directory,
+                                 binary.build_id.empty() ? found_id : binary.build_id));
+  std::erase(*files, nullptr);
+  std::vector<SymbolListing> listings;
+  for (const std::unique_ptr<ElfFile>& source : *files) {
+    for (const ElfFile::Table table : {ElfFile::Table::kStatic, ElfFile::Table::kDynamic}) {
+      listings.push_back(source->Symbols(table, files->front()->OffsetBias()));
+    }
+  }
+  return SymbolTable(std::move(listings), std::move(files));
+}
+
+const NativeCode* Symbolizer::Intern(std::string_view library, const Symbol* symbol) {
+  const NativeCode*& code = interned_[symbol ? static_cast<const void*>(symbol)
+                                             : static_cast<const void*>(library.data())];
+  if (code == nullptr) {
+    code = &codes_.emplace_back(NativeCode{static_cast<uint32_t>(codes_.size()), library, symbol});
+  }
+  return code;
+}
+
+}  // namespace tickvm

@@ -1,0 +1,96 @@
+// Names addresses in native code.
+//
+// Invariants:
+//  - A binary is opened when an address first falls in it, and a name is demangled when it is
+//    first asked for.
+//  - A file whose build id differs from the recorded one lends no names.
+//  - A NativeCode lives as long as the symbolizer. Loading a library again yields the same ones.
+//
+// Not thread-safe.
+
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "profiler/code_map.h"
+#include "profiler/stream.h"
+#include "profiler/symbols/symbol_table.h"
+
+namespace tickvm {
+
+// Names from outside, for code whose binary is not at hand.
+struct ImportedSymbols {
+  // The path or file name of the library they describe. If empty, addresses are the process's.
+  std::string library;
+  std::string origin;  // The file they came from.
+  std::shared_ptr<const SymbolTable> table;
+};
+
+struct SymbolizerOptions {
+  std::string target_prefix;  // If set, replaces each library's directory.
+  std::string debug_directory = "/usr/lib/debug";
+  std::vector<ImportedSymbols> imports;
+  // If set, gives the output of `nm` for a path, to be used in place of the file's tables.
+  std::function<std::string(const std::string& path)> list_symbols;
+  std::function<void(std::string_view)> warn;
+};
+
+// A native function, or the parts of a library that no symbol covers.
+struct NativeCode {
+  uint32_t index;  // Counts from 0, for tables on the side.
+  std::string_view library;
+  const Symbol* symbol;  // Null for the library itself.
+
+  // The demangled symbol, or the library's path.
+  std::string Name() const { return symbol ? Demangle(symbol->name) : std::string(library); }
+};
+
+class Symbolizer {
+ public:
+  struct Match {
+    const NativeCode* code = nullptr;  // Null outside all libraries.
+    Address offset = 0;                // From the start of the symbol or library.
+  };
+
+  explicit Symbolizer(SymbolizerOptions options = {}) : options_(std::move(options)) {}
+
+  // Mappings of one file with one start make one library, as long as the longest.
+  void AddLibrary(const SharedLibrary& library);
+  void RemoveLibrary(Address start) { libraries_.Remove(start); }
+
+  bool InLibrary(Address address) { return libraries_.Find(address) != nullptr; }
+  Match Find(Address address);
+
+  // Calls `visit` with each symbol in the library at `start`, and its range in the process.
+  void ForEachSymbol(Address start, const std::function<void(const Symbol&, AddressRange)>& visit);
+
+ private:
+  struct Binary {
+    std::string path;
+    std::string build_id;
+    std::shared_ptr<const SymbolTable> table;  // By file offset; null until first needed.
+    bool table_is_absolute = false;            // By address in the process instead.
+  };
+  using Library = CodeMap<Binary*>::Entry;
+
+  // Loads the library's table if need be, and returns the address that its symbols count from.
+  Address PrepareTable(const Library& library);
+  SymbolTable ReadTable(const Binary& binary) const;
+  const NativeCode* Intern(std::string_view library, const Symbol* symbol);
+
+  SymbolizerOptions options_;
+  std::map<std::pair<std::string, std::string>, Binary> binaries_;  // By path and build id.
+  CodeMap<Binary*> libraries_;
+  std::deque<NativeCode> codes_;
+  absl::flat_hash_map<const void*, const NativeCode*> interned_;  // By symbol, or library name.
+};
+
+}  // namespace tickvm
