@@ -1,0 +1,49 @@
+// Puts built-in functions and constants on an object, and names them for profiles.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "vm/isolate.h"
+#include "vm/objects/function.h"
+
+namespace tickvm::js {
+
+// A name such as "@@iterator" is a well-known symbol. Nothing collects during installation.
+class Installer {
+ public:
+  // `path` is such as "Math" or "Array.prototype"; empty for the global object.
+  Installer(Isolate& vm, JSObject* target, std::string_view path);
+  Installer(Isolate& vm, Intrinsic target, std::string_view path);
+
+  JSFunction* Method(std::string_view name, uint32_t length, NativeFunction native,
+                     InlineBuiltin inline_builtin = InlineBuiltin::kNone);
+  // `setter` may be null.
+  void Accessor(std::string_view name, NativeFunction getter, NativeFunction setter = nullptr);
+  void Property(std::string_view name, Value value, Attributes attributes = kMethodAttributes);
+  void ToStringTag(std::string_view tag);
+  // The `get [Symbol.species]` that returns its receiver.
+  void Species();
+
+  JSObject* target() const { return target_; }
+
+ private:
+  Isolate& vm_;
+  JSObject* target_;
+  std::string path_;
+};
+
+// A constructor linked both ways with `prototype`, and not yet reachable from anywhere else.
+JSFunction* NewConstructor(Isolate& vm, std::string_view name, uint32_t length,
+                           NativeFunction native, Intrinsic prototype);
+// The same as a global. The result installs its static methods.
+Installer InstallConstructor(Isolate& vm, std::string_view name, uint32_t length,
+                             NativeFunction native, Intrinsic prototype);
+// A global such as Math.
+Installer InstallNamespace(Isolate& vm, std::string_view name);
+
+// Makes the intrinsics and the global object, then calls each family's installer.
+void InstallBuiltins(Isolate& vm);
+
+}  // namespace tickvm::js

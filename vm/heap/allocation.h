@@ -1,0 +1,74 @@
+// Making cells. None of these functions collects or fails: when a space is full it grows, and
+// asks for a collection at the next safepoint. Sizes that a script controls are checked against
+// their limits beforehand.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <utility>
+
+#include "vm/heap/cell.h"
+#include "vm/heap/tracer.h"
+#include "vm/isolate_data.h"
+
+namespace tickvm::js {
+
+// Past the nursery's limit. Large cells go straight to the old space.
+void* AllocateSlow(IsolateData& vm, size_t bytes);
+
+// Uninitialized memory for a movable cell. `bytes` is a multiple of the word size.
+inline void* Allocate(IsolateData& vm, size_t bytes) {
+  std::byte* const start = vm.allocation_top;
+  if (start + bytes > vm.allocation_limit) [[unlikely]] {
+    return AllocateSlow(vm, bytes);
+  }
+  vm.allocation_top = start + bytes;
+  return start;
+}
+
+// Uninitialized memory for a cell that never moves and dies only in a full collection.
+void* AllocatePinnedCell(IsolateData& vm, size_t bytes);
+
+// Zeroed pinned memory that is no cell: its owner traces it, and frees it when destroyed.
+void* AllocatePinnedData(IsolateData& vm, size_t bytes);
+void FreePinnedData(void* data, size_t bytes);
+
+// Counts memory that cells own outside the heap towards the heap's limit and its next collection.
+void AdjustExternalMemory(IsolateData& vm, ptrdiff_t bytes);
+
+// A pinned C++ object whose lifetime the collector manages. A subclass has no virtual function,
+// defines `void Trace(Tracer&)`, and in its destructor touches no other cell.
+struct NativeCell : Cell {
+  struct Methods {
+    void (*trace)(NativeCell&, Tracer&);
+    void (*destroy)(NativeCell&);
+  };
+  template <typename T>
+  static constexpr Methods kMethodsOf{
+      [](NativeCell& cell, Tracer& tracer) { static_cast<T&>(cell).Trace(tracer); },
+      [](NativeCell& cell) { static_cast<T&>(cell).~T(); }};
+
+  // Makes the next nursery collection trace this cell. It stands in for the write barrier where
+  // Values are kept in containers rather than in Fields.
+  void Remember();
+
+  const Methods* methods;
+};
+
+template <typename T>
+struct Native : NativeCell {
+  static bool Matches(const Cell& cell) {
+    return cell.type == CellType::kNative &&
+           static_cast<const NativeCell&>(cell).methods == &kMethodsOf<T>;
+  }
+};
+
+template <typename T, typename... Args>
+T* NewNative(IsolateData& vm, Args&&... args) {
+  T* const cell = new (AllocatePinnedCell(vm, sizeof(T))) T(std::forward<Args>(args)...);
+  static_cast<Cell&>(*cell) = {ShapeId{}, CellType::kNative, 0, sizeof(T) / kWordSize};
+  cell->methods = &NativeCell::kMethodsOf<T>;
+  return cell;
+}
+
+}  // namespace tickvm::js

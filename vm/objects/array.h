@@ -1,0 +1,48 @@
+// Arrays, typed arrays and their iterator: the layouts that generated code reads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "vm/objects/object.h"
+
+namespace tickvm::js {
+
+struct JSArray : ObjectOfType<CellType::kArray> {
+  // Empty, with room for `capacity` elements.
+  static JSArray* New(Isolate& vm, uint32_t capacity = 0);
+  static JSArray* New(Isolate& vm, std::span<const Value> values);
+  static JSArray* NewWithPrototype(Isolate& vm, JSObject* prototype);
+
+  // Whether all elements are dense, holes read as undefined, and writes need no check.
+  bool IsPlain() const;
+  // The array must be plain, or fresh.
+  void Append(Value value);
+
+  // May exceed the dense elements' capacity.
+  uint64_t length;
+};
+
+struct JSTypedArray : JSObject {
+  static bool Matches(const Cell& cell) {
+    return cell.type >= CellType::kFirstTypedArray && cell.type <= CellType::kLastTypedArray;
+  }
+
+  // Outside the heap. Detaching the buffer sets `length` to zero.
+  std::byte* data;
+  uint64_t length;
+  uint64_t byte_offset;
+  Field<JSObject> buffer;
+};
+
+enum class IterationKind : uint64_t { kValues, kKeys, kEntries };
+
+struct JSArrayIterator : ObjectOfType<CellType::kArrayIterator> {
+  // Null once exhausted.
+  Field<JSObject> target;
+  uint64_t next_index;
+  IterationKind kind;
+};
+
+}  // namespace tickvm::js

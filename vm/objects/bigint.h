@@ -1,0 +1,39 @@
+// An integer of any size, as a sign and 64-bit digits. Nothing here collects.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <span>
+
+#include "vm/objects/string.h"
+#include "vm/result.h"
+#include "vm/runtime/operators.h"
+
+namespace tickvm::js {
+
+struct BigInt : Cell {
+  static bool Matches(const Cell& cell) { return cell.type == CellType::kBigInt; }
+
+  static BigInt* FromInt64(Isolate& vm, int64_t value);
+  static BigInt* FromUint64(Isolate& vm, uint64_t value);
+  // StringToBigInt, which takes 0x, 0o and 0b prefixes too. Null if `text` is no integer.
+  static Result<BigInt*> Parse(Isolate& vm, StringView text);
+  static Result<BigInt*> Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigInt* right);
+
+  // Least significant first, with no leading zero; zero has none.
+  std::span<const uint64_t> digits() const {
+    return {reinterpret_cast<const uint64_t*>(this + 1), digit_count};
+  }
+  bool IsZero() const { return digit_count == 0; }
+  // Modulo 2^64.
+  uint64_t ToUint64() const;
+  double ToDouble() const;
+  String* ToString(int radix = 10) const;
+  std::strong_ordering Compare(const BigInt* other) const;
+  std::partial_ordering Compare(double other) const;
+
+  uint32_t digit_count;
+  bool negative;
+};
+
+}  // namespace tickvm::js

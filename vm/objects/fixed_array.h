@@ -1,0 +1,44 @@
+// A run of Values of fixed length: an object's elements or overflow slots, or a scope's context.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "vm/heap/field.h"
+
+namespace tickvm::js {
+
+struct FixedArray : Cell {
+  static constexpr uint32_t kMaxLength = 1 << 28;
+  static bool Matches(const Cell& cell) { return cell.type == CellType::kFixedArray; }
+  static constexpr size_t SizeFor(size_t length) { return sizeof(FixedArray) + length * kWordSize; }
+
+  // Filled with holes.
+  static FixedArray* New(Isolate& vm, uint32_t length);
+  // `values`, then holes up to `length`.
+  static FixedArray* New(Isolate& vm, std::span<const Value> values, uint32_t length);
+  static FixedArray* New(Isolate& vm, std::span<const Value> values) {
+    return New(vm, values, values.size());
+  }
+
+  Field<Value>& at(size_t i) {
+    VM_DCHECK(i < length);
+    return reinterpret_cast<Field<Value>*>(this + 1)[i];
+  }
+  Value get(size_t i) const { return values()[i]; }
+  std::span<const Value> values() const {
+    return {reinterpret_cast<const Value*>(this + 1), length};
+  }
+  // Like memmove, with the write barrier.
+  void CopyIn(size_t to, std::span<const Value> source);
+  // Drops the first `count` values in constant time. This array must have no other referrer.
+  [[nodiscard]] FixedArray* DropFront(uint32_t count);
+
+  uint64_t length;
+};
+
+// A context is a FixedArray whose first entry is the enclosing context.
+inline constexpr uint32_t kContextParentIndex = 0;
+inline constexpr uint32_t kContextFirstSlotIndex = 1;
+
+}  // namespace tickvm::js

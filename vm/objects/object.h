@@ -1,0 +1,95 @@
+// The layout of a JavaScript object, and access to its storage. Nothing here collects or looks
+// at prototypes; the language's operations are in vm/runtime/properties.h.
+//
+//   | header | overflow | elements | the subclass's fields | inline slots |
+//
+// An index key with default attributes is normally a dense element; any other, and one too far
+// beyond the rest, is a property like a named one. Dense elements past an array's length, unused
+// slots and absent elements are holes.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/heap/field.h"
+#include "vm/objects/fixed_array.h"
+#include "vm/objects/shape.h"
+
+namespace tickvm::js {
+
+struct JSObject : Cell {
+  enum Flags : uint8_t {
+    // Filling a hole takes the full algorithm: the object is exotic, not extensible, sparse, a
+    // prototype, or an array whose length is read-only.
+    kGuardedElements = 1 << 0,
+    kCallable = 1 << 1,
+    kConstructor = 1 << 2,
+  };
+  static bool Matches(const Cell& cell) { return cell.type >= CellType::kFirstObject; }
+
+  // All fields and slots are holes. There is overflow room for the shape's properties.
+  static JSObject* New(Isolate& vm, Shape* shape);
+  // `{}`.
+  static JSObject* NewPlain(Isolate& vm);
+
+  JSObject* prototype() const { return shape()->prototype; }
+  Field<Value>& SlotAt(uint32_t slot) {
+    const Shape* const layout = shape();
+    if (slot >= layout->inline_capacity) return overflow->at(slot - layout->inline_capacity);
+    auto* const inline_slots = reinterpret_cast<std::byte*>(this) + layout->fields_size;
+    return reinterpret_cast<Field<Value>*>(inline_slots)[slot];
+  }
+  // The hole if there is no such dense element.
+  Value DenseElement(uint64_t index) const {
+    return index < elements->length ? elements->get(index) : Value::Hole();
+  }
+
+  // Adds or replaces an own property without any check. For objects that the caller has made.
+  void Put(PropertyKey key, Value value, Attributes attributes = kDefaultAttributes);
+  // Either function may be undefined.
+  void PutAccessor(PropertyKey key, Value getter, Value setter, Attributes attributes);
+  // Grows the overflow array, geometrically, to hold this many slots in all.
+  void ReserveSlots(uint32_t slot_count);
+  // Grows the dense elements, geometrically, to at least this capacity.
+  void ReserveElements(uint32_t capacity);
+  // Stable across moves.
+  uint32_t IdentityHash();
+
+  Field<FixedArray> overflow;
+  Field<FixedArray> elements;
+};
+
+// The base of each subclass T with a single CellType.
+template <CellType type_of_cell>
+struct ObjectOfType : JSObject {
+  static constexpr CellType kType = type_of_cell;
+  static bool Matches(const Cell& cell) { return cell.type == kType; }
+};
+
+template <typename T>
+T* NewObject(Isolate& vm, JSObject* prototype, CellType type = T::kType) {
+  return static_cast<T*>(JSObject::New(vm, Shape::Initial(vm, type, sizeof(T), prototype, 0)));
+}
+
+using PlainObject = ObjectOfType<CellType::kObject>;
+
+// What `new Number(1)` and its four siblings make.
+struct JSPrimitiveWrapper : JSObject {
+  Field<Value> primitive;
+};
+
+struct AccessorPair : Cell {
+  static bool Matches(const Cell& cell) { return cell.type == CellType::kAccessorPair; }
+
+  // Each is a function or undefined. A pair is replaced, never changed.
+  Field<Value> getter;
+  Field<Value> setter;
+};
+
+inline bool IsCallable(Value value) {
+  return value.IsObject() && (value.AsCell()->flags & JSObject::kCallable) != 0;
+}
+inline bool IsConstructor(Value value) {
+  return value.IsObject() && (value.AsCell()->flags & JSObject::kConstructor) != 0;
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,134 @@
+// Immutable text, in Latin-1 or UTF-16 code units. Nothing here collects.
+//
+//   sequential   the units follow the cell
+//   rope         two strings joined; reading it flattens it, which turns it into a slice
+//   slice        part or all of a sequential string
+//
+// An atom is a pinned sequential string that is the only atom with its text. A UTF-16 string may
+// hold only Latin-1 characters, and hashes and compares as its Latin-1 twin does.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "vm/heap/field.h"
+#include "vm/objects/property_key.h"
+#include "vm/result.h"
+
+namespace tickvm::js {
+
+using Latin1 = uint8_t;
+
+// A flat string's units, valid until the next collection.
+struct StringView {
+  char16_t operator[](uint32_t i) const { return two_byte ? utf16()[i] : latin1()[i]; }
+  std::span<const Latin1> latin1() const { return {static_cast<const Latin1*>(data), length}; }
+  std::span<const char16_t> utf16() const { return {static_cast<const char16_t*>(data), length}; }
+  StringView Sub(uint32_t start, uint32_t count) const {
+    return {static_cast<const Latin1*>(data) + (size_t{start} << two_byte), count, two_byte};
+  }
+  // Calls `visitor` with latin1() or utf16().
+  template <typename Visitor>
+  decltype(auto) Visit(Visitor&& visitor) const {
+    return two_byte ? visitor(utf16()) : visitor(latin1());
+  }
+
+  const void* data;
+  uint32_t length;
+  bool two_byte;
+};
+
+struct String : Cell {
+  static constexpr uint32_t kMaxLength = (1 << 30) - 1;
+  enum Flags : uint8_t {
+    kTwoByte = 1 << 0,
+    kRope = 1 << 1,
+    kSlice = 1 << 2,
+    kAtom = 1 << 3,
+    kSpellsIndex = 1 << 4,      // Set on atoms only.
+    kCacheDependents = 1 << 5,  // Set on atoms and symbols only; see PropertyCaches.
+  };
+  static bool Matches(const Cell& cell) { return cell.type == CellType::kString; }
+
+  // Lengths given to these are at most kMaxLength. The units of the first are for the caller to
+  // fill; the others pick Latin-1 where it serves, and share empty and one-character strings.
+  static String* NewUninitialized(Isolate& vm, uint32_t length, bool two_byte);
+  static String* New(Isolate& vm, StringView text);
+  static String* FromLatin1(Isolate& vm, std::string_view text);
+  static String* FromUtf16(Isolate& vm, std::u16string_view text);
+  static String* FromUtf8(Isolate& vm, std::string_view text);
+  static String* FromCodeUnit(Isolate& vm, char16_t unit);
+  // A RangeError past kMaxLength.
+  static Result<String*> Concat(Isolate& vm, String* left, String* right);
+  String* Substring(uint32_t start, uint32_t end);
+
+  bool two_byte() const { return (flags & kTwoByte) != 0; }
+  bool IsAtom() const { return (flags & kAtom) != 0; }
+  template <typename Unit>
+  Unit* sequential_units() {
+    return reinterpret_cast<Unit*>(this + 1);
+  }
+  StringView View() {
+    if ((flags & (kRope | kSlice)) != 0) return IndirectView();
+    return {this + 1, length, two_byte()};
+  }
+  uint32_t Hash();
+  bool Equals(String* other);
+  // Negative, zero or positive, by code unit.
+  int Compare(String* other);
+  // Lone surrogates become U+FFFD.
+  std::string ToUtf8();
+  std::u16string ToUtf16();
+
+  uint32_t length;
+  // Zero until computed.
+  uint32_t hash;
+
+ private:
+  StringView IndirectView();
+};
+
+struct RopeString : String {
+  Field<String> left;
+  Field<String> right;
+};
+
+struct SliceString : String {
+  Field<String> base;
+  uint64_t offset;
+};
+
+// The atom with this text. A string large enough to hold a slice remembers its atom that way.
+String* Intern(Isolate& vm, String* string);
+String* Intern(Isolate& vm, StringView text);
+PropertyKey KeyFromString(Isolate& vm, String* string);
+PropertyKey KeyFromString(Isolate& vm, StringView text);
+PropertyKey KeyFromUtf8(Isolate& vm, std::string_view text);
+// For any integer below 2^53, array index or not.
+PropertyKey KeyFromInteger(Isolate& vm, uint64_t integer);
+// The string or symbol that scripts know the key as.
+Value KeyToValue(Isolate& vm, PropertyKey key);
+
+// Joins text off the heap, so it may be held while JavaScript runs. Once past kMaxLength it
+// drops what is appended, and Finish() throws.
+class StringBuilder {
+ public:
+  void Append(StringView text);
+  void Append(String* string) { Append(string->View()); }
+  void Append(std::string_view latin1);
+  void AppendCodeUnit(char16_t unit);
+  void AppendCodePoint(char32_t code_point);
+  size_t length() const { return two_byte_ ? utf16_.size() : latin1_.size(); }
+  bool overflowed() const { return overflowed_; }
+  Result<String*> Finish(Isolate& vm);
+
+ private:
+  std::string latin1_;
+  std::u16string utf16_;
+  bool two_byte_ = false;
+  bool overflowed_ = false;
+};
+
+}  // namespace tickvm::js

@@ -1,0 +1,61 @@
+// The specification's type conversions.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/heap/handles.h"
+#include "vm/objects/string.h"
+#include "vm/result.h"
+
+namespace tickvm::js {
+
+struct BigInt;
+struct JSObject;
+
+inline constexpr uint64_t kMaxSafeInteger = (uint64_t{1} << 53) - 1;
+
+enum class PrimitiveHint : uint8_t { kDefault, kNumber, kString };
+
+bool ToBoolean(Value value);
+// Modulo 2^32, truncating; zero for NaN and the infinities.
+int32_t DoubleToInt32(double number);
+double StringToNumber(StringView text);
+// In base 10. `number` is an int32 or a double.
+String* NumberToString(Isolate& vm, Value number);
+// The value must not be undefined or null.
+JSObject* WrapPrimitive(Isolate& vm, Value primitive, JSObject* prototype = nullptr);
+// Does not collect, though it may throw.
+Result<JSObject*> ToObject(Isolate& vm, Value value);
+
+Result<Value> ToPrimitive(Isolate& vm, Handle<> value, PrimitiveHint hint);
+Result<Value> OrdinaryToPrimitive(Isolate& vm, Handle<JSObject> object, PrimitiveHint hint);
+Result<Value> ToNumeric(Isolate& vm, Handle<> value);
+Result<BigInt*> ToBigInt(Isolate& vm, Handle<> value);
+Result<PropertyKey> ToPropertyKey(Isolate& vm, Handle<> value);
+Result<double> ToIntegerOrInfinity(Isolate& vm, Handle<> value);
+Result<uint64_t> ToLength(Isolate& vm, Handle<> value);
+Result<uint64_t> ToIndex(Isolate& vm, Handle<> value);
+// As `slice` reads its arguments: negative counts from the end, the result is within
+// [0, length], and undefined gives `if_undefined`.
+Result<uint64_t> ToRelativeIndex(Isolate& vm, Handle<> value, uint64_t length,
+                                 uint64_t if_undefined);
+Result<double> NonNumberToNumber(Isolate& vm, Handle<> value);
+Result<String*> NonStringToString(Isolate& vm, Handle<> value);
+
+inline Result<double> ToNumber(Isolate& vm, Handle<> value) {
+  if (value->IsNumber()) return value->AsNumber();
+  return NonNumberToNumber(vm, value);
+}
+inline Result<int32_t> ToInt32(Isolate& vm, Handle<> value) {
+  if (value->IsInt32()) return value->AsInt32();
+  return DoubleToInt32(TRY(ToNumber(vm, value)));
+}
+inline Result<uint32_t> ToUint32(Isolate& vm, Handle<> value) {
+  return static_cast<uint32_t>(TRY(ToInt32(vm, value)));
+}
+inline Result<String*> ToString(Isolate& vm, Handle<> value) {
+  if (value->IsString()) return value->As<String>();
+  return NonStringToString(vm, value);
+}
+
+}  // namespace tickvm::js

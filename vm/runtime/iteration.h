@@ -1,0 +1,31 @@
+// The iterator protocol, as built-ins and bytecode use it.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include "vm/heap/handles.h"
+#include "vm/objects/object.h"
+#include "vm/result.h"
+
+namespace tickvm::js {
+
+// `{value, done}`.
+JSObject* NewIteratorResult(Isolate& vm, Value value, bool done);
+
+// Whether `value` is a plain array that iterates as its elements, unobservably.
+bool IteratesAsPlainArray(Isolate& vm, Value value);
+
+// Calls the Symbol.iterator method.
+Result<JSObject*> GetIterator(Isolate& vm, Handle<> iterable);
+// The next value, or the hole when done. Uses the `iterator_step` of a built-in `next`.
+Result<Value> IteratorStep(Isolate& vm, Handle<> iterator, Handle<> next);
+// After a normal completion: calls `return` and checks its result.
+Result<void> IteratorClose(Isolate& vm, Handle<> iterator);
+// With an exception pending: calls `return`, ignores its outcome, and keeps the exception.
+Thrown IteratorCloseAndRethrow(Isolate& vm, Handle<> iterator);
+
+// Closes the iterator if `visit` throws.
+Result<void> ForEachIterated(Isolate& vm, Handle<> iterable,
+                             absl::FunctionRef<Result<void>(Handle<>)> visit);
+
+}  // namespace tickvm::js

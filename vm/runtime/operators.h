@@ -1,0 +1,49 @@
+// JavaScript's operators on any values. Generated code comes here when its inline cases miss.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/heap/handles.h"
+#include "vm/result.h"
+
+namespace tickvm::js {
+
+struct String;
+
+enum class BinaryOperator : uint8_t {
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kRemainder,
+  kExponent,
+  kBitAnd,
+  kBitOr,
+  kBitXor,
+  kShiftLeft,
+  kShiftRight,
+  kShiftRightUnsigned,
+};
+enum class UnaryOperator : uint8_t { kNegate, kBitNot, kIncrement, kDecrement };
+enum class Relation : uint8_t {
+  kLess,
+  kLessOrEqual,
+  kGreater,
+  kGreaterOrEqual,
+  kLooseEqual,
+  kStrictEqual,
+};
+
+Result<Value> ApplyOperator(Isolate& vm, BinaryOperator op, Handle<> left, Handle<> right);
+Result<Value> ApplyOperator(Isolate& vm, UnaryOperator op, Handle<> operand);
+Result<bool> Compare(Isolate& vm, Relation relation, Handle<> left, Handle<> right);
+Result<bool> InstanceOf(Isolate& vm, Handle<> value, Handle<> target);
+Result<bool> OrdinaryHasInstance(Isolate& vm, Handle<> constructor, Handle<> value);
+
+bool StrictEquals(Value left, Value right);
+bool SameValue(Value left, Value right);
+bool SameValueZero(Value left, Value right);
+String* TypeOf(Isolate& vm, Value value);
+double Exponentiate(double base, double exponent);
+
+}  // namespace tickvm::js

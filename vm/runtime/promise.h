@@ -1,0 +1,43 @@
+// Promises and the job queue, as the rest of the VM uses them.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/heap/handles.h"
+#include "vm/objects/object.h"
+#include "vm/result.h"
+
+namespace tickvm::js {
+
+enum class PromiseState : uint64_t { kPending, kFulfilled, kRejected };
+
+struct JSPromise : ObjectOfType<CellType::kPromise> {
+  static JSPromise* New(Isolate& vm);
+
+  PromiseState state;
+  uint64_t handled;
+  // The result once settled; until then, the reactions.
+  Field<Value> result;
+};
+
+// What a promise's resolve and reject functions do, once.
+Result<void> ResolvePromise(Isolate& vm, Handle<JSPromise> promise, Handle<> resolution);
+void RejectPromise(Isolate& vm, JSPromise* promise, Value reason);
+// PromiseResolve(%Promise%, value).
+Result<JSPromise*> ToPromise(Isolate& vm, Handle<> value);
+
+// C++ that runs as a job, with the `data` it was queued with.
+using Continuation = Result<void> (*)(Isolate& vm, Handle<> data, Handle<> value, bool rejected);
+// Queues `continuation` when `promise` settles, with no function objects or derived promise.
+void WhenSettled(Isolate& vm, JSPromise* promise, Continuation continuation, Value data);
+// `promise.then(...)`, settling `derived` unless that is null.
+void PerformPromiseThen(Isolate& vm, JSPromise* promise, Value on_fulfilled, Value on_rejected,
+                        JSPromise* derived);
+
+void EnqueueJob(Isolate& vm, Continuation job, Value data, Value value);
+// Runs jobs until none is left, or one throws.
+Result<void> RunJobs(Isolate& vm);
+// The oldest promise that was rejected and still has no handler, once; or null.
+JSPromise* TakeUnhandledRejection(Isolate& vm);
+
+}  // namespace tickvm::js

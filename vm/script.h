@@ -1,0 +1,51 @@
+// The text of one script, module or eval. It is immutable and off the heap, so that the profiler
+// can read it on its own thread, and after the VM has gone.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "tickvm/profiler_types.h"
+#include "vm/objects/string.h"
+
+namespace tickvm::js {
+
+// In UTF-16 code units from the start of the script.
+struct SourceRange {
+  uint32_t start;
+  uint32_t end;
+};
+
+// Both count from 1.
+struct SourceLocation {
+  int line;
+  int column;
+};
+
+class Script {
+ public:
+  // `url` is a path, a URL, or empty.
+  Script(std::string url, std::string utf8);
+  Script(std::string url, StringView text);
+
+  const std::string& url() const { return info_->url; }
+  StringView text() const;
+  SourceLocation Locate(uint32_t offset) const;
+  // Without its terminator.
+  StringView LineText(int line) const;
+  const std::shared_ptr<const ScriptInfo>& info() const { return info_; }
+
+ private:
+  const std::vector<uint32_t>& LineStarts() const;
+
+  std::shared_ptr<const ScriptInfo> info_;
+  // Empty for ASCII text, which `info_` already holds.
+  std::u16string utf16_;
+  mutable std::once_flag line_starts_built_;
+  mutable std::vector<uint32_t> line_starts_;
+};
+
+}  // namespace tickvm::js
