@@ -1,0 +1,44 @@
+// The flags of a regular expression.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace tickvm::regexp {
+
+// In the order of Flags::kLetters, which is the order that RegExp.prototype.flags uses.
+enum class Flag : uint8_t {
+  kHasIndices,
+  kGlobal,
+  kIgnoreCase,
+  kMultiline,
+  kDotAll,
+  kUnicode,
+  kSticky,
+};
+
+class Flags {
+ public:
+  static constexpr std::u16string_view kLetters = u"dgimsuy";
+
+  // Returns nothing if a letter is unknown or repeated.
+  static constexpr std::optional<Flags> Parse(std::u16string_view letters) {
+    Flags flags;
+    for (const char16_t letter : letters) {
+      const size_t index = kLetters.find(letter);
+      if (index == kLetters.npos || flags.Has(static_cast<Flag>(index))) return std::nullopt;
+      flags.bits_ |= 1 << index;
+    }
+    return flags;
+  }
+
+  constexpr bool Has(Flag flag) const { return (bits_ >> static_cast<int>(flag) & 1) != 0; }
+  constexpr uint8_t bits() const { return bits_; }
+
+ private:
+  uint8_t bits_ = 0;
+};
+
+}  // namespace tickvm::regexp
