@@ -45,10 +45,12 @@ class Execution {
   void CompactCode();
 
   CodeSpaces& code() { return *code_; }
+  ProfiledVm& profiled() { return *profiled_; }
 
  private:
   Isolate& vm_;
   std::unique_ptr<CodeSpaces> code_;
+  std::unique_ptr<ProfiledVm> profiled_;
 };
 
 }  // namespace tickvm::js

@@ -6,13 +6,16 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tickvm/profiled_vm.h"
 #include "vm/intrinsics.h"
+#include "vm/objects/property_key.h"
 #include "vm/value.h"
 
 namespace tickvm::js {
 
 class RootedVector;
 struct FixedArray;
+struct SharedCacheEntry;
 struct String;
 
 struct RootLink {
@@ -60,7 +63,15 @@ struct IsolateData {
   Shape* plain_object_shape = nullptr;
   Shape* array_shape = nullptr;
 
+  ExecutionState execution_state;
+  SharedCacheEntry* shared_load_cache = nullptr;
+  SharedCacheEntry* shared_store_cache = nullptr;
+  PropertyKey has_instance_key;
+
   std::array<Value, kIntrinsicCount> intrinsics{};
+  // Calling through these keeps JIT code free of addresses, so that moving it is a plain copy.
+  std::array<const std::byte*, 32> stubs{};
+  std::array<const std::byte*, 256> handlers{};
 };
 
 }  // namespace tickvm::js

@@ -15,6 +15,7 @@ namespace tickvm::js {
 
 struct FunctionInfo;
 struct PropertyCache;
+struct CodeBlock;
 
 // In bytes from a function's first instruction.
 enum class BytecodeOffset : uint32_t {};
@@ -45,7 +46,10 @@ class Bytecode {
   FunctionInfo* const owner;
   std::span<Field<Value>> constants;
   std::span<PropertyCache> caches;
+  CodeBlock* block = nullptr;
   uint32_t size = 0;
+  // Instructions whose assumptions have failed in JIT code, once for each such compilation.
+  std::vector<BytecodeOffset> failed_assumptions;
   // Innermost first.
   std::vector<HandlerRange> handlers;
   // Shared with the profiler.

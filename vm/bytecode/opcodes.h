@@ -61,6 +61,8 @@ namespace tickvm::js {
   V(SetKeyed, "RRRI")          /* object, key, value, AccessMode as for SetNamed */ \
   V(NewObject, "DKL")          /* a shape from LiteralShape(), and a value for each property */ \
   V(NewArray, "DL") \
+  V(NewEmptyObject, "D")       /* the builder picks these two for an empty list */ \
+  V(NewEmptyArray, "D") \
   V(InstanceOf, "DRR") \
   V(IteratorStep, "DRR")       /* iterator, its `next`; the hole when done */ \
   /* Arithmetic */ \

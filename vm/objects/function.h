@@ -15,7 +15,7 @@ namespace tickvm::js {
 
 class Bytecode;
 class FunctionSource;
-class JitCode;
+struct JitCode;
 struct JSFunction;
 struct ProfiledFunction;
 
@@ -109,10 +109,12 @@ struct FunctionInfo : Native<FunctionInfo> {
   uint32_t register_count = 0;
   // Calls and loop turns use it up; at zero the function is hot.
   int32_t budget = 0;
-  uint16_t discarded_code_count = 0;
+  uint16_t compilation_count = 0;
   InlineBuiltin inline_builtin = InlineBuiltin::kNone;
   FunctionKind kind = FunctionKind::kNormal;
   bool strict = true;
+  // What stands for a native function's frames in a sample.
+  Address identity = 0;
   // The values of the `length` and `name` properties.
   uint32_t length = 0;
   Field<String> name;

@@ -1,0 +1,39 @@
+// Tells the profiler about this VM's functions and collections.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tickvm/annotations.h"
+#include "tickvm/profiled_vm.h"
+#include "vm/bytecode/bytecode.h"
+#include "vm/objects/function.h"
+
+namespace tickvm::js {
+
+// A function's description, shared by its tiers.
+struct ProfiledFunction {
+  std::shared_ptr<const tickvm::FunctionInfo> description;
+  // The reserved address that stands for a native function's frames.
+  std::optional<FrameName> frame_name;
+  std::string native_name;
+};
+
+// For the bytecode or machine code of a script function.
+CodeInfo DescribeCode(FunctionInfo& info, CodeKind kind,
+                      std::shared_ptr<const std::vector<SourcePosition>> positions);
+
+// Tags ticks with the collector's state, and marks the interval.
+class CollectionScope {
+ public:
+  CollectionScope(Isolate& vm, bool full);
+
+ private:
+  VmStateScope state_;
+  ScopedMarker marker_;
+};
+
+}  // namespace tickvm::js
