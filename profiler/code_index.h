@@ -39,6 +39,8 @@ class CodeIndex final : public StreamSink {
   // Ask for the VM's code first: it may lie inside a library. An entry is valid until the next
   // event.
   Entry* FindCode(Address address) { return code_.Find(address); }
+  bool IsNative(Address address) { return symbolizer_.InLibrary(address); }
+  // Unlike IsNative, this may have to read the library's symbols.
   const NativeCode* FindNative(Address address) { return symbolizer_.Find(address).code; }
 
   // Changes whenever some address may have changed its meaning.

@@ -81,6 +81,7 @@ void ProfileRecorder::OnStart(const StreamStart& start) {
   info.start = info.end = start.time;
   info.unix_start = start.unix_time;
   info.process_id = start.process_id;
+  root_.territory = start.outer_frames ? Territory::kHostEntry : Territory::kVm;
   if (!start.vm_namespace.empty()) {
     mangled_vm_namespace_ = absl::StrCat(start.vm_namespace.size(), start.vm_namespace);
   }
@@ -137,7 +138,7 @@ void ProfileRecorder::OnTicksDropped(ThreadId, DropReason, uint64_t count) {
 }
 
 StackId ProfileRecorder::AddStack(RawStack stack) {
-  Path path;
+  Path path = root_;
   for (size_t i = stack.size(); i-- > 0;) path = Extend(path, stack[i]);
   return path.stack;
 }
@@ -160,7 +161,7 @@ Profile ProfileRecorder::Take() {
 }
 
 ProfileRecorder::Path ProfileRecorder::NameStack(Thread& thread, RawStack stack, WalkEnd walk_end) {
-  Path root;
+  Path root = root_;
   if (const char* note = FailedWalkNote(walk_end)) {
     root.stack = root.cause = builder_.AddStack(StackId::kEmpty, NoteFrame(note));
   }
@@ -184,6 +185,8 @@ ProfileRecorder::Path ProfileRecorder::Extend(Path path, Address address) {
     ExtendWithCode(path, *entry);
   } else if (address == kOmittedFrames) {
     path.stack = path.cause = builder_.AddStack(path.stack, NoteFrame("(frames omitted)"));
+  } else if (path.territory == Territory::kVm && HidesVmFrames()) {
+    path.resolved = index_.IsNative(address);
   } else if (const NativeCode* code = index_.FindNative(address)) {
     ExtendWithNative(path, *code);
   } else {
@@ -219,9 +222,8 @@ void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code) {
   if (!*known.in_vm && path.territory == Territory::kHostEntry) path.territory = Territory::kHost;
 
   // If the stream names no namespace, the host's frames cannot be told from the VM's.
-  const bool can_tell = !mangled_vm_namespace_.empty();
-  const bool is_host = can_tell && path.territory == Territory::kHost;
-  if (can_tell && !is_host && !options_.vm_frames) return;
+  const bool is_host = !mangled_vm_namespace_.empty() && path.territory == Territory::kHost;
+  if (!is_host && HidesVmFrames()) return;
 
   if (!known.frame) {
     // A symbol without a size is only a guess at what follows it, such as the PLT.

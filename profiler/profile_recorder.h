@@ -78,6 +78,7 @@ class ProfileRecorder final : public StreamSink {
   };
 
   Path NameStack(Thread& thread, RawStack stack, WalkEnd walk_end);
+  bool HidesVmFrames() const { return !mangled_vm_namespace_.empty() && !options_.vm_frames; }
   Path Extend(Path path, Address address);
   void ExtendWithCode(Path& path, CodeIndex::Entry& entry);
   void ExtendWithNative(Path& path, const NativeCode& code);
@@ -90,6 +91,7 @@ class ProfileRecorder final : public StreamSink {
   CodeIndex& index_;
   const RecorderOptions options_;
   std::string mangled_vm_namespace_;
+  Path root_;
   ProfileBuilder builder_;
   absl::flat_hash_map<ThreadId, Thread> threads_;
   absl::flat_hash_map<std::pair<uint64_t, Address>, FrameId> code_frames_;  // By serial, offset.

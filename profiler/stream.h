@@ -41,6 +41,8 @@ struct StreamStart {
   // native frames: those in this namespace, and all that the VM's code calls other than through a
   // CodeKind::kHostFunction frame.
   std::string vm_namespace;
+  // If false, the native frames outside the outermost script frame count as the VM's too.
+  bool outer_frames = true;
 };
 
 struct SharedLibrary {
