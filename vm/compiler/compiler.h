@@ -1,0 +1,45 @@
+// Turns source text into functions that can run. Bad source gives a SyntaxError.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "vm/objects/function.h"
+#include "vm/result.h"
+#include "vm/script.h"
+
+namespace tickvm::js {
+
+// A function that runs the script and returns its completion value. Its receiver must be the
+// global object. Does not collect.
+Result<JSFunction*> CompileScript(Isolate& vm, std::shared_ptr<const Script> script);
+Result<Value> RunScript(Isolate& vm, std::shared_ptr<const Script> script);
+
+// A function whose body is the whole script, as for a CommonJS file. The names are ASCII.
+Result<JSFunction*> CompileFunctionBody(Isolate& vm, std::shared_ptr<const Script> script,
+                                        std::span<const std::string_view> parameter_names);
+
+// The global `eval`. Install it as Intrinsic::kEval.
+Result<Value> GlobalEval(Isolate& vm, Arguments args);
+
+// The Function constructor for kNormal; its siblings for kGenerator, kAsync and kAsyncGenerator.
+Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, FunctionKind kind);
+
+struct SyntaxErrorSite {
+  std::string url;
+  SourceLocation location;
+  // In UTF-8, without its terminator.
+  std::string line_text;
+  // Of the offending text, in code units.
+  uint32_t length;
+};
+
+// Where the source is wrong, if `error` came from compiling it or from linking a module.
+std::optional<SyntaxErrorSite> SiteOfSyntaxError(Isolate& vm, Value error);
+Thrown ThrowSyntaxErrorAt(Isolate& vm, const Script& script, SourceRange range,
+                          std::string_view message);
+
+}  // namespace tickvm::js
