@@ -14,6 +14,8 @@ struct JSArray : ObjectOfType<CellType::kArray> {
   static JSArray* New(Isolate& vm, uint32_t capacity = 0);
   static JSArray* New(Isolate& vm, std::span<const Value> values);
   static JSArray* NewWithPrototype(Isolate& vm, JSObject* prototype);
+  // The shape of arrays with this prototype and no property but `length`.
+  static Shape* ShapeFor(Isolate& vm, JSObject* prototype);
 
   // Whether all elements are dense, holes read as undefined, and writes need no check.
   bool IsPlain() const;

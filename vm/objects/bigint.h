@@ -16,6 +16,8 @@ struct BigInt : Cell {
 
   static BigInt* FromInt64(Isolate& vm, int64_t value);
   static BigInt* FromUint64(Isolate& vm, uint64_t value);
+  // `number` is a whole number.
+  static BigInt* FromDouble(Isolate& vm, double number);
   // StringToBigInt, which takes 0x, 0o and 0b prefixes too. Null if `text` is no integer.
   static Result<BigInt*> Parse(Isolate& vm, StringView text);
   static Result<BigInt*> Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigInt* right);

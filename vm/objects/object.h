@@ -30,6 +30,8 @@ struct JSObject : Cell {
   static JSObject* New(Isolate& vm, Shape* shape);
   // `{}`.
   static JSObject* NewPlain(Isolate& vm);
+  // Its slots are all in a pinned overflow array, and a deleted property's is never used again.
+  static JSObject* NewGlobal(Isolate& vm, JSObject* prototype);
 
   JSObject* prototype() const { return shape()->prototype; }
   Field<Value>& SlotAt(uint32_t slot) {
@@ -70,6 +72,9 @@ T* NewObject(Isolate& vm, JSObject* prototype, CellType type = T::kType) {
   return static_cast<T*>(JSObject::New(vm, Shape::Initial(vm, type, sizeof(T), prototype, 0)));
 }
 
+// Completes the shapes in IsolateData, once the intrinsic prototypes exist.
+void InitializeBasicShapes(Isolate& vm);
+
 using PlainObject = ObjectOfType<CellType::kObject>;
 
 // What `new Number(1)` and its four siblings make.
@@ -79,6 +84,8 @@ struct JSPrimitiveWrapper : JSObject {
 
 struct AccessorPair : Cell {
   static bool Matches(const Cell& cell) { return cell.type == CellType::kAccessorPair; }
+
+  static AccessorPair* New(Isolate& vm, Value getter, Value setter);
 
   // Each is a function or undefined. A pair is replaced, never changed.
   Field<Value> getter;

@@ -15,12 +15,14 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "vm/heap/allocation.h"
 #include "vm/objects/property_key.h"
 
 namespace tickvm::js {
 
+class PropertyTable;
 struct JSObject;
 
 enum Attributes : uint8_t {
@@ -52,18 +54,47 @@ struct PropertyInfo {
   Attributes attributes;
 };
 
+struct PropertyEntry {
+  // Empty where a property was deleted.
+  PropertyKey key;
+  PropertyInfo info;
+};
+
+// Whether the program spells a key out. Objects that gain many computed keys are dictionaries.
+enum class KeyOrigin : bool { kNamed, kComputed };
+
 class Shape : public Native<Shape> {
  public:
   // The shape of empty objects with this prototype (or null), shared by all who ask alike.
   // `fields_size` is sizeof the JSObject subclass; the inline slots follow it.
   static Shape* Initial(Isolate& vm, CellType type, size_t fields_size, JSObject* prototype,
                         uint32_t inline_capacity);
-  // The shape that follows from adding `key`. Both are shared.
+  // The root of a new tree for what one constructor makes, with inline slots to spare.
+  static Shape* NewForInstances(Isolate& vm, JSObject* prototype);
+  Shape(CellType type, size_t size_of_fields, uint32_t inline_slots);
+  ~Shape();
+
+  // The shape that follows from adding `key`, which is no index. Both are shared.
   Shape* WithProperty(PropertyKey key, Attributes attributes);
   Shape* WithVirtualProperty(PropertyKey key, Attributes attributes, VirtualProperty which);
+  // The same, or null if the object should become a dictionary instead.
+  Shape* TryWithProperty(PropertyKey key, Attributes attributes, KeyOrigin origin);
+  Shape* WithoutExtensibility();
+  // The shared shape from before `key` was added, if that was the last change; else null.
+  Shape* WithoutLastProperty(PropertyKey key) const { return key == added_ ? parent_ : nullptr; }
+  // For a root: gives up the inline slots that no shape of its tree uses.
+  void FinishSlackTracking();
+
+  // A new unique shape with the same content. It takes over the table if this one is unique.
+  Shape* ToUnique();
+  // Of a unique shape.
+  PropertyTable& table() { return *table_; }
 
   ShapeId id() const { return OffsetOfPinned(this); }
   std::optional<PropertyInfo> Find(PropertyKey key);
+  // In order of creation, private ones too. Valid until any shape gains a property.
+  std::span<const PropertyEntry> properties() const;
+  bool IsDictionary() const { return is_unique && !is_prototype && !is_global; }
   size_t object_size() const { return fields_size + inline_capacity * kWordSize; }
   // The first word of a new object of this shape.
   Cell header() const;
@@ -81,6 +112,34 @@ class Shape : public Native<Shape> {
   // Whether some index key is among the properties rather than the dense elements.
   bool has_sparse_elements = false;
   bool cached = false;
+  bool is_global = false;
+  bool is_tracking_slack = false;
+
+ private:
+  friend class ShapeRegistry;
+  struct Transitions;
+
+  Shape* NewLike() const;
+  Shape* FindTransition(PropertyKey key, Attributes attributes) const;
+  Shape* AddTransition(PropertyKey key, PropertyInfo info);
+  template <typename Visitor>
+  void ForEachChild(Visitor visit) const;
+  // Returns whether any is left.
+  bool RemoveDeadTransitions();
+
+  // The transition that led here. The key is empty if it only ended extensibility.
+  Attributes added_attributes_ = kNoAttributes;
+  PropertyKey added_;
+  Shape* parent_ = nullptr;
+  // A chain of shared shapes has one table, of which each sees the first `property_count_` entries.
+  uint32_t property_count_ = 0;
+  std::shared_ptr<PropertyTable> table_;
+  // Weak.
+  Shape* first_child_ = nullptr;
+  std::unique_ptr<Transitions> other_children_;
+  // A prototype lists the initial shapes that inherit from it.
+  Shape* first_initial_ = nullptr;
+  Shape* next_initial_ = nullptr;
 };
 
 }  // namespace tickvm::js

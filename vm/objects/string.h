@@ -83,7 +83,7 @@ struct String : Cell {
   std::u16string ToUtf16();
 
   uint32_t length;
-  // Zero until computed.
+  // Zero until computed. Its top bit is then set, so that this word never looks like a reference.
   uint32_t hash;
 
  private:
@@ -100,7 +100,7 @@ struct SliceString : String {
   uint64_t offset;
 };
 
-// The atom with this text. A string large enough to hold a slice remembers its atom that way.
+// The atom with this text. A rope or slice remembers its atom by becoming a slice of it.
 String* Intern(Isolate& vm, String* string);
 String* Intern(Isolate& vm, StringView text);
 PropertyKey KeyFromString(Isolate& vm, String* string);
