@@ -5,4 +5,5 @@ target_compile_options(tickvm_signal PRIVATE -fno-sanitize=all -fno-exceptions)
 
 tickvm_library(profiler DIRS . model export sampler unwind
   LINK tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
-       absl::flat_hash_map absl::flat_hash_set absl::statusor absl::str_format absl::strings)
+       absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format absl::strings)
+include(export/page/embed.cmake)

@@ -45,6 +45,9 @@ class CallTree {
   const Node& root() const { return nodes_.front(); }
   const Node& operator[](NodeId id) const { return nodes_[static_cast<size_t>(id)]; }
 
+  // The node that holds the self ticks of the samples with `stack`.
+  NodeId NodeOf(StackId stack) const { return node_of_stack_[static_cast<size_t>(stack)]; }
+
   // A parent comes before its children.
   std::span<const Node> nodes() const { return nodes_; }
 
@@ -52,6 +55,7 @@ class CallTree {
   class Builder;
 
   std::vector<Node> nodes_;
+  std::vector<NodeId> node_of_stack_;
 };
 
 }  // namespace tickvm

@@ -26,8 +26,9 @@ std::string ExportProfile(const Profile& profile, ProfileFormat format);
 
 struct SaveOptions {
   // By default the path's name decides, and any other name gets a .cpuprofile.
-  std::optional<ProfileFormat> format;
+  std::optional<ProfileFormat> format{};
   bool source_maps = true;
+  std::vector<std::string>* warnings = nullptr;  // As for ApplySourceMaps.
 };
 
 // Writes `profile` to `path`, whole or not at all. "-" is standard output.

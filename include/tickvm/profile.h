@@ -28,7 +28,7 @@ enum class ScriptId : uint32_t { kNone };
 enum class FunctionId : uint32_t {};
 enum class FrameId : uint32_t {};
 enum class StackId : uint32_t { kEmpty };
-enum class TrackId : uint16_t {};
+enum class TrackId : uint32_t {};
 enum class LabelSetId : uint32_t { kEmpty };
 
 enum class SampleClock : uint8_t { kCpu, kWall };

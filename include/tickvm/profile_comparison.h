@@ -1,0 +1,46 @@
+// What got slower or faster between two profiles of the same work.
+//
+// Functions match by name and file name, so edits that move lines, and checkouts in different
+// directories, compare well. Only where that is ambiguous does the position count too. Idle
+// samples are left out.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tickvm/profile.h"
+
+namespace tickvm {
+
+class ProfileComparison {
+ public:
+  struct Change {
+    std::string function;  // "name file.js:12"
+    Nanoseconds before{};  // Self time.
+    Nanoseconds after{};
+    // The largest difference that sampling alone explains. Between two runs that do the same,
+    // the chance that any function exceeds its own is under 5%.
+    Nanoseconds noise{};
+
+    bool significant() const { return std::chrono::abs(after - before) > noise; }
+  };
+
+  ProfileComparison(const Profile& before, const Profile& after);
+
+  // One for each function with self time, from the most slowed to the most sped up.
+  std::span<const Change> changes() const { return changes_; }
+
+  // A table of the significant changes.
+  std::string ToText() const;
+
+  // A self-contained page with a differential flame graph.
+  std::string ToHtml() const;
+
+ private:
+  Profile both_;  // With the tracks "before" and "after".
+  double significant_z_ = 0;
+  std::vector<Change> changes_;
+};
+
+}  // namespace tickvm

@@ -1,0 +1,62 @@
+#include "tickvm/export.h"
+
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "profiler/export/files.h"
+#include "profiler/export/formats.h"
+
+namespace tickvm {
+
+absl::StatusOr<ProfileFormat> ParseProfileFormat(std::string_view name) {
+  if (name == "cpuprofile") return ProfileFormat::kCpuProfile;
+  if (name == "pprof") return ProfileFormat::kPprof;
+  if (name == "firefox") return ProfileFormat::kFirefox;
+  if (name == "folded") return ProfileFormat::kFolded;
+  if (name == "html") return ProfileFormat::kHtml;
+  return absl::InvalidArgumentError(
+      absl::StrCat("unknown format \"", std::string(name),
+                   "\"; the formats are cpuprofile, pprof, firefox, folded and html"));
+}
+
+std::optional<ProfileFormat> ProfileFormatOfPath(std::string_view path) {
+  constexpr std::pair<std::string_view, ProfileFormat> kEndings[] = {
+      {".cpuprofile", ProfileFormat::kCpuProfile}, {".pprof", ProfileFormat::kPprof},
+      {".pb.gz", ProfileFormat::kPprof},           {".firefox.json", ProfileFormat::kFirefox},
+      {".gecko.json", ProfileFormat::kFirefox},    {".folded", ProfileFormat::kFolded},
+      {".collapsed", ProfileFormat::kFolded},      {".html", ProfileFormat::kHtml},
+  };
+  const std::string name = absl::AsciiStrToLower(std::string(path));
+  for (const auto& [ending, format] : kEndings) {
+    if (name.ends_with(ending)) return format;
+  }
+  return std::nullopt;
+}
+
+std::string ExportProfile(const Profile& profile, ProfileFormat format) {
+  switch (format) {
+    case ProfileFormat::kPprof:
+      return exporter::WritePprof(profile);
+    case ProfileFormat::kFirefox:
+      return exporter::WriteFirefox(profile);
+    case ProfileFormat::kFolded:
+      return exporter::WriteFolded(profile);
+    case ProfileFormat::kHtml:
+      return exporter::WriteHtml(profile);
+    case ProfileFormat::kCpuProfile:
+      break;
+  }
+  return exporter::WriteCpuProfile(profile);
+}
+
+absl::Status SaveProfile(const Profile& profile, const std::string& path,
+                         const SaveOptions& options) {
+  const ProfileFormat format =
+      options.format.value_or(ProfileFormatOfPath(path).value_or(ProfileFormat::kCpuProfile));
+  std::optional<Profile> mapped;
+  if (options.source_maps) mapped = ApplySourceMaps(profile, options.warnings);
+  return exporter::WriteWholeFile(path, ExportProfile(mapped ? *mapped : profile, format));
+}
+
+}  // namespace tickvm

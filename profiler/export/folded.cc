@@ -1,0 +1,46 @@
+// Folded stacks: one line for each call path, "outer;inner ticks".
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "profiler/export/formats.h"
+#include "profiler/export/text.h"
+#include "profiler/model/ids.h"
+#include "tickvm/call_tree.h"
+
+namespace tickvm::exporter {
+
+std::string WriteFolded(const Profile& profile) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < profile.functions().size(); ++i) {
+    std::string& name = names.emplace_back(NameWithPlace(profile, static_cast<FunctionId>(i)));
+    // The format has no escapes.
+    std::replace(name.begin(), name.end(), ';', ',');
+  }
+
+  struct Visit {
+    CallTree::NodeId node;
+    size_t prefix_length;
+  };
+  const CallTree tree = CallTree::TopDown(profile);
+  std::vector<Visit> pending = {{CallTree::NodeId::kRoot, 0}};
+  std::string path;
+  std::string folded;
+  while (!pending.empty()) {
+    const CallTree::Node& node = tree[pending.back().node];
+    path.resize(pending.back().prefix_length);
+    pending.pop_back();
+    if (node.function) {
+      path += names[IndexOf(*node.function)];
+      if (node.self_ticks > 0) absl::StrAppend(&folded, path, " ", node.self_ticks, "\n");
+      path += ';';
+    }
+    for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
+      pending.push_back({*child, path.size()});
+    }
+  }
+  return folded;
+}
+
+}  // namespace tickvm::exporter

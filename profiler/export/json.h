@@ -1,0 +1,107 @@
+// RapidJSON, wrapped so that the exporters read as the documents they write.
+#pragma once
+
+#include <rapidjson/document.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "absl/status/status.h"
+#include "profiler/export/text.h"
+
+namespace tickvm::exporter {
+
+class JsonWriter {
+ public:
+  // JSON that is already written.
+  struct Raw {
+    std::string_view json;
+  };
+
+  void Value(std::string_view text) {
+    const std::string clean = WellFormedUtf8(text);
+    writer_.String(clean.data(), clean.size());
+  }
+  void Value(Raw raw) {
+    writer_.RawValue(raw.json.data(), raw.json.size(), rapidjson::kObjectType);
+  }
+  void Value(std::nullopt_t) { writer_.Null(); }
+  void Value(std::same_as<bool> auto flag) { writer_.Bool(flag); }
+  void Value(std::floating_point auto number) { writer_.Double(number); }
+
+  template <typename T>
+  requires(std::is_enum_v<T> ||
+           (std::is_integral_v<T> && !std::is_same_v<T, bool>)) void Value(T number) {
+    writer_.Int64(static_cast<int64_t>(number));
+  }
+
+  template <typename T>
+  void Value(const std::optional<T>& value) {
+    value ? Value(*value) : Value(std::nullopt);
+  }
+
+  void Field(std::string_view key, const auto& value) {
+    Key(key);
+    Value(value);
+  }
+
+  // An array of the given values.
+  void Row(const auto&... values) {
+    Array([&] { (Value(values), ...); });
+  }
+
+  void Object(std::invocable auto write_fields) {
+    writer_.StartObject();
+    write_fields();
+    writer_.EndObject();
+  }
+  void Object(std::string_view key, std::invocable auto write_fields) {
+    Key(key);
+    Object(write_fields);
+  }
+
+  void Array(std::invocable auto write_items) {
+    writer_.StartArray();
+    write_items();
+    writer_.EndArray();
+  }
+  void Array(std::string_view key, std::invocable auto write_items) {
+    Key(key);
+    Array(write_items);
+  }
+
+  // An array with what `value_of` makes of each item.
+  void Column(std::string_view key, const auto& items, auto value_of) {
+    Array(key, [&] {
+      for (const auto& item : items) Value(value_of(item));
+    });
+  }
+
+  std::string_view text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
+
+ private:
+  void Key(std::string_view key) { writer_.Key(key.data(), key.size()); }
+
+  rapidjson::StringBuffer buffer_;
+  rapidjson::Writer<rapidjson::StringBuffer> writer_{buffer_};
+};
+
+using JsonValue = rapidjson::Value;
+
+absl::Status ParseJson(std::string_view text, rapidjson::Document& document);
+
+// These take any value, and give null, nothing or empty if it has no such member of that type.
+const JsonValue& MemberOf(const JsonValue& object, const char* name);
+JsonValue::ConstArray ArrayOf(const JsonValue& object, const char* name);
+std::string_view StringOf(const JsonValue& value);
+
+// The number rounded to an integer, if its magnitude is below 2^53.
+std::optional<int64_t> IntegerOf(const JsonValue& value);
+
+}  // namespace tickvm::exporter

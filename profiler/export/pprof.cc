@@ -1,0 +1,195 @@
+// pprof's profile.proto, gzipped. A location is one of our frames.
+
+#include <zlib.h>
+
+#include <protozero/pbf_builder.hpp>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "profiler/export/files.h"
+#include "profiler/export/formats.h"
+#include "profiler/export/text.h"
+#include "profiler/model/ids.h"
+
+namespace tickvm::exporter {
+namespace {
+
+namespace proto {
+using Tag = protozero::pbf_tag_type;
+enum class Profile : Tag {
+  kSampleType = 1,
+  kSample = 2,
+  kMapping = 3,
+  kLocation = 4,
+  kFunction = 5,
+  kStringTable = 6,
+  kTimeNanos = 9,
+  kDurationNanos = 10,
+  kPeriodType = 11,
+  kPeriod = 12
+};
+enum class ValueType : Tag { kType = 1, kUnit = 2 };
+enum class Sample : Tag { kLocationId = 1, kValue = 2, kLabel = 3 };
+enum class Label : Tag { kKey = 1, kStr = 2 };
+enum class Mapping : Tag {
+  kId = 1,
+  kFilename = 5,
+  kHasFunctions = 7,
+  kHasFilenames = 8,
+  kHasLineNumbers = 9
+};
+enum class Location : Tag { kId = 1, kMappingId = 2, kLine = 4 };
+enum class Line : Tag { kFunctionId = 1, kLine = 2 };
+enum class Function : Tag { kId = 1, kName = 2, kFilename = 4, kStartLine = 5 };
+}  // namespace proto
+
+std::string Gzip(std::string_view bytes) {
+  constexpr int kGzipHeader = 16;
+  constexpr size_t kStep = 1 << 20;
+  z_stream stream{};
+  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + kGzipHeader, MAX_MEM_LEVEL - 1,
+               Z_DEFAULT_STRATEGY);
+  std::string gzipped;
+  for (int result = Z_OK; result == Z_OK;) {
+    const std::string_view input = bytes.substr(stream.total_in, kStep);
+    const size_t room = compressBound(input.size()) + 4096;
+    gzipped.resize(stream.total_out + room);
+    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
+    stream.avail_in = input.size();
+    stream.next_out = reinterpret_cast<Bytef*>(&gzipped[stream.total_out]);
+    stream.avail_out = room;
+    result = deflate(&stream, input.size() < kStep ? Z_FINISH : Z_NO_FLUSH);
+  }
+  gzipped.resize(stream.total_out);
+  deflateEnd(&stream);
+  return gzipped;
+}
+
+class PprofWriter {
+ public:
+  explicit PprofWriter(const Profile& profile) : profile_(profile) { StringId(""); }
+
+  std::string Write() {
+    const Profile::Info& info = profile_.info();
+    const std::string_view clock = info.clock == SampleClock::kCpu ? "cpu" : "wall";
+    WriteValueType(proto::Profile::kSampleType, "samples", "count");
+    WriteValueType(proto::Profile::kSampleType, clock, "nanoseconds");
+    WriteValueType(proto::Profile::kPeriodType, clock, "nanoseconds");
+    message_.add_int64(proto::Profile::kPeriod, info.interval.count());
+    message_.add_int64(proto::Profile::kTimeNanos, info.unix_start.count());
+    message_.add_int64(proto::Profile::kDurationNanos, (info.end - info.start).count());
+    WriteMapping();
+    for (const Group& group : GroupSamples()) WriteSample(group);
+    for (size_t i = 0; i < profile_.frames().size(); ++i) WriteLocation(i);
+    for (size_t i = 0; i < profile_.functions().size(); ++i) WriteFunction(i);
+    for (const std::string& text : strings_)
+      message_.add_string(proto::Profile::kStringTable, text);
+    return Gzip(bytes_);
+  }
+
+ private:
+  static constexpr uint64_t kMappingId = 1;
+
+  // Samples that differ only in time.
+  struct Group {
+    const Profile::Sample* first;
+    int64_t ticks = 0;
+    Nanoseconds weight{};
+  };
+
+  std::vector<Group> GroupSamples() const {
+    absl::flat_hash_map<std::pair<uint64_t, uint64_t>, size_t> index;
+    std::vector<Group> groups;
+    for (const Profile::Sample& sample : profile_.samples()) {
+      const auto [it, added] = index.try_emplace(
+          {IdPair(sample.stack, sample.labels), IdPair(sample.track, sample.state)}, groups.size());
+      if (added) groups.push_back({&sample});
+      ++groups[it->second].ticks;
+      groups[it->second].weight += sample.weight;
+    }
+    return groups;
+  }
+
+  int64_t StringId(std::string_view text) {
+    const auto [it, added] =
+        string_ids_.try_emplace(absl::string_view(text.data(), text.size()), strings_.size());
+    if (added) strings_.push_back(WellFormedUtf8(text));
+    return it->second;
+  }
+
+  void WriteValueType(proto::Profile field, std::string_view type, std::string_view unit) {
+    protozero::pbf_builder<proto::ValueType> value(message_, field);
+    value.add_int64(proto::ValueType::kType, StringId(type));
+    value.add_int64(proto::ValueType::kUnit, StringId(unit));
+  }
+
+  // Without a mapping that claims to be symbolized, pprof goes looking for a binary.
+  void WriteMapping() {
+    protozero::pbf_builder<proto::Mapping> mapping(message_, proto::Profile::kMapping);
+    mapping.add_uint64(proto::Mapping::kId, kMappingId);
+    mapping.add_int64(proto::Mapping::kFilename, StringId("tickvm"));
+    mapping.add_bool(proto::Mapping::kHasFunctions, true);
+    mapping.add_bool(proto::Mapping::kHasFilenames, true);
+    mapping.add_bool(proto::Mapping::kHasLineNumbers, true);
+  }
+
+  void WriteSample(const Group& group) {
+    const Profile::Sample& first = *group.first;
+    protozero::pbf_builder<proto::Sample> sample(message_, proto::Profile::kSample);
+    {
+      protozero::packed_field_uint64 locations(sample, proto::Tag(proto::Sample::kLocationId));
+      for (StackId stack = first.stack; stack != StackId::kEmpty; stack = profile_[stack].caller) {
+        locations.add_element(IndexOf(profile_[stack].frame) + 1);
+      }
+    }
+    const int64_t values[] = {group.ticks, group.weight.count()};
+    sample.add_packed_int64(proto::Sample::kValue, std::begin(values), std::end(values));
+
+    const auto write_label = [&](std::string_view key, std::string_view value) {
+      protozero::pbf_builder<proto::Label> label(sample, proto::Sample::kLabel);
+      label.add_int64(proto::Label::kKey, StringId(key));
+      label.add_int64(proto::Label::kStr, StringId(value));
+    };
+    const Tier tier = profile_[profile_[first.stack].frame].tier;
+    if (tier != Tier::kNone) write_label("tier", TierName(tier));
+    write_label("state", VmStateName(first.state));
+    write_label("thread", profile_[first.track].name);
+    for (const Label& label : profile_[first.labels]) write_label(label.key, label.value);
+  }
+
+  void WriteLocation(size_t index) {
+    const Profile::Frame& frame = profile_.frames()[index];
+    protozero::pbf_builder<proto::Location> location(message_, proto::Profile::kLocation);
+    location.add_uint64(proto::Location::kId, index + 1);
+    location.add_uint64(proto::Location::kMappingId, kMappingId);
+    protozero::pbf_builder<proto::Line> line(location, proto::Location::kLine);
+    line.add_uint64(proto::Line::kFunctionId, IndexOf(frame.function) + 1);
+    line.add_int64(proto::Line::kLine, frame.line);
+  }
+
+  void WriteFunction(size_t index) {
+    const Profile::Function& function = profile_.functions()[index];
+    // pprof groups by name alone, which would make one function of all the anonymous ones.
+    const std::string name = function.name.empty()
+                                 ? NameWithPlace(profile_, static_cast<FunctionId>(index))
+                                 : OneLine(function.name);
+    protozero::pbf_builder<proto::Function> entry(message_, proto::Profile::kFunction);
+    entry.add_uint64(proto::Function::kId, index + 1);
+    entry.add_int64(proto::Function::kName, StringId(name));
+    entry.add_int64(proto::Function::kFilename, StringId(PathOfUrl(profile_[function.script].url)));
+    entry.add_int64(proto::Function::kStartLine, function.line);
+  }
+
+  const Profile& profile_;
+  std::string bytes_;
+  protozero::pbf_builder<proto::Profile> message_{bytes_};
+  absl::flat_hash_map<std::string, int64_t> string_ids_;
+  std::vector<std::string> strings_;
+};
+
+}  // namespace
+
+std::string WritePprof(const Profile& profile) { return PprofWriter(profile).Write(); }
+
+}  // namespace tickvm::exporter

@@ -1,0 +1,57 @@
+#include "profiler/export/text.h"
+
+#include <unicode/utf8.h>
+
+#include <cstdint>
+
+namespace tickvm::exporter {
+namespace {
+
+std::string CleanText(std::string_view text, bool keep_controls) {
+  std::string clean;
+  clean.reserve(text.size());
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  size_t copied = 0;
+  for (size_t next = 0; next < text.size();) {
+    const size_t start = next;
+    UChar32 c = 0;
+    U8_NEXT(bytes, next, text.size(), c);
+    const bool is_control = c < 0x20 || (c >= 0x7f && c < 0xa0);
+    if (c >= 0 && (keep_controls || !is_control)) continue;
+    clean.append(text.substr(copied, start - copied)).append(c < 0 ? "\uFFFD" : " ");
+    copied = next;
+  }
+  clean.append(text.substr(copied));
+  return clean;
+}
+
+}  // namespace
+
+std::string WellFormedUtf8(std::string_view text) {
+  return CleanText(text, /*keep_controls=*/true);
+}
+
+std::string OneLine(std::string_view text) { return CleanText(text, /*keep_controls=*/false); }
+
+std::string_view WithoutBom(std::string_view text) {
+  constexpr std::string_view kBom = "\uFEFF";
+  return text.starts_with(kBom) ? text.substr(kBom.size()) : text;
+}
+
+std::string_view DisplayName(const Profile::Function& function) {
+  return function.name.empty() ? "(anonymous)" : std::string_view(function.name);
+}
+
+std::string NameWithPlace(const Profile& profile, FunctionId id) {
+  const Profile::Function& function = profile[id];
+  std::string text(DisplayName(function));
+  if (function.kind == FunctionKind::kScript && function.script != ScriptId::kNone) {
+    text.append(" ").append(FileNameOf(profile[function.script].url));
+    if (function.line != kNoPosition) text.append(":").append(std::to_string(function.line));
+  }
+  return OneLine(text);
+}
+
+std::string_view FileNameOf(std::string_view url) { return url.substr(url.rfind('/') + 1); }
+
+}  // namespace tickvm::exporter

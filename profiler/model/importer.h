@@ -1,0 +1,57 @@
+// Copies parts of one profile into a builder, translating ids. Filtering, merging, comparing and
+// source mapping are all this copy with something changed on the way.
+//
+// Only what an imported sample or marker needs is copied, and each entry only once.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "tickvm/profile.h"
+#include "tickvm/profile_builder.h"
+
+namespace tickvm {
+
+class ProfileImporter {
+ public:
+  // Each takes an entry of the source and returns its id in the builder.
+  using FrameMapper = std::function<FrameId(const Profile::Frame&)>;
+  using TrackMapper = std::function<TrackId(const Profile::Track&)>;
+
+  ProfileImporter(const Profile& source, ProfileBuilder& builder);
+
+  void set_time_shift(Nanoseconds shift) { time_shift_ = shift; }
+  void set_frame_mapper(FrameMapper mapper) { frame_mapper_ = std::move(mapper); }
+  void set_track_mapper(TrackMapper mapper) { track_mapper_ = std::move(mapper); }
+
+  // Adds every marker, and every sample that `keep` accepts.
+  void ImportAll(const std::function<bool(const Profile::Sample&)>& keep = nullptr);
+
+  // These return the translation and leave adding it to the caller.
+  Profile::Sample Import(Profile::Sample sample);
+  Profile::Marker Import(Profile::Marker marker);
+
+  FunctionId Import(FunctionId id);
+
+ private:
+  FrameId Import(FrameId id);
+  StackId Import(StackId id);
+  TrackId Import(TrackId id);
+  LabelSetId Import(LabelSetId id);
+
+  const Profile& source_;
+  ProfileBuilder& builder_;
+  Nanoseconds time_shift_{};
+  FrameMapper frame_mapper_;
+  TrackMapper track_mapper_;
+  std::vector<std::optional<FunctionId>> functions_;
+  std::vector<std::optional<FrameId>> frames_;
+  std::vector<std::optional<StackId>> stacks_;
+  std::vector<std::optional<TrackId>> tracks_;
+  std::vector<std::optional<LabelSetId>> label_sets_;
+  std::vector<StackId> pending_stacks_;
+};
+
+}  // namespace tickvm

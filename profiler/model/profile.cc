@@ -1,0 +1,75 @@
+#include "tickvm/profile.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "profiler/model/ids.h"
+#include "profiler/model/importer.h"
+#include "tickvm/profile_builder.h"
+
+namespace tickvm {
+
+std::string_view TierName(Tier tier) {
+  constexpr std::string_view kNames[kTierCount] = {"none", "interpreted", "baseline", "optimized"};
+  return kNames[IndexOf(tier)];
+}
+
+std::string_view VmStateName(VmState state) {
+  constexpr std::string_view kNames[kVmStateCount] = {
+      "js",       "gc",           "parser", "bytecode compiler", "compiler",     "other",
+      "external", "Atomics.wait", "idle",   "logging",           "idle external"};
+  return kNames[IndexOf(state)];
+}
+
+std::array<uint64_t, kVmStateCount> Profile::TicksByState() const {
+  std::array<uint64_t, kVmStateCount> ticks{};
+  for (const Sample& sample : samples_) ++ticks[IndexOf(sample.state)];
+  return ticks;
+}
+
+Profile Profile::OnlyState(VmState state) const {
+  ProfileBuilder builder;
+  builder.info() = info_;
+  builder.AddProfile(*this, [&](const Sample& sample) { return sample.state == state; });
+  return std::move(builder).Build();
+}
+
+Profile Profile::Between(Nanoseconds start, Nanoseconds end) const {
+  ProfileBuilder builder;
+  Info& info = builder.info() = info_;
+  info.start = std::clamp(start, info_.start, info_.end);
+  info.end = std::clamp(end, info.start, info_.end);
+  if (info.unix_start != Nanoseconds::zero()) info.unix_start += info.start - info_.start;
+
+  ProfileImporter importer(*this, builder);
+  for (const Sample& sample : samples_) {
+    if (sample.time >= start && sample.time <= end) builder.AddSample(importer.Import(sample));
+  }
+  for (const Marker& marker : markers_) {
+    if (marker.end >= start && marker.start <= end) builder.AddMarker(importer.Import(marker));
+  }
+  return std::move(builder).Build();
+}
+
+Profile MergeProfiles(std::span<const Profile> profiles) {
+  if (profiles.empty()) return ProfileBuilder().Build();
+  ProfileBuilder builder;
+  Profile::Info& merged = builder.info() = profiles.front().info();
+  merged.end = merged.start;
+  merged.dropped_ticks = merged.unresolved_ticks = 0;
+  for (const Profile& profile : profiles) {
+    const Profile::Info& info = profile.info();
+    ProfileImporter importer(profile, builder);
+    importer.set_time_shift(merged.end - info.start);
+    importer.set_track_mapper(
+        [&](const Profile::Track& track) { return builder.AddTrack(track.name, /*thread=*/0); });
+    importer.ImportAll();
+    merged.end += info.end - info.start;
+    merged.dropped_ticks += info.dropped_ticks;
+    merged.unresolved_ticks += info.unresolved_ticks;
+    if (info.clock == SampleClock::kWall) merged.clock = SampleClock::kWall;
+  }
+  return std::move(builder).Build();
+}
+
+}  // namespace tickvm

@@ -1,0 +1,137 @@
+#include "tickvm/profile_builder.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "profiler/model/ids.h"
+#include "profiler/model/importer.h"
+
+namespace tickvm {
+namespace {
+
+// Returns the id filed under `key`, first appending `entry` to `table` if there is none.
+template <typename Index, typename Key, typename Entry>
+auto InternEntry(Index& index, Key&& key, std::vector<Entry>& table, Entry entry) {
+  using Id = typename Index::mapped_type;
+  const auto [it, added] = index.try_emplace(std::forward<Key>(key), static_cast<Id>(table.size()));
+  if (added) table.push_back(std::move(entry));
+  return it->second;
+}
+
+FunctionKind SpecialKindOfState(VmState state) {
+  switch (state) {
+    case VmState::kGc:
+      return FunctionKind::kGc;
+    case VmState::kParser:
+    case VmState::kBytecodeCompiler:
+    case VmState::kCompiler:
+      return FunctionKind::kCompiler;
+    case VmState::kIdle:
+    case VmState::kIdleExternal:
+      return FunctionKind::kIdle;
+    default:
+      return FunctionKind::kOther;
+  }
+}
+
+}  // namespace
+
+struct ProfileBuilder::Indexes {
+  absl::flat_hash_map<std::string, ScriptId> scripts;
+  absl::flat_hash_map<std::tuple<std::string, uint64_t, int, int>, FunctionId> functions;
+  absl::flat_hash_map<std::tuple<uint64_t, int, int>, FrameId> frames;
+  absl::flat_hash_map<uint64_t, StackId> stacks;
+  absl::flat_hash_map<std::string, TrackId> tracks;
+  absl::flat_hash_map<std::string, LabelSetId> label_sets;
+};
+
+ProfileBuilder::ProfileBuilder() : indexes_(std::make_unique<Indexes>()) {}
+ProfileBuilder::ProfileBuilder(ProfileBuilder&&) noexcept = default;
+ProfileBuilder& ProfileBuilder::operator=(ProfileBuilder&&) noexcept = default;
+ProfileBuilder::~ProfileBuilder() = default;
+
+ScriptId ProfileBuilder::AddScript(std::string_view url,
+                                   std::shared_ptr<const std::string> source) {
+  if (url.empty()) return ScriptId::kNone;
+  const ScriptId id = InternEntry(indexes_->scripts, std::string(url), profile_.scripts_,
+                                  {std::string(url), nullptr});
+  if (source) profile_.scripts_[IndexOf(id)].source = std::move(source);
+  return id;
+}
+
+FunctionId ProfileBuilder::AddFunction(Profile::Function function) {
+  std::tuple key(function.name, IdPair(function.script, function.kind), function.line,
+                 function.column);
+  return InternEntry(indexes_->functions, std::move(key), profile_.functions_, std::move(function));
+}
+
+FrameId ProfileBuilder::AddFrame(const Profile::Frame& frame) {
+  return InternEntry(indexes_->frames,
+                     std::tuple(IdPair(frame.function, frame.tier), frame.line, frame.column),
+                     profile_.frames_, frame);
+}
+
+StackId ProfileBuilder::AddStack(StackId caller, FrameId frame) {
+  return InternEntry(indexes_->stacks, IdPair(caller, frame), profile_.stacks_, {caller, frame});
+}
+
+TrackId ProfileBuilder::AddTrack(std::string_view name, ThreadId thread) {
+  return InternEntry(indexes_->tracks, absl::StrCat(thread, " ", std::string(name)),
+                     profile_.tracks_, {std::string(name), thread});
+}
+
+LabelSetId ProfileBuilder::AddLabels(std::vector<Label> labels) {
+  if (labels.empty()) return LabelSetId::kEmpty;
+  std::string key;
+  for (const Label& label : labels) {
+    absl::StrAppend(&key, label.key.size(), ":", label.key, label.value.size(), ":", label.value);
+  }
+  return InternEntry(indexes_->label_sets, std::move(key), profile_.label_sets_, std::move(labels));
+}
+
+FrameId ProfileBuilder::AddSpecialFrame(FunctionKind kind) {
+  const char* name = kind == FunctionKind::kGc         ? "(garbage collector)"
+                     : kind == FunctionKind::kCompiler ? "(compiler)"
+                     : kind == FunctionKind::kIdle     ? "(idle)"
+                                                       : "(program)";
+  return AddFrame({.function = AddFunction({.name = name, .kind = kind})});
+}
+
+void ProfileBuilder::AddSample(Profile::Sample sample) {
+  if (sample.stack == StackId::kEmpty) {
+    sample.stack = AddStack(StackId::kEmpty, AddSpecialFrame(SpecialKindOfState(sample.state)));
+  }
+  if (sample.weight <= Nanoseconds::zero()) sample.weight = profile_.info_.interval;
+  profile_.samples_.push_back(sample);
+}
+
+void ProfileBuilder::AddMarker(Profile::Marker marker) {
+  profile_.markers_.push_back(std::move(marker));
+}
+
+void ProfileBuilder::AddProfile(const Profile& other,
+                                const std::function<bool(const Profile::Sample&)>& keep) {
+  ProfileImporter(other, *this).ImportAll(keep);
+}
+
+Profile ProfileBuilder::Build() && {
+  std::vector<Profile::Sample>& samples = profile_.samples_;
+  const auto earlier = [](const auto& a, const auto& b) { return a.time < b.time; };
+  if (!std::is_sorted(samples.begin(), samples.end(), earlier)) {
+    std::stable_sort(samples.begin(), samples.end(), earlier);
+  }
+  Profile::Info& info = profile_.info_;
+  if (!samples.empty()) {
+    info.start = std::min(info.start, samples.front().time);
+    info.end = std::max(info.end, samples.back().time);
+  }
+  info.end = std::max(info.end, info.start);
+  info.interval = std::max<Nanoseconds>(info.interval, std::chrono::microseconds(1));
+  if (profile_.tracks_.empty()) AddTrack("main", info.process_id);
+  return std::move(profile_);
+}
+
+}  // namespace tickvm
