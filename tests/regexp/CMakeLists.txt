@@ -1,0 +1,1 @@
+tickvm_test(regexp_test LINK tickvm_regexp)

@@ -1,0 +1,123 @@
+#include "vm/regexp/pattern.h"
+
+#include <unicode/utf16.h>
+
+#include <algorithm>
+#include <limits>
+#include <new>
+#include <utility>
+
+#include "vm/regexp/regexp_compiler.h"
+#include "vm/regexp/regexp_interpreter.h"
+#include "vm/regexp/regexp_parser.h"
+
+namespace tickvm::regexp {
+namespace {
+
+// What generating and mapping machine code costs, in interpreted steps.
+constexpr int64_t kFuelPerProgram = 4000;
+constexpr int64_t kFuelPerInstruction = 60;
+constexpr int64_t kEndlessFuel = std::numeric_limits<int64_t>::max();
+
+// Pages of these are touched only as the stack grows into them.
+constexpr size_t kUsualStackBytes = 1 << 20;
+constexpr size_t kStackGrowth = 16;
+
+}  // namespace
+
+absl::StatusOr<Pattern> Pattern::New(std::u16string_view source, Flags flags) {
+  absl::StatusOr<Tree> tree = Parse(source, flags);
+  if (!tree.ok()) return tree.status();
+  return Pattern(source, flags, *std::move(tree));
+}
+
+Pattern::Pattern(std::u16string_view source, Flags flags, Tree tree)
+    : source_(source),
+      flags_(flags),
+      group_count_(tree.group_count),
+      names_(std::move(tree.names)),
+      tree_(std::make_unique<Tree>(std::move(tree))) {}
+
+Matcher::Matcher(InterruptSource interrupt, UseMachineCode policy)
+    : policy_(policy), workspace_{nullptr, nullptr, interrupt} {
+  ResizeStack(kUsualStackBytes);
+}
+
+// Without the memory the stack is empty, and the next match overflows it.
+void Matcher::ResizeStack(size_t bytes) {
+  const size_t count = bytes / sizeof(BacktrackEntry);
+  stack_.reset(new (std::nothrow) BacktrackEntry[count]);
+  workspace_.stack = stack_.get();
+  workspace_.stack_end = stack_ ? stack_.get() + count : nullptr;
+}
+
+[[gnu::noinline]] void Matcher::Prepare(Pattern& pattern, Encoding encoding) const {
+  Pattern::Form& form = pattern.forms_[static_cast<size_t>(encoding)];
+  const std::unique_ptr<Tree> kept = std::move(pattern.tree_);
+  Tree tree = kept ? std::move(*kept) : *Parse(pattern.source_, pattern.flags_);
+  form.program = Compile(std::move(tree), pattern.flags_, encoding);
+  if (policy_ == UseMachineCode::kNever) form.fuel = kEndlessFuel;
+  if (policy_ == UseMachineCode::kWhenHot) {
+    form.fuel = kFuelPerProgram + kFuelPerInstruction * std::ssize(form.program.code);
+  }
+}
+
+inline Outcome Matcher::Run(Pattern::Form& form, int32_t group_count, Subject subject,
+                            uint32_t start) {
+  for (int32_t group = 1; group < group_count; ++group) {
+    registers_[2 * group] = registers_[2 * group + 1] = -1;
+  }
+  if (form.entry == nullptr) return RunCold(form, group_count, subject, start);
+  return form.entry(registers_.data(), subject.units, subject.length, start, &workspace_);
+}
+
+[[gnu::noinline]] Outcome Matcher::RunCold(Pattern::Form& form, int32_t group_count,
+                                           Subject subject, uint32_t start) {
+  const std::optional<Outcome> outcome = Interpret(form.program, registers_.data(), subject.units,
+                                                   subject.length, start, workspace_, form.fuel);
+  if (outcome) return *outcome;
+  form.machine_code = MachineCode::New(form.program);
+  if (form.machine_code) form.entry = form.machine_code->entry();
+  form.fuel = kEndlessFuel;
+  return Run(form, group_count, subject, start);
+}
+
+// Starting again wastes a small fraction of the work, and lets machine code be a leaf.
+[[gnu::noinline]] Outcome Matcher::RunWithLargerStacks(Pattern::Form& form, int32_t group_count,
+                                                       Subject subject, uint32_t start) {
+  Outcome outcome = Outcome::kStackOverflow;
+  for (size_t bytes = kUsualStackBytes * kStackGrowth;
+       outcome == Outcome::kStackOverflow && bytes <= kMaxBacktrackBytes; bytes *= kStackGrowth) {
+    ResizeStack(bytes);
+    outcome = Run(form, group_count, subject, start);
+  }
+  ResizeStack(kUsualStackBytes);
+  return outcome;
+}
+
+Outcome Matcher::Match(Pattern& pattern, Subject subject, uint32_t start) {
+  Pattern::Form& form = pattern.forms_[static_cast<size_t>(subject.encoding)];
+  const Program& program = form.program;
+  if (program.code.empty()) Prepare(pattern, subject.encoding);
+  if (std::ssize(registers_) < program.register_count) registers_.resize(program.register_count);
+
+  start = std::max<int64_t>(start, int64_t{subject.length} - program.max_distance_from_end);
+  if (subject.encoding == Encoding::kUtf16 && program.flags.Has(Flag::kUnicode) &&
+      start < subject.length) {
+    U16_SET_CP_START(static_cast<const char16_t*>(subject.units), 0, start);
+  }
+
+  const int32_t group_count = pattern.group_count_;
+  Outcome outcome = Run(form, group_count, subject, start);
+  if (outcome == Outcome::kStackOverflow) {
+    outcome = RunWithLargerStacks(form, group_count, subject, start);
+  }
+  if (outcome != Outcome::kMatch) return outcome;
+  for (int32_t group = 1; group < group_count; ++group) {
+    int32_t* const ends = &registers_[2 * group];
+    if ((ends[0] | ends[1]) < 0) ends[0] = ends[1] = -1;
+  }
+  return outcome;
+}
+
+}  // namespace tickvm::regexp
