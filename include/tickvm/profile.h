@@ -15,6 +15,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "tickvm/profiler_types.h"
@@ -118,6 +119,8 @@ class Profile {
     uint64_t dropped_ticks = 0;     // Lost before they could be processed.
     uint64_t unresolved_ticks = 0;  // Kept, but taken in code that has no name.
   };
+
+  void set_title(std::string title) { info_.title = std::move(title); }
 
   const Info& info() const { return info_; }
   std::span<const Sample> samples() const { return samples_; }
