@@ -3,7 +3,7 @@ tickvm_library(signal DIRS signal)
 # The walker reads other frames' slots on purpose, which sanitizers would report.
 target_compile_options(tickvm_signal PRIVATE -fno-sanitize=all -fno-exceptions)
 
-tickvm_library(profiler DIRS . model export sampler unwind
+tickvm_library(profiler DIRS . model export sampler symbols unwind
   LINK tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
        absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format absl::strings)
 include(export/page/embed.cmake)

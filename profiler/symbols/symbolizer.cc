@@ -48,14 +48,13 @@ Symbolizer::Match Symbolizer::Find(Address address) {
           symbol ? offset - symbol->range.start : address - library->range.start};
 }
 
-void Symbolizer::ForEachSymbol(Address start,
-                               const std::function<void(const Symbol&, AddressRange)>& visit) {
+void Symbolizer::ForEachSymbol(Address start, const std::function<void(const Symbol&)>& visit) {
   const Library* library = libraries_.FindStart(start);
   if (library == nullptr) return;
   const Address base = PrepareTable(*library);
   for (const Symbol& symbol : library->code->table->listed()) {
     const AddressRange range = {base + symbol.range.start, base + symbol.range.end};
-    if (range.start >= start && range.end <= library->range.end) visit(symbol, range);
+    if (range.start >= start && range.end <= library->range.end) visit(symbol);
   }
 }
 

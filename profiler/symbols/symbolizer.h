@@ -69,8 +69,8 @@ class Symbolizer {
   bool InLibrary(Address address) { return libraries_.Find(address) != nullptr; }
   Match Find(Address address);
 
-  // Calls `visit` with each symbol in the library at `start`, and its range in the process.
-  void ForEachSymbol(Address start, const std::function<void(const Symbol&, AddressRange)>& visit);
+  // Calls `visit` with each symbol that lies wholly in the library at `start`.
+  void ForEachSymbol(Address start, const std::function<void(const Symbol&)>& visit);
 
  private:
   struct Binary {

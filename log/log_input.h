@@ -1,0 +1,68 @@
+// The lines of a file, a gzipped file or standard input, read as a stream. Memory follows the
+// longest line. A byte order mark and the CR of a CRLF are removed.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+struct gzFile_s;
+
+namespace tickvm {
+
+class LogInput {
+ public:
+  // Gets the bytes read so far, and the file's size or else 0.
+  using Progress = std::function<void(uint64_t done, uint64_t total)>;
+
+  // V8 writes a whole script on one line, and its longest string has 512 million characters.
+  static constexpr size_t kMaxLineLength = size_t{1} << 30;
+
+  // "-" is standard input.
+  static absl::StatusOr<LogInput> Open(const std::string& path, Progress progress = nullptr);
+
+  const std::string& name() const { return name_; }
+
+  // The start of what is unread, to tell the file's type by.
+  std::string_view Peek() const { return {buffer_.get() + begin_, end_ - begin_}; }
+
+  // The next line that has a line ending, without it. Valid until the next call.
+  std::optional<std::string_view> NextLine();
+
+  // All that is unread. After the last line, that is a torn line or nothing.
+  std::string_view ReadRest();
+
+  // Why reading stopped early. DataLoss means that what came before is good.
+  const absl::Status& status() const { return status_; }
+
+ private:
+  struct CloseFile {
+    void operator()(gzFile_s* file) const;
+  };
+
+  LogInput() = default;
+
+  // Returns false if nothing more can be read.
+  bool Refill();
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, CloseFile> file_;
+  uint64_t file_size_ = 0;
+  Progress progress_;
+  absl::Status status_;
+
+  std::unique_ptr<char[]> buffer_;
+  size_t capacity_ = 0;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+};
+
+}  // namespace tickvm

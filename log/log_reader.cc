@@ -1,0 +1,155 @@
+#include "log/log_reader.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "log/record_parser.h"
+
+namespace tickvm {
+namespace {
+
+// Enough to show what is wrong with a log without burying its report.
+constexpr uint64_t kMaxRecordWarnings = 100;
+
+// A file with no known record this early is taken for something else.
+constexpr uint64_t kLinesToRecognize = 1000;
+
+// Between the lines of the input and the parser: mends records that a name split, and holds back
+// those whose fate hangs on a later `current-time` record.
+class LogReader {
+ public:
+  LogReader(LogInput& input, const ReadOptions& options, RecordHandler& handler)
+      : input_(input), options_(options), parser_(options, handler) {}
+
+  absl::StatusOr<ReadCounts> Run();
+
+ private:
+  struct HeldLine {
+    std::string text;
+    uint64_t number;
+  };
+
+  void JoinSplitRecords(std::string_view line);
+  void FlushCutRecord();
+  void ApplyTimedRange(std::string_view line, uint64_t number);
+  void Parse(std::string_view line, uint64_t number);
+  void Warn(std::string_view message) const;
+  std::string Place(uint64_t number) const {
+    return absl::StrCat(input_.name(), ":", number, ": ");
+  }
+
+  LogInput& input_;
+  const ReadOptions& options_;
+  RecordParser parser_;
+  absl::Status fatal_;
+  ReadCounts counts_;
+  uint64_t line_number_ = 0;
+
+  std::vector<HeldLine> cut_record_;
+  bool timer_running_ = false;
+  std::vector<HeldLine> timed_lines_;
+};
+
+absl::StatusOr<ReadCounts> LogReader::Run() {
+  const auto refuse = [this](const char* why) {
+    return absl::InvalidArgumentError(absl::StrCat(input_.name(), " is not a tick log: ", why));
+  };
+  if (input_.Peek().empty()) return refuse("it is empty");
+  if (input_.Peek().substr(0, 16).find('\0') != std::string_view::npos) {
+    return refuse("it is binary data or UTF-16 text");
+  }
+
+  bool recognized = false;
+  while (const std::optional<std::string_view> line = input_.NextLine()) {
+    ++line_number_;
+    recognized = recognized || RecordParser::IsKnownRecord(*line);
+    if (recognized) {
+      JoinSplitRecords(*line);
+    } else if (line_number_ == kLinesToRecognize) {
+      break;
+    }
+    if (!fatal_.ok()) return fatal_;
+  }
+  FlushCutRecord();
+  const absl::Status& status = input_.status();
+  if (!status.ok() && !absl::IsDataLoss(status)) return status;
+  if (!recognized) return refuse("it has none of the records that `--prof` writes");
+
+  if (!status.ok()) Warn(std::string(status.message()));
+  const std::string_view torn = input_.ReadRest();
+  if (torn.find_first_not_of(" \t\r") != std::string_view::npos && torn != "profiler,end") {
+    Warn(Place(line_number_ + 1) + "the last line is unfinished and was left out");
+  }
+  if (counts_.bad_records > kMaxRecordWarnings) {
+    Warn(absl::StrCat(input_.name(), ": ", counts_.bad_records, " bad records in all"));
+  }
+  counts_.ticks_out_of_range += parser_.ticks_out_of_range();
+  return counts_;
+}
+
+// V8 writes the newlines in a function's name raw.
+void LogReader::JoinSplitRecords(std::string_view line) {
+  constexpr size_t kMaxNameLines = 100;
+  if (!cut_record_.empty()) {
+    if (!RecordParser::IsKnownRecord(line) && cut_record_.size() < kMaxNameLines) {
+      cut_record_.push_back({std::string(line), line_number_});
+      std::string joined;
+      for (const HeldLine& part : cut_record_) absl::StrAppend(&joined, part.text, "\n");
+      joined.pop_back();
+      if (RecordParser::IsCutCodeRecord(joined)) return;
+      ApplyTimedRange(joined, cut_record_.front().number);
+      cut_record_.clear();
+      return;
+    }
+    FlushCutRecord();
+  }
+  if (RecordParser::IsCutCodeRecord(line)) {
+    cut_record_.push_back({std::string(line), line_number_});
+  } else {
+    ApplyTimedRange(line, line_number_);
+  }
+}
+
+void LogReader::FlushCutRecord() {
+  for (const HeldLine& line : cut_record_) ApplyTimedRange(line.text, line.number);
+  cut_record_.clear();
+}
+
+void LogReader::ApplyTimedRange(std::string_view line, uint64_t number) {
+  if (options_.timed_range == TimedRange::kOff) return Parse(line, number);
+  if (line.starts_with("current-time")) {
+    for (const HeldLine& held : timed_lines_) Parse(held.text, held.number);
+    timed_lines_.clear();
+    timer_running_ = !timer_running_ || options_.timed_range != TimedRange::kPairwise;
+  } else if (timer_running_) {
+    timed_lines_.push_back({std::string(line), number});
+  } else if (!line.starts_with("tick,")) {
+    Parse(line, number);
+  }
+}
+
+void LogReader::Parse(std::string_view line, uint64_t number) {
+  if (line.find_first_not_of(" \t") == std::string_view::npos) return;
+  const absl::Status status = parser_.Parse(line);
+  if (status.ok()) return;
+  const std::string message = absl::StrCat(Place(number), status.message());
+  if (!absl::IsInvalidArgument(status)) {
+    fatal_.Update(absl::Status(status.code(), message));
+  } else if (++counts_.bad_records <= kMaxRecordWarnings) {
+    Warn(message);
+  }
+}
+
+void LogReader::Warn(std::string_view message) const {
+  if (options_.warn) options_.warn(message);
+}
+
+}  // namespace
+
+absl::StatusOr<ReadCounts> ReadLog(LogInput& input, const ReadOptions& options,
+                                   RecordHandler& handler) {
+  return LogReader(input, options, handler).Run();
+}
+
+}  // namespace tickvm

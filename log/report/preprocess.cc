@@ -1,0 +1,328 @@
+#include "log/report/preprocess.h"
+
+#include <rapidjson/prettywriter.h>
+#include <rapidjson/stringbuffer.h>
+
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "profiler/code_map.h"
+
+namespace tickvm {
+namespace {
+
+// One value, laid out as by JSON.stringify(value, null, 2).
+class PrettyJson : public rapidjson::PrettyWriter<rapidjson::StringBuffer> {
+ public:
+  explicit PrettyJson(rapidjson::StringBuffer& buffer) : PrettyWriter(buffer) { SetIndent(' ', 2); }
+
+  void Member(const char* key, std::string_view text) {
+    Key(key);
+    String(text.empty() ? "" : text.data(), text.size());
+  }
+  void Member(const char* key, int64_t number) {
+    Key(key);
+    Int64(number);
+  }
+  template <typename Range, typename WriteElement>
+  void Array(const Range& elements, WriteElement write) {
+    StartArray();
+    for (const auto& element : elements) write(element);
+    EndArray();
+  }
+};
+
+const char* PreprocessedKind(CodeState state) {
+  constexpr const char* kKinds[] = {"Builtin", "Unopt", "Sparkplug", "", "Maglev", "Opt"};
+  return kKinds[static_cast<int>(state)];
+}
+
+class Preprocessor final : public RecordHandler {
+ public:
+  Preprocessor(SymbolizerOptions symbols, std::FILE* ticks)
+      : symbolizer_(std::move(symbols)), ticks_(ticks) {}
+
+  void OnLibrary(const SharedLibrary& library) override;
+  void OnLibraryUnload(Address start) override { symbolizer_.RemoveLibrary(start); }
+  void OnCode(const CodeRecord& record) override;
+  void OnCodeMove(Address from, Address to) override { code_ids_.Move(from, to); }
+  void OnCodeDelete(Address start) override { code_ids_.Remove(start); }
+  void OnFunctionMove(Address from, Address to) override;
+  void OnScript(uint32_t id, EscapedText url, EscapedText source) override;
+  void OnSourceInfo(const SourceInfoRecord& record) override;
+  void OnDeopt(const DeoptRecord& record) override;
+  void OnTick(const TickRecord& record) override;
+
+  absl::Status Write(std::ostream& out);
+
+ private:
+  using Index = uint32_t;
+
+  struct Source {
+    int64_t script, start, end;
+    std::string positions, inlined;
+    std::vector<std::optional<Index>> functions;
+  };
+  struct Deopt {
+    int64_t time, inlining, source_offset;
+    std::string position, reason, kind;
+  };
+  struct Code {
+    std::string name;
+    const char* type;
+    std::string kind{};
+    std::optional<int64_t> time{};
+    std::optional<Index> function{};
+    std::unique_ptr<Source> source{};
+    std::unique_ptr<Deopt> deopt{};
+  };
+  struct Function {
+    std::string name;
+    std::vector<Index> codes{};
+  };
+  struct Script {
+    std::string url, source;
+  };
+
+  Index Append(Code code) {
+    codes_.push_back(std::move(code));
+    return codes_.size() - 1;
+  }
+  Index IndexOf(const Symbol& symbol);
+  static void WriteCode(const Code& code, PrettyJson& json);
+  void WriteScripts(PrettyJson& json) const;
+
+  Symbolizer symbolizer_;
+  std::FILE* ticks_;
+  bool has_ticks_ = false;
+  rapidjson::StringBuffer tick_buffer_;
+
+  std::vector<Code> codes_;
+  std::vector<Function> functions_;
+  std::map<uint32_t, Script> scripts_;
+  CodeMap<Index> code_ids_;
+  absl::flat_hash_map<Address, Index> function_ids_;
+  absl::flat_hash_map<const Symbol*, Index> symbol_ids_;
+  absl::flat_hash_map<std::string, Index> library_ids_;
+};
+
+void Preprocessor::OnLibrary(const SharedLibrary& library) {
+  symbolizer_.AddLibrary(library);
+  library_ids_.try_emplace(library.path, Append({library.path, "SHARED_LIB"}));
+  symbolizer_.ForEachSymbol(library.range.start, [this](const Symbol& symbol) { IndexOf(symbol); });
+}
+
+Preprocessor::Index Preprocessor::IndexOf(const Symbol& symbol) {
+  const auto [it, is_new] = symbol_ids_.try_emplace(&symbol);
+  if (is_new) it->second = Append({Demangle(symbol.name), "CPP"});
+  return it->second;
+}
+
+void Preprocessor::OnCode(const CodeRecord& record) {
+  if (!record.function) {
+    Code code = {record.name, "CODE", EscapedText{record.type}.Unescape(), record.microseconds};
+    // V8's built-ins are also symbols of its binary, and take their place.
+    const NativeCode* native = symbolizer_.Find(record.range.start).code;
+    const Index index = native && native->symbol ? IndexOf(*native->symbol) : Append({"", ""});
+    codes_[index] = std::move(code);
+    code_ids_.Add(record.range, index);
+    return;
+  }
+  const auto [it, is_new] = function_ids_.try_emplace(*record.function);
+  if (is_new || functions_[it->second].name != record.name) {
+    it->second = functions_.size();
+    functions_.push_back({record.name});
+  }
+  const Index index =
+      Append({record.name, "JS", PreprocessedKind(record.state), record.microseconds, it->second});
+  functions_[it->second].codes.push_back(index);
+  code_ids_.Add(record.range, index);
+}
+
+void Preprocessor::OnFunctionMove(Address from, Address to) {
+  if (auto moved = function_ids_.extract(from)) function_ids_[to] = moved.mapped();
+}
+
+void Preprocessor::OnScript(uint32_t id, EscapedText url, EscapedText source) {
+  scripts_[id] = {url.Unescape(), source.Unescape()};
+}
+
+void Preprocessor::OnSourceInfo(const SourceInfoRecord& record) {
+  const CodeMap<Index>::Entry* entry = code_ids_.FindStart(record.code);
+  if (entry == nullptr) return;
+  Source source = {record.script,
+                   record.from,
+                   record.to,
+                   EscapedText{record.positions}.Unescape(),
+                   EscapedText{record.inlinings}.Unescape(),
+                   {}};
+  const std::string list(record.functions);
+  for (size_t at = list.find('S'); at != std::string::npos; at = list.find('S', at + 1)) {
+    const auto it = function_ids_.find(std::strtoull(&list[at + 1], nullptr, 16));
+    source.functions.push_back(it == function_ids_.end() ? std::nullopt
+                                                         : std::optional(it->second));
+  }
+  codes_[entry->code].source = std::make_unique<Source>(std::move(source));
+}
+
+void Preprocessor::OnDeopt(const DeoptRecord& record) {
+  const CodeMap<Index>::Entry* entry = code_ids_.FindStart(record.code);
+  if (entry == nullptr || codes_[entry->code].deopt) return;
+  codes_[entry->code].deopt = std::make_unique<Deopt>(
+      Deopt{record.microseconds, record.inlining, record.source_offset, record.position.Unescape(),
+            record.reason.Unescape(), record.kind.Unescape()});
+}
+
+void Preprocessor::OnTick(const TickRecord& record) {
+  if (record.excluded) return;
+  tick_buffer_.Clear();
+  PrettyJson json(tick_buffer_);
+  json.StartObject();
+  json.Key("tm");
+  if (record.microseconds == std::floor(record.microseconds)) {
+    json.Int64(std::llround(record.microseconds));
+  } else {
+    json.Double(record.microseconds);
+  }
+  json.Member("vm", record.state_number);
+  json.Key("s");
+  json.Array(record.tick.stack, [&](Address address) {
+    const CodeMap<Index>::Entry* entry =
+        symbolizer_.InLibrary(address) ? nullptr : code_ids_.Find(address);
+    if (entry != nullptr) {
+      json.Uint(entry->code);
+      json.Uint64(address - entry->range.start);
+    } else if (const auto [native, offset] = symbolizer_.Find(address); native != nullptr) {
+      json.Uint(native->symbol ? IndexOf(*native->symbol)
+                               : library_ids_[std::string(native->library)]);
+      json.Uint64(offset);
+    } else {
+      json.Int(-1);
+      json.Uint64(address);
+    }
+  });
+  json.EndObject();
+  std::fputs(std::exchange(has_ticks_, true) ? ",\n    " : "    ", ticks_);
+  std::fwrite(tick_buffer_.GetString(), 1, tick_buffer_.GetSize(), ticks_);
+}
+
+void Preprocessor::WriteCode(const Code& code, PrettyJson& json) {
+  json.StartObject();
+  json.Member("name", code.name);
+  if (code.time && !code.function) json.Member("timestamp", *code.time);
+  json.Member("type", code.type);
+  if (code.time) json.Member("kind", code.kind);
+  if (code.function) {
+    json.Member("func", *code.function);
+    json.Member("tm", *code.time);
+  }
+  if (const Source* source = code.source.get()) {
+    json.Key("source");
+    json.StartObject();
+    json.Member("script", source->script);
+    json.Member("start", source->start);
+    json.Member("end", source->end);
+    json.Member("positions", source->positions);
+    json.Member("inlined", source->inlined);
+    json.Key("fns");
+    json.Array(source->functions, [&](std::optional<Index> i) { i ? json.Uint(*i) : json.Null(); });
+    json.EndObject();
+  }
+  if (const Deopt* deopt = code.deopt.get()) {
+    json.Key("deopt");
+    json.StartObject();
+    json.Member("tm", deopt->time);
+    json.Member("inliningId", deopt->inlining);
+    json.Member("scriptOffset", deopt->source_offset);
+    json.Member("posText", deopt->position);
+    json.Member("reason", deopt->reason);
+    json.Member("bailoutType", deopt->kind);
+    json.EndObject();
+  }
+  json.EndObject();
+}
+
+// A script's place in the array is its id, and its name is its file's unless another has the same.
+void Preprocessor::WriteScripts(PrettyJson& json) const {
+  const auto file_name = [](const std::string& url) { return url.substr(url.rfind('/') + 1); };
+  absl::flat_hash_map<std::string, int> namesakes;
+  for (const auto& [id, script] : scripts_) ++namesakes[file_name(script.url)];
+
+  json.StartArray();
+  uint64_t next_id = 0;
+  for (const auto& [id, script] : scripts_) {
+    while (next_id++ < id) json.Null();
+    const std::string name = file_name(script.url);
+    json.StartObject();
+    json.Member("url", script.url);
+    json.Member("source", script.source);
+    json.Member("name", namesakes[name] == 1 ? name : script.url);
+    json.Member("id", id);
+    json.EndObject();
+  }
+  json.EndArray();
+}
+
+absl::Status Preprocessor::Write(std::ostream& out) {
+  constexpr uint32_t kMaxScriptId = 10'000'000;
+  if (!scripts_.empty() && scripts_.rbegin()->first > kMaxScriptId) {
+    return absl::OutOfRangeError(absl::StrCat("script id ", scripts_.rbegin()->first,
+                                              " is over this format's limit of ", kMaxScriptId));
+  }
+  if (std::fflush(ticks_) != 0 || std::ferror(ticks_)) {
+    return absl::ErrnoToStatus(errno, "cannot write a temporary file");
+  }
+  const auto write_value = [&out](const char* before, const auto& fill) {
+    rapidjson::StringBuffer buffer;
+    PrettyJson json(buffer);
+    fill(json);
+    out << before << std::string_view(buffer.GetString(), buffer.GetSize());
+  };
+
+  write_value("{\n  \"code\": ", [this](PrettyJson& json) {
+    json.Array(codes_, [&](const Code& code) { WriteCode(code, json); });
+  });
+  write_value(",\n  \"functions\": ", [this](PrettyJson& json) {
+    json.Array(functions_, [&](const Function& function) {
+      json.StartObject();
+      json.Member("name", function.name);
+      json.Key("codes");
+      json.Array(function.codes, [&](Index code) { json.Uint(code); });
+      json.EndObject();
+    });
+  });
+  out << ",\n  \"ticks\": [\n";
+  std::rewind(ticks_);
+  char chunk[1 << 16];
+  while (const size_t size = std::fread(chunk, 1, sizeof chunk, ticks_)) {
+    out << std::string_view(chunk, size);
+  }
+  if (has_ticks_) out << '\n';
+  write_value("  ],\n  \"scripts\": ", [this](PrettyJson& json) { WriteScripts(json); });
+  out << "}\n";
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status PreprocessLog(LogInput& input, const ReadOptions& read, SymbolizerOptions symbols,
+                           std::ostream& out) {
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> ticks(std::tmpfile(), close);
+  if (ticks == nullptr) return absl::ErrnoToStatus(errno, "cannot create a temporary file");
+  Preprocessor preprocessor(std::move(symbols), ticks.get());
+  const absl::StatusOr<ReadCounts> counts = ReadLog(input, read, preprocessor);
+  return counts.ok() ? preprocessor.Write(out) : counts.status();
+}
+
+}  // namespace tickvm

@@ -1,0 +1,236 @@
+#include "log/report/tally.h"
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "profiler/code_map.h"
+
+namespace tickvm {
+namespace {
+
+using NameId = Tally::NameId;
+using Section = Tally::Section;
+
+constexpr NameId kUnnamed = UINT32_MAX;
+
+TickPlace PlaceOfCode(const CodeRecord& code) {
+  switch (code.state) {
+    case CodeState::kInterpreted:
+      return TickPlace::kInterpreted;
+    case CodeState::kBaseline:
+      return TickPlace::kBaseline;
+    case CodeState::kMaglev:
+      return TickPlace::kMaglev;
+    case CodeState::kOptimized:
+      return TickPlace::kOptimized;
+    default:
+      return code.type == "RegExp" ? TickPlace::kRegExp : TickPlace::kOtherCode;
+  }
+}
+
+// The name of script code after "type: ".
+std::string MarkedFunctionName(const CodeRecord& code) {
+  constexpr const char* kMarkers[] = {"", "~", "^", "", "+", "*"};
+  const bool anonymous = code.name.empty() || code.name[0] == ' ';
+  return absl::StrCat(kMarkers[static_cast<int>(code.state)], anonymous ? "<anonymous>" : "",
+                      code.name);
+}
+
+bool IsFoldedIntoCaller(std::string_view name, const TallyOptions& options) {
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  if (!options.separate_ic && (name.starts_with("LoadGlobalIC: ") || has("Handler: ") ||
+                               has("CallIC") || has("LoadIC") || has("StoreIC"))) {
+    return true;
+  }
+  return (!options.separate_bytecodes && name.starts_with("BytecodeHandler: ")) ||
+         (!options.separate_builtins && name.starts_with("Builtin: ")) ||
+         (!options.separate_stubs && name.starts_with("Stub: "));
+}
+
+class TickCounter final : public RecordHandler {
+ public:
+  TickCounter(SymbolizerOptions symbols, const TallyOptions& options)
+      : options_(options),
+        symbolizer_(std::move(symbols)),
+        unknown_(Intern("UNKNOWN", Section::kUnknown)) {}
+
+  Tally& tally() { return tally_; }
+
+  // As in Node, an address in a library is named by the library's symbols alone.
+  void OnLibrary(const SharedLibrary& library) override {
+    symbolizer_.AddLibrary(library);
+    code_.Evict(library.range);
+  }
+
+  void OnLibraryUnload(Address start) override { symbolizer_.RemoveLibrary(start); }
+
+  void OnCode(const CodeRecord& record) override {
+    if (symbolizer_.InLibrary(record.range.start)) return;
+    Code code = {.type = std::string(record.type),
+                 .name = record.function ? MarkedFunctionName(record) : record.name,
+                 .function = record.function,
+                 .place = PlaceOfCode(record)};
+    // V8 logs a script's top-level code twice, and the first type stands.
+    const CodeMap<Code>::Entry* earlier = code_.FindStart(record.range.start);
+    if (earlier && code.function && earlier->range == record.range &&
+        earlier->code.function == code.function) {
+      code.type = earlier->code.type;
+    }
+    code_.Add(record.range, std::move(code));
+  }
+
+  void OnCodeMove(Address from, Address to) override {
+    if (!code_.Move(from, to)) ++tally_.events_for_unknown_code;
+  }
+
+  void OnCodeDelete(Address start) override {
+    if (!code_.Remove(start)) ++tally_.events_for_unknown_code;
+  }
+
+  void OnTicksDropped(ThreadId, DropReason reason, uint64_t count) override {
+    tally_.dropped[static_cast<size_t>(reason)] += count;
+  }
+
+  void OnTick(const TickRecord& record) override;
+
+ private:
+  struct Code {
+    std::string type;
+    std::string name;
+    std::optional<Address> function;
+    TickPlace place{};
+    NameId id = kUnnamed;
+  };
+
+  struct Frame {
+    NameId name;
+    TickPlace place;
+  };
+
+  // One stack, on its way from the leaf outwards.
+  struct Walk {
+    Tally::NodeId node = Tally::kRoot;
+    size_t levels_left;
+    bool seeks_entry_point;
+    NameId last_cpp = kUnnamed;
+  };
+
+  Frame Resolve(Address address);
+  NameId NameOf(Code& code);
+  NameId Intern(std::string text, Section section);
+  void Count(Walk& walk, Frame frame);
+  void CountCaller(Walk& walk, Address address);
+
+  const TallyOptions options_;
+  Tally tally_;
+  Symbolizer symbolizer_;
+  CodeMap<Code> code_;
+  absl::flat_hash_map<std::string, NameId> name_ids_;
+  absl::flat_hash_map<std::string, uint32_t> namesakes_;
+  absl::flat_hash_map<std::pair<Tally::NodeId, NameId>, Tally::NodeId> callers_;
+  std::vector<bool> folded_;          // By NameId.
+  std::vector<NameId> native_names_;  // By NativeCode::index.
+  const NameId unknown_;
+};
+
+void TickCounter::OnTick(const TickRecord& record) {
+  const Tick& tick = record.tick;
+  ++tally_.total;
+  ++tally_.by_state[static_cast<size_t>(tick.state)];
+  if (record.excluded) {
+    ++tally_.excluded;
+    return;
+  }
+  CodeMap<Code>::Entry* frameless = record.top_of_stack ? code_.Find(record.top_of_stack) : nullptr;
+  if (frameless) NameOf(frameless->code);
+
+  Frame leaf = Resolve(tick.stack[0]);
+  if (leaf.name == kUnnamed) leaf.name = unknown_;
+  ++tally_.by_place[static_cast<size_t>(leaf.place)];
+  ++tally_.by_walk_end[static_cast<size_t>(tick.walk_end)];
+  Walk walk = {
+      .levels_left = options_.call_graph_size + 1,
+      .seeks_entry_point = leaf.place == TickPlace::kCpp || leaf.place == TickPlace::kLibrary,
+  };
+  Count(walk, leaf);
+  if (frameless && frameless->code.function) CountCaller(walk, record.top_of_stack);
+
+  auto caller = tick.stack.begin() + 1;
+  for (; caller != tick.stack.end() && (walk.levels_left > 0 || walk.seeks_entry_point); ++caller) {
+    CountCaller(walk, *caller);
+  }
+  // Frames too far out to be shown still decide how namesakes are numbered.
+  for (; caller != tick.stack.end(); ++caller) {
+    CodeMap<Code>::Entry* entry = code_.Find(*caller);
+    if (entry && !entry->code.function) NameOf(entry->code);
+  }
+}
+
+void TickCounter::CountCaller(Walk& walk, Address address) {
+  const Frame frame = Resolve(address);
+  if (walk.seeks_entry_point && frame.place != TickPlace::kCpp && walk.last_cpp != kUnnamed) {
+    ++tally_.names[walk.last_cpp].entry_ticks;
+    walk.seeks_entry_point = false;
+  }
+  if (frame.name != kUnnamed) Count(walk, frame);
+}
+
+void TickCounter::Count(Walk& walk, Frame frame) {
+  if (frame.place == TickPlace::kCpp) walk.last_cpp = frame.name;
+  if (walk.levels_left == 0 || folded_[frame.name]) return;
+  --walk.levels_left;
+  const auto [it, is_new] = callers_.try_emplace({walk.node, frame.name}, tally_.nodes.size());
+  if (is_new) tally_.nodes.push_back({.name = frame.name, .parent = walk.node});
+  walk.node = it->second;
+  ++tally_.nodes[walk.node].ticks;
+}
+
+TickCounter::Frame TickCounter::Resolve(Address address) {
+  if (CodeMap<Code>::Entry* entry = code_.Find(address)) {
+    return {NameOf(entry->code), entry->code.place};
+  }
+  const NativeCode* native = symbolizer_.Find(address).code;
+  if (native == nullptr) {
+    return {kUnnamed, address == 0 ? TickPlace::kNoStack : TickPlace::kUnknownCode};
+  }
+  if (native->index >= native_names_.size()) native_names_.resize(native->index + 1, kUnnamed);
+  NameId& name = native_names_[native->index];
+  if (name == kUnnamed)
+    name = Intern(native->Name(), native->symbol ? Section::kCpp : Section::kLibrary);
+  return {name, native->symbol ? TickPlace::kCpp : TickPlace::kLibrary};
+}
+
+NameId TickCounter::NameOf(Code& code) {
+  if (code.id != kUnnamed) return code.id;
+  std::string text = absl::StrCat(code.type, ": ", code.name);
+  if (!code.function) {
+    if (const uint32_t earlier = namesakes_[code.name]++)
+      absl::StrAppend(&text, " {", earlier, "}");
+  }
+  return code.id = Intern(std::move(text), Section::kJavaScript);
+}
+
+NameId TickCounter::Intern(std::string text, Section section) {
+  const auto [it, is_new] = name_ids_.try_emplace(text, tally_.names.size());
+  if (is_new) {
+    folded_.push_back(IsFoldedIntoCaller(text, options_));
+    tally_.names.push_back({std::move(text), section});
+  }
+  return it->second;
+}
+
+}  // namespace
+
+absl::StatusOr<Tally> TallyLog(LogInput& input, const ReadOptions& read, SymbolizerOptions symbols,
+                               const TallyOptions& options) {
+  TickCounter counter(std::move(symbols), options);
+  const absl::StatusOr<ReadCounts> counts = ReadLog(input, read, counter);
+  if (!counts.ok()) return counts.status();
+  counter.tally().read = *counts;
+  return std::move(counter.tally());
+}
+
+}  // namespace tickvm

@@ -1,0 +1,84 @@
+#include "log/v8_positions.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string_view>
+
+namespace tickvm {
+namespace {
+
+// `C<code offset>O<source offset>[I<inlining>]`, or the same with `F<function>` for an inlining.
+struct V8Position {
+  int64_t head = 0;
+  int64_t source_offset = 0;
+  std::optional<int64_t> inlining;
+};
+
+std::optional<int64_t> TakeTaggedNumber(std::string_view& text, char tag) {
+  if (!text.starts_with(tag)) return std::nullopt;
+  int64_t value = 0;  // V8 omits the number of an inlining that has no function.
+  const char* const end = text.data() + text.size();
+  text = {std::from_chars(text.data() + 1, end, value).ptr, end};
+  return value;
+}
+
+std::vector<V8Position> ParseV8Positions(std::string_view text, char head_tag) {
+  std::vector<V8Position> positions;
+  while (const std::optional<int64_t> head = TakeTaggedNumber(text, head_tag)) {
+    positions.push_back(
+        {*head, TakeTaggedNumber(text, 'O').value_or(-1), TakeTaggedNumber(text, 'I')});
+  }
+  return positions;
+}
+
+std::vector<uint32_t> FindLineStarts(std::string_view source) {
+  std::vector<uint32_t> starts = {0};
+  uint32_t units = 0;
+  for (size_t i = 0; i < source.size(); ++i) {
+    const uint8_t byte = source[i];
+    if (byte > '\r' && byte < 0x80) [[likely]] {
+      ++units;
+      continue;
+    }
+    const bool is_continuation = (byte & 0xC0) == 0x80;
+    units += is_continuation ? 0 : byte >= 0xF0 ? 2 : 1;
+    const std::string_view rest = source.substr(i);
+    if (byte == '\n' || (byte == '\r' && !rest.starts_with("\r\n")) || rest.starts_with("\u2028") ||
+        rest.starts_with("\u2029")) {
+      starts.push_back(units);
+    }
+  }
+  return starts;
+}
+
+}  // namespace
+
+LineEntry LoggedScript::Locate(uint32_t source_offset) {
+  if (line_starts_.empty()) line_starts_ = FindLineStarts(info_->source);
+  const auto next_line = std::upper_bound(line_starts_.begin(), line_starts_.end(), source_offset);
+  return {.line = static_cast<int>(next_line - line_starts_.begin()),
+          .column = static_cast<int>(source_offset - next_line[-1] + 1)};
+}
+
+std::vector<LineEntry> V8PositionTable::Decode() const {
+  const std::vector<V8Position> inlinings = ParseV8Positions(inlinings_, 'F');
+  std::vector<LineEntry> entries;
+  for (const V8Position& position : ParseV8Positions(positions_, 'C')) {
+    const V8Position* outermost = &position;
+    // Counting the steps ends the loop on a corrupt, cyclic chain.
+    for (size_t steps = 0; outermost->inlining && steps < inlinings.size(); ++steps) {
+      if (static_cast<size_t>(*outermost->inlining) >= inlinings.size()) break;
+      outermost = &inlinings[*outermost->inlining];
+    }
+    if (outermost->inlining || outermost->source_offset < 0 || position.head < 0) continue;
+    LineEntry entry = script_->Locate(outermost->source_offset);
+    // V8 logs return addresses as they are, and each belongs to the instruction before it.
+    entry.code_offset = position.head + (is_machine_code_ ? 1 : 0);
+    if (!entries.empty() && entry.code_offset < entries.back().code_offset) continue;
+    entries.push_back(entry);
+  }
+  return entries;
+}
+
+}  // namespace tickvm

@@ -1,0 +1,174 @@
+#include "tools/tickproc/command.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <optional>
+#include <sstream>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "log/replay.h"
+#include "log/report/preprocess.h"
+#include "log/report/views.h"
+#include "log/text.h"
+#include "profiler/export/files.h"
+#include "tickvm/export.h"
+#include "tools/tickproc/options.h"
+#include "tools/tickproc/progress_bar.h"
+#include "tools/tickproc/symbol_sources.h"
+
+namespace tickvm {
+namespace {
+
+bool HoldsJson(const LogInput& input) {
+  const std::string_view start = input.Peek();
+  const size_t first = start.find_first_not_of(" \t\r\n");
+  return first != std::string_view::npos && start[first] == '{';
+}
+
+class TickprocCommand {
+ public:
+  TickprocCommand(TickprocOptions options, std::ostream& err)
+      : options_(std::move(options)), err_(err), progress_(err, ProgressBar::Clock::now()) {
+    options_.read.warn = options_.symbols.warn = [this](std::string_view text) { Say(text); };
+  }
+
+  absl::Status Run(std::ostream& out);
+
+  void Say(std::string_view message) {
+    progress_.Erase();
+    err_ << "tickproc: " << Printable(message) << '\n';
+  }
+
+ private:
+  absl::Status CheckOutput() const;
+  absl::StatusOr<LogInput> Open(const std::string& path);
+  absl::StatusOr<Profile> LoadProfile(const std::string& path);
+  absl::StatusOr<std::vector<Profile>> LoadProfiles();
+  absl::Status Print(std::ostream& out);
+  absl::Status PrintLog(const std::string& path, std::ostream& out);
+  absl::Status PrintViews(std::ostream& out);
+
+  TickprocOptions options_;
+  std::ostream& err_;
+  ProgressBar progress_;
+};
+
+absl::Status TickprocCommand::Run(std::ostream& out) {
+  if (absl::Status status = CheckOutput(); !status.ok()) return status;
+  absl::StatusOr<SymbolizerOptions> symbols = LoadSymbolSources(options_);
+  if (!symbols.ok()) return symbols.status();
+  options_.symbols = *std::move(symbols);
+
+  if (options_.job == TickprocOptions::Job::kConvert) {
+    absl::StatusOr<std::vector<Profile>> profiles = LoadProfiles();
+    return profiles.ok() ? Convert(*std::move(profiles), options_.convert) : profiles.status();
+  }
+  if (options_.output != "-") {
+    std::ostringstream text;
+    const absl::Status status = Print(text);
+    return status.ok() ? exporter::WriteWholeFile(options_.output, text.view()) : status;
+  }
+  const absl::Status status = Print(out);
+  return out.flush() ? status : absl::UnavailableError("cannot write to standard output");
+}
+
+absl::Status TickprocCommand::CheckOutput() const {
+  if (options_.output == "-") return absl::OkStatus();
+  for (const std::string& file : options_.files) {
+    if (std::error_code ignored; std::filesystem::equivalent(file, options_.output, ignored)) {
+      return absl::InvalidArgumentError(absl::StrCat("--output would overwrite the input ", file));
+    }
+  }
+  return CheckWritable(options_.output);
+}
+
+absl::StatusOr<LogInput> TickprocCommand::Open(const std::string& path) {
+  if (!isatty(STDERR_FILENO)) return LogInput::Open(path);
+  return LogInput::Open(path, [this](uint64_t done, uint64_t total) {
+    progress_.Update(done, total, ProgressBar::Clock::now());
+  });
+}
+
+absl::StatusOr<Profile> TickprocCommand::LoadProfile(const std::string& path) {
+  absl::StatusOr<LogInput> input = Open(path);
+  if (!input.ok()) return input.status();
+  if (!HoldsJson(*input)) {
+    const std::string title = std::filesystem::path(input->name()).filename();
+    return ReplayLog(*input, options_.read, options_.symbols, {title, options_.vm_frames});
+  }
+  const std::string_view json = input->ReadRest();
+  if (!input->status().ok()) return input->status();
+  absl::StatusOr<Profile> profile = ParseCpuProfile(json);
+  if (profile.ok()) return profile;
+  return absl::InvalidArgumentError(absl::StrCat(input->name(), ": ", profile.status().message()));
+}
+
+absl::StatusOr<std::vector<Profile>> TickprocCommand::LoadProfiles() {
+  std::vector<Profile> profiles;
+  for (const std::string& path : options_.files) {
+    absl::StatusOr<Profile> profile = LoadProfile(path);
+    progress_.Erase();
+    if (!profile.ok()) return profile.status();
+    profiles.push_back(*std::move(profile));
+  }
+  return profiles;
+}
+
+absl::Status TickprocCommand::Print(std::ostream& out) {
+  if (options_.job == TickprocOptions::Job::kViews) return PrintViews(out);
+  for (const std::string& path : options_.files) {
+    if (&path != &options_.files.front()) out << '\n';
+    if (absl::Status status = PrintLog(path, out); !status.ok()) return status;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status TickprocCommand::PrintLog(const std::string& path, std::ostream& out) {
+  absl::StatusOr<LogInput> input = Open(path);
+  if (!input.ok()) return input.status();
+  if (HoldsJson(*input)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        input->name(),
+        " is not a tick log but JSON. For a .cpuprofile, use --top-down or --format."));
+  }
+  if (options_.job == TickprocOptions::Job::kPreprocess) {
+    const absl::Status status = PreprocessLog(*input, options_.read, options_.symbols, out);
+    progress_.Erase();
+    return status;
+  }
+  const absl::StatusOr<Tally> tally =
+      TallyLog(*input, options_.read, options_.symbols, options_.tally);
+  progress_.Erase();
+  if (!tally.ok()) return tally.status();
+  PrintReport(*tally, input->name(), options_.report, out);
+  if (options_.statistics) PrintStatistics(*tally, out);
+  return absl::OkStatus();
+}
+
+absl::Status TickprocCommand::PrintViews(std::ostream& out) {
+  absl::StatusOr<std::vector<Profile>> profiles = LoadProfiles();
+  if (!profiles.ok()) return profiles.status();
+  const Profile profile =
+      profiles->size() == 1 ? std::move(profiles->front()) : MergeProfiles(*profiles);
+  absl::Status status;
+  if (options_.top_down) PrintTopDown(profile, out);
+  if (options_.function) status.Update(PrintCallersAndCallees(profile, *options_.function, out));
+  if (options_.annotate) status.Update(PrintAnnotatedSource(profile, *options_.annotate, out));
+  return status;
+}
+
+}  // namespace
+
+int RunTickproc(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
+  std::variant<TickprocOptions, int> parsed = ParseTickprocOptions(arguments, out, err);
+  if (const int* exit_status = std::get_if<int>(&parsed)) return *exit_status;
+  TickprocCommand command(std::get<TickprocOptions>(std::move(parsed)), err);
+  const absl::Status status = command.Run(out);
+  if (status.ok()) return 0;
+  command.Say(std::string(status.message()));
+  return 1;
+}
+
+}  // namespace tickvm

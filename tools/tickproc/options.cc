@@ -1,0 +1,232 @@
+#include "tools/tickproc/options.h"
+
+#include <unistd.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+#include <utility>
+
+#include "log/text.h"
+#include "tickvm/export.h"
+
+namespace tickvm {
+namespace {
+
+using Job = TickprocOptions::Job;
+
+// Adds options to one group of the help text. Their callbacks run in command-line order, so the
+// last of several wins, as in Node.
+class OptionGroup {
+ public:
+  using Callback = std::function<void(const std::string&)>;
+
+  OptionGroup(CLI::App& app, std::string title) : app_(app), title_(std::move(title)) {}
+
+  CLI::Option* Value(const std::string& names, const char* type, const char* help, Callback set) {
+    const auto run = [set = std::move(set)](const CLI::results_t& values) {
+      set(values.back());
+      return true;
+    };
+    return app_.add_option(names, run, help)->type_name(type)->group(title_)->trigger_on_parse();
+  }
+
+  CLI::Option* Text(const std::string& names, const char* type, const char* help, std::string& to) {
+    return Value(names, type, help, [&to](const std::string& value) { to = value; });
+  }
+
+  // Takes a value only after `=`. Without one, `set` gets "".
+  CLI::Option* OptionalValue(const std::string& name, const char* help, Callback set) {
+    return app_.add_flag(name + "{" + kNoValue + "}")
+        ->description(help)
+        ->group(title_)
+        ->each(
+            [set = std::move(set)](const std::string& text) { set(text == kNoValue ? "" : text); });
+  }
+
+  CLI::Option* Action(const std::string& names, const char* help, std::function<void()> act) {
+    return app_.add_flag_callback(names, std::move(act), help)->group(title_)->trigger_on_parse();
+  }
+
+  CLI::Option* Flag(const std::string& names, const char* help, bool& to) {
+    return Action(names, help, [&to] { to = true; });
+  }
+
+ private:
+  static constexpr char kNoValue[] = "(none)";
+
+  CLI::App& app_;
+  std::string title_;
+};
+
+// Like JavaScript's parseInt, which ignores whatever follows the digits.
+std::optional<double> LeadingInteger(const std::string& text) {
+  char* end = nullptr;
+  const long long value = std::strtoll(text.c_str(), &end, 10);
+  return end == text.c_str() ? std::nullopt : std::optional<double>(value);
+}
+
+size_t ParseCount(const char* option, const std::string& text) {
+  constexpr size_t kMaxDigits = 9;
+  if (text.empty() || text.size() > kMaxDigits ||
+      text.find_first_not_of("0123456789") != text.npos) {
+    throw CLI::ValidationError(option, "\"" + text + "\" is not a whole number below a billion");
+  }
+  return std::stoul(text);
+}
+
+void AddReportOptions(CLI::App& app, TickprocOptions& options) {
+  OptionGroup group(app, "The report");
+  group.Value("--call-graph-size", "N", "Levels of callers to show (5)", [&](const auto& text) {
+    options.tally.call_graph_size = ParseCount("--call-graph-size", text);
+  });
+  group.Flag("--ignore-unknown", "Take unaccounted ticks out of the percentages",
+             options.report.ignore_unknown);
+  group.Flag("--only-summary", "Print only the heading and summary", options.report.only_summary);
+  group.Flag("--stats", "Add ticks by VM state and tier, and why any were lost",
+             options.statistics);
+  const auto separate = [&](const char* name, const char* help, bool& to) {
+    group.OptionalValue(name, help,
+                        [&to](const auto& text) { to = text == "true" || text == "1"; });
+  };
+  separate("--separate-ic", "=false charges inline caches to their callers",
+           options.tally.separate_ic);
+  separate("--separate-builtins", "The same for built-ins", options.tally.separate_builtins);
+  separate("--separate-stubs", "The same for stubs", options.tally.separate_stubs);
+  separate("--separate-bytecodes", "=true shows bytecode handlers",
+           options.tally.separate_bytecodes);
+}
+
+void AddOutputOptions(CLI::App& app, TickprocOptions& options) {
+  OptionGroup group(app, "Instead of the report");
+  group.Flag("--top-down", "Print the call tree from the root down", options.top_down);
+  group.Value("--function", "NAME", "Print a function's callers and callees",
+              [&](const auto& name) { options.function = name; });
+  group.OptionalValue("--annotate", "Print source with ticks per line; =TEXT picks scripts by URL",
+                      [&](const auto& text) { options.annotate = text; });
+  group.Action("--preprocess", "Write V8's JSON", [&] { options.job = Job::kPreprocess; });
+  group.Value("--format", "FORMAT", "Convert to cpuprofile, pprof, firefox, folded or html",
+              [&](const auto& name) {
+                const absl::StatusOr<ProfileFormat> format = ParseProfileFormat(name);
+                if (!format.ok())
+                  throw CLI::ValidationError(std::string(format.status().message()));
+                options.convert.format = *format;
+              });
+  group.Text("--output", "FILE", "Write to FILE, whose name may imply the format", options.output);
+  group.Flag("--vm-frames,--prof-vm-frames", "Keep stubs and the VM's own C++ frames in profiles",
+             options.vm_frames);
+}
+
+void AddFilterOptions(CLI::App& app, ReadOptions& read) {
+  OptionGroup group(app, "Which ticks");
+  const auto only = [&](const char* names, const char* help, VmState state) {
+    group.Action(names, help, [&read, state] { read.only_state = state; });
+  };
+  only("-j,--js", "Only those in script code", VmState::kJs);
+  only("-g,--gc", "Only those in the garbage collector", VmState::kGc);
+  only("-p", "Only those in the parser", VmState::kParser);
+  only("-b", "Only those in the bytecode compiler", VmState::kBytecodeCompiler);
+  only("-c,--compiler", "Only those in the compiler", VmState::kCompiler);
+  only("-o,--other", "Only those elsewhere in the VM", VmState::kOther);
+  only("-e,--external", "Only those in the host", VmState::kExternal);
+  group.Flag("--no-idle", "All but idle ones; also -ni", read.exclude_idle);
+  group.Value("--range", "FROM,TO", "Only those in this span of milliseconds",
+              [&](const auto& text) {
+                const size_t comma = text.find(',');
+                const std::optional<double> from = LeadingInteger(text);
+                const auto to = LeadingInteger(comma == text.npos ? "" : text.substr(comma + 1));
+                read.from_microseconds = from ? *from * 1000 : ReadOptions().from_microseconds;
+                read.to_microseconds = to ? *to * 1000 : ReadOptions().to_microseconds;
+              });
+  group.Action("--timed-range", "Only those between the first and last current-time record",
+               [&] { read.timed_range = std::max(read.timed_range, TimedRange::kFirstToLast); });
+  group.Action("--pairwise-timed-range,--ptr", "Only those within pairs of such records",
+               [&] { read.timed_range = TimedRange::kPairwise; });
+  group.Value("--filter-runtime-timer", "NAME", "Only those under this runtime timer",
+              [&](const auto& name) { read.only_runtime_timer = name; });
+  group.Value("--distortion", "N", "The cost of logging an event, in thousandths of a microsecond",
+              [&](const auto& text) {
+                read.distortion_microseconds = ParseCount("--distortion", text) / 1000.0;
+              });
+}
+
+void AddSymbolOptions(CLI::App& app, TickprocOptions& options) {
+  OptionGroup group(app, "Native code");
+  group.Text("--target", "PREFIX",
+             "Look for libraries under PREFIX instead of in their directories",
+             options.symbols.target_prefix);
+  group.Text("--debug-dir", "DIR", "Look for debug files in DIR/.build-id (/usr/lib/debug)",
+             options.symbols.debug_directory);
+  group.Value("--symbols", "[LIBRARY=]FILE",
+              "Take names from nm's output or a perf map; may repeat",
+              [&](const auto& map) { options.symbol_maps.push_back(map); });
+  group.Text("--nm", "PROGRAM", "List symbols with PROGRAM instead of reading them", options.nm);
+
+  // Node's, for needs that do not arise here. A group without a title is not shown.
+  OptionGroup unneeded(app, "");
+  unneeded.Value("--objdump,--readelf", "PROGRAM", "", [](const auto&) {});
+  unneeded.OptionalValue(
+      "--linux,--use-bigint-addresses,--bigint-addresses,"
+      "--separate-sparkplug-handlers,--separate-baseline-handlers",
+      "", [](const auto&) {});
+}
+
+void ChooseJob(TickprocOptions& options) {
+  const bool preprocess = options.job == Job::kPreprocess;
+  const bool views = options.top_down || options.function || options.annotate;
+  if (!preprocess && !views && !options.convert.format) {
+    options.convert.format = ProfileFormatOfPath(options.output);
+  }
+  const bool convert = options.convert.format.has_value();
+  if (preprocess + views + convert + options.statistics > 1) {
+    throw CLI::ValidationError(
+        "choose one of --stats, --preprocess, --format, and the views --top-down, --function "
+        "and --annotate");
+  }
+  if (preprocess && options.files.size() > 1) {
+    throw CLI::ValidationError("--preprocess takes one log");
+  }
+  if (views) options.job = Job::kViews;
+  if (convert) options.job = Job::kConvert;
+  options.convert.output = options.output;
+}
+
+}  // namespace
+
+std::variant<TickprocOptions, int> ParseTickprocOptions(std::vector<std::string> arguments,
+                                                        std::ostream& out, std::ostream& err) {
+  TickprocOptions options;
+  CLI::App app("Reports on, or converts, the tick logs of tickvm and Node.", "tickproc");
+  app.get_formatter()->column_width(32);
+  app.add_option("FILE", options.files,
+                 "A tick log, gzipped or not, a .cpuprofile, or - for standard input")
+      ->type_name("");
+  AddReportOptions(app, options);
+  AddOutputOptions(app, options);
+  AddFilterOptions(app, options.read);
+  AddSymbolOptions(app, options);
+
+  std::replace(arguments.begin(), arguments.end(), std::string("-ni"), std::string("--no-idle"));
+  std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back.
+  try {
+    app.parse(arguments);
+    if (options.files.empty()) {
+      if (isatty(STDIN_FILENO)) throw CLI::ValidationError("name a tick log");
+      options.files = {"-"};
+    }
+    ChooseJob(options);
+  } catch (const CLI::CallForHelp&) {
+    out << app.help();
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    err << "tickproc: " << Printable(error.what())
+        << "\nUsage: tickproc [OPTIONS] FILE...; --help lists the options.\n";
+    return 2;
+  }
+  return options;
+}
+
+}  // namespace tickvm
