@@ -7,3 +7,7 @@ tickvm_library(profiler DIRS . model export sampler symbols unwind
   LINK tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
        absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format absl::strings)
 include(export/page/embed.cmake)
+
+# Apart, so that programs that serve nothing do not carry an HTTP server.
+tickvm_library(serve DIRS serve LINK tickvm_profiler)
+target_compile_definitions(tickvm_serve PRIVATE TICKVM_VERSION="${PROJECT_VERSION}")

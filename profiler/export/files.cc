@@ -28,16 +28,6 @@ absl::Status WriteError(const std::string& path, int error) {
 }
 
 // Returns 0 or an errno.
-int WriteAll(int fd, std::string_view contents) {
-  while (!contents.empty()) {
-    const ssize_t written = write(fd, contents.data(), contents.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) contents.remove_prefix(written);
-  }
-  return 0;
-}
-
-// Returns 0 or an errno.
 int OpenAndWrite(const std::string& path, int flags, mode_t mode, std::string_view contents) {
   const int fd = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, mode);
   if (fd < 0) return errno;
@@ -128,6 +118,15 @@ std::shared_ptr<const std::string> SourceOf(const Profile::Script& script) {
   }
   std::optional<std::string> source = ReadRegularFile(path);
   return source ? std::make_shared<const std::string>(*std::move(source)) : nullptr;
+}
+
+int WriteAll(int fd, std::string_view contents) {
+  while (!contents.empty()) {
+    const ssize_t written = write(fd, contents.data(), contents.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) contents.remove_prefix(written);
+  }
+  return 0;
 }
 
 absl::Status WriteWholeFile(const std::string& path, std::string_view contents) {

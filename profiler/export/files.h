@@ -26,6 +26,9 @@ std::optional<std::string> ReadRegularFile(const std::string& path);
 // into a page.
 std::shared_ptr<const std::string> SourceOf(const Profile::Script& script);
 
+// Returns 0 or an errno.
+int WriteAll(int fd, std::string_view contents);
+
 // Replaces the file at `path` in one step. "-" is standard output; devices and pipes are
 // written in place.
 absl::Status WriteWholeFile(const std::string& path, std::string_view contents);

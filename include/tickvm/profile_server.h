@@ -1,0 +1,52 @@
+// Lets outside tools profile this process while it runs: Chrome DevTools, through its protocol's
+// Profiler domain, and pprof's collectors, through /debug/pprof/profile. Link tickvm::serve.
+//
+// The server works on threads of its own and never waits for a VM, so it can record a script that
+// is stuck in a loop. It samples only while a client records, and cannot run code.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tickvm/cpu_profiler.h"
+
+namespace tickvm {
+
+struct ServerOptions {
+  std::string host = "127.0.0.1";
+  uint16_t port = 9229;  // 0 picks a free one.
+  // Names that a request's Host header may have, besides `host`, localhost and IP addresses.
+  std::vector<std::string> allowed_hosts{};
+
+  std::string title = "tickvm";  // What chrome://inspect lists.
+  // How recordings sample. Only the interval, clock, source, VM, frame and depth options count.
+  ProfileOptions profile{};
+};
+
+// Default options, with the address in `text`: "", "PORT", "HOST:PORT" or "[IPV6]:PORT".
+absl::StatusOr<ServerOptions> ParseServerAddress(std::string_view text);
+
+class ProfileServer {
+ public:
+  static absl::StatusOr<std::unique_ptr<ProfileServer>> Start(ServerOptions options = {});
+
+  // Closes every connection and discards the recordings in progress.
+  ~ProfileServer();
+
+  uint16_t port() const;
+  std::string websocket_url() const;
+  std::string pprof_url() const;
+
+ private:
+  class Listener;
+
+  explicit ProfileServer(std::unique_ptr<Listener> listener);
+
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace tickvm

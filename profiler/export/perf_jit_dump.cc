@@ -1,0 +1,160 @@
+#include "tickvm/perf_jit_dump.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "profiler/export/files.h"
+#include "profiler/export/text.h"
+#include "tickvm/code_listener.h"
+
+namespace tickvm {
+namespace jitdump {
+
+constexpr uint32_t kMagic = 0x4A695444;
+constexpr uint32_t kVersion = 1;
+constexpr uint32_t kFileHeaderSize = 40;
+constexpr uint32_t kRecordHeaderSize = 16;
+
+enum class Record : uint32_t { kLoad, kMove, kDebugInfo, kClose };
+
+// The values' bytes, in native order and without padding.
+std::string Pack(const auto&... values) {
+  std::string bytes;
+  (bytes.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+  return bytes;
+}
+
+// The clock of `perf record -k mono`.
+static uint64_t Now() {
+  return Nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+static std::string Frame(Record record, const std::string& body) {
+  return Pack(record, static_cast<uint32_t>(kRecordHeaderSize + body.size()), Now()) + body;
+}
+
+static std::string SymbolName(const CodeInfo& code) {
+  const FunctionInfo& function = *code.function;
+  if (!function.script) return exporter::OneLine(function.name);
+  return exporter::OneLine(absl::StrCat("JS:", code.kind == CodeKind::kOptimized ? "*" : "^",
+                                        function.name, " ", function.script->url, ":",
+                                        function.line, ":", function.column));
+}
+
+static std::string DebugInfoRecord(AddressRange range, const CodeInfo& code) {
+  if (!code.positions || !code.function->script) return "";
+  std::vector<LineEntry> lines = code.positions->Decode();
+  std::erase_if(lines, [](const LineEntry& entry) { return entry.line == kNoPosition; });
+  if (lines.empty()) return "";
+  // perf ends the line table at its last entry, so that one stands at the end of the code.
+  lines.push_back({static_cast<uint32_t>(range.size()), lines.back().line});
+  const std::string file = exporter::PathOfUrl(code.function->script->url);
+  std::string body = Pack(uint64_t{range.start}, uint64_t{lines.size()});
+  for (const LineEntry& entry : lines) {
+    body += Pack(uint64_t{range.start + entry.code_offset}, entry.line, /*discriminator*/ 0);
+    body.append(file.c_str()).push_back('\0');
+  }
+  return Frame(Record::kDebugInfo, body);
+}
+
+}  // namespace jitdump
+
+class PerfJitDump::Writer final : public CodeListener {
+ public:
+  explicit Writer(const std::string& directory)
+      : path_(absl::StrCat(directory, "/jit-", process_, ".dump")) {
+    fd_ = open(path_.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    // perf finds the file by this executable mapping of it.
+    if (fd_ >= 0) mark_ = mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd_, 0);
+    if (mark_ == MAP_FAILED) error_ = errno;
+    Write(jitdump::Pack(jitdump::kMagic, jitdump::kVersion, jitdump::kFileHeaderSize,
+                        uint32_t{EM_X86_64}, /*padding*/ 0, process_, jitdump::Now(),
+                        /*flags*/ uint64_t{0}));
+    if (error_ == 0) subscription_.emplace(*this);
+  }
+
+  ~Writer() override {
+    Finish();
+    if (mark_ != MAP_FAILED) munmap(mark_, 1);
+    if (fd_ >= 0) close(fd_);
+  }
+
+  void Finish() {
+    if (!subscription_) return;
+    subscription_.reset();
+    Write(jitdump::Frame(jitdump::Record::kClose, ""));
+  }
+
+  absl::Status status() const { return absl::ErrnoToStatus(error_, "cannot write " + path_); }
+
+  void OnCodeCreated(AddressRange range, const CodeInfo& code) override {
+    // The other kinds are bytecode, or mere names for frames.
+    if (code.kind != CodeKind::kBaseline && code.kind != CodeKind::kOptimized &&
+        code.kind != CodeKind::kStub) {
+      return;
+    }
+    const Load load = loads_[range.start] = {range.size(), next_index_++};
+    std::string body = jitdump::Pack(process_, gettid(), uint64_t{range.start},
+                                     uint64_t{range.start}, load.size, load.index);
+    body.append(jitdump::SymbolName(code)).push_back('\0');
+    body.append(reinterpret_cast<const char*>(range.start), range.size());
+    Write(jitdump::DebugInfoRecord(range, code) + jitdump::Frame(jitdump::Record::kLoad, body));
+  }
+
+  void OnCodeMoved(Address from, Address to) override {
+    const auto moved = loads_.extract(from);
+    if (!moved) return;
+    const Load load = loads_[to] = moved.mapped();
+    Write(jitdump::Frame(jitdump::Record::kMove,
+                         jitdump::Pack(process_, gettid(), uint64_t{to}, uint64_t{from},
+                                       uint64_t{to}, load.size, load.index)));
+  }
+
+  void OnCodeDeleted(Address start) override { loads_.erase(start); }
+
+ private:
+  struct Load {
+    uint64_t size = 0;
+    uint64_t index = 0;
+  };
+
+  void Write(const std::string& bytes) {
+    if (error_ == 0 && getpid() == process_) error_ = exporter::WriteAll(fd_, bytes);
+  }
+
+  const pid_t process_ = getpid();
+  const std::string path_;
+  int fd_ = -1;
+  void* mark_ = MAP_FAILED;
+  int error_ = 0;
+  uint64_t next_index_ = 0;
+  absl::flat_hash_map<Address, Load> loads_;
+  std::optional<CodeSubscription> subscription_;
+};
+
+absl::StatusOr<std::unique_ptr<PerfJitDump>> PerfJitDump::Start(const std::string& directory) {
+  auto writer = std::make_unique<Writer>(directory);
+  if (!writer->status().ok()) return writer->status();
+  return std::unique_ptr<PerfJitDump>(new PerfJitDump(std::move(writer)));
+}
+
+PerfJitDump::PerfJitDump(std::unique_ptr<Writer> writer) : writer_(std::move(writer)) {}
+
+PerfJitDump::~PerfJitDump() = default;
+
+absl::Status PerfJitDump::Finish() {
+  writer_->Finish();
+  return writer_->status();
+}
+
+}  // namespace tickvm

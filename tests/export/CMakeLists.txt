@@ -1,0 +1,1 @@
+tickvm_test(export_test LINK tickvm::profiler)
