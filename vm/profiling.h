@@ -19,8 +19,12 @@ struct ProfiledFunction {
   std::shared_ptr<const tickvm::FunctionInfo> description;
   // The reserved address that stands for a native function's frames.
   std::optional<FrameName> frame_name;
-  std::string native_name;
+  // Set for a native function, and for one that was named at run time.
+  std::optional<std::string> name;
 };
+
+// For a script function.
+std::shared_ptr<const tickvm::FunctionInfo> DescribeFunction(const FunctionInfo& info);
 
 // For the bytecode or machine code of a script function.
 CodeInfo DescribeCode(FunctionInfo& info, CodeKind kind,

@@ -28,6 +28,9 @@ class GlobalScope : public Extension {
   absl::flat_hash_map<PropertyKey, Binding> bindings_;
 };
 
+// For any binding that is used before its declaration has run. `name` is a string.
+Thrown ThrowUninitialized(Isolate& vm, Value name);
+
 // What LoadGlobal and StoreGlobal do, for code that resolves a name at run time.
 Result<Value> LoadGlobalVariable(Isolate& vm, PropertyKey name, bool must_exist);
 Result<void> StoreGlobalVariable(Isolate& vm, PropertyKey name, Handle<> value, bool strict);

@@ -1,0 +1,45 @@
+#include "vm/bytecode/bytecode.h"
+
+#include <algorithm>
+
+#include "vm/caches/property_cache.h"
+#include "vm/codegen/code_spaces.h"
+#include "vm/execution.h"
+#include "vm/heap/pinned_array.h"
+#include "vm/isolate.h"
+
+namespace tickvm::js {
+
+Bytecode::Bytecode(FunctionInfo* function, size_t constant_count, size_t cache_count)
+    : owner(function),
+      constants(NewPinnedArray<Field<Value>>(function->isolate(), constant_count)),
+      caches(NewPinnedArray<PropertyCache>(function->isolate(), cache_count)) {}
+
+Bytecode::~Bytecode() {
+  for (PropertyCache& cache : caches) cache.Release();
+  FreePinnedArray(caches);
+  FreePinnedArray(constants);
+  owner->isolate().execution().code().bytecode().Free(block);
+}
+
+std::optional<BytecodeOffset> Bytecode::HandlerFor(BytecodeOffset offset) const {
+  for (const HandlerRange& range : handlers) {
+    if (range.start <= offset && offset < range.end) return range.handler;
+  }
+  return std::nullopt;
+}
+
+uint32_t Bytecode::SourceOffsetOf(BytecodeOffset offset) const {
+  const auto next = std::partition_point(
+      positions->begin(), positions->end(), [offset](const SourcePosition& position) {
+        return position.code_offset <= static_cast<uint32_t>(offset);
+      });
+  return next[-1].source_offset;
+}
+
+void Bytecode::Trace(Tracer& tracer) {
+  for (Field<Value>& constant : constants) tracer.Visit(constant);
+  for (PropertyCache& cache : caches) cache.Trace(tracer);
+}
+
+}  // namespace tickvm::js

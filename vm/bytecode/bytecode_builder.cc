@@ -1,0 +1,163 @@
+#include "vm/bytecode/bytecode_builder.h"
+
+#include <memory>
+#include <utility>
+
+#include "vm/bytecode/instruction.h"
+#include "vm/caches/property_cache.h"
+#include "vm/codegen/code_spaces.h"
+#include "vm/execution.h"
+#include "vm/isolate.h"
+#include "vm/jit/tiering.h"
+#include "vm/profiling.h"
+
+namespace tickvm::js {
+namespace {
+
+constexpr uint32_t kUnboundLabel = UINT32_MAX;
+
+int32_t ImmediateOf(const Operand& operand) {
+  if (const auto* special = std::get_if<Special>(&operand)) return static_cast<int32_t>(*special);
+  if (const auto* test = std::get_if<TypeTest>(&operand)) return static_cast<int32_t>(*test);
+  if (const auto* mode = std::get_if<AccessMode>(&operand)) return static_cast<int32_t>(*mode);
+  return std::get<int32_t>(operand);
+}
+
+}  // namespace
+
+Result<Value> RuntimeFunctionOrigin(Isolate&, Arguments) { VM_FATAL("a runtime call to nothing"); }
+
+void BytecodeBuilder::Emit(Opcode opcode, std::initializer_list<Operand> operands) {
+  const std::string_view signature = InfoOf(opcode).signature;
+  VM_CHECK(operands.size() == signature.size());
+  // A loop may be entered only by a later jump to its header.
+  if (opcode == Opcode::kLoopHeader) reachable_ = true;
+  if (!reachable_) return;
+  if ((opcode == Opcode::kNewObject || opcode == Opcode::kNewArray) &&
+      std::get<std::span<const Register>>(operands.end()[-1]).empty()) {
+    return Emit(opcode == Opcode::kNewObject ? Opcode::kNewEmptyObject : Opcode::kNewEmptyArray,
+                {*operands.begin()});
+  }
+
+  const auto instruction = static_cast<uint32_t>(words_.size());
+  if (positions_.empty() || positions_.back().source_offset != position_) {
+    positions_.push_back({instruction * Instruction::kUnitSize, position_});
+  }
+  words_.push_back(static_cast<int32_t>(opcode));
+  const char* kind = signature.data();
+  for (const Operand& operand : operands) EmitOperand(*kind++, operand, instruction);
+  reachable_ = FallsThrough(opcode);
+}
+
+void BytecodeBuilder::EmitOperand(char kind, const Operand& operand, uint32_t instruction) {
+  switch (kind) {
+    case 'D':
+    case 'R':
+      return words_.push_back(FrameLayout::OffsetOf(std::get<Register>(operand)));
+    case 'I':
+      return words_.push_back(ImmediateOf(operand));
+    case 'K': {
+      const Value value = std::get<Value>(operand);
+      const auto [entry, is_new] = constant_indexes_.try_emplace(value.bits(), constants_.size());
+      if (is_new) constants_.push_back(value);
+      constant_words_.push_back(words_.size());
+      return words_.push_back(entry->second);
+    }
+    case 'C':
+      accesses_.push_back(std::get<CachedAccess>(operand));
+      cache_words_.push_back(words_.size());
+      return words_.push_back(0);
+    case 'J':
+      return EmitJump(std::get<Label>(operand), instruction);
+    case 'F':
+      return words_.push_back(
+          static_cast<int32_t>(reinterpret_cast<intptr_t>(std::get<NativeFunction>(operand)) -
+                               reinterpret_cast<intptr_t>(&RuntimeFunctionOrigin)));
+    case 'L': {
+      const auto registers = std::get<std::span<const Register>>(operand);
+      words_.push_back(static_cast<int32_t>(registers.size()));
+      for (const Register reg : registers) words_.push_back(FrameLayout::OffsetOf(reg));
+      return;
+    }
+    default: {
+      const auto labels = std::get<std::span<const Label>>(operand);
+      words_.push_back(static_cast<int32_t>(labels.size()));
+      for (const Label label : labels) EmitJump(label, instruction);
+    }
+  }
+}
+
+void BytecodeBuilder::EmitJump(Label label, uint32_t instruction) {
+  label_uses_.push_back({instruction, static_cast<uint32_t>(words_.size()), label});
+  words_.push_back(0);
+}
+
+Label BytecodeBuilder::NewLabel() {
+  label_words_.push_back(kUnboundLabel);
+  return static_cast<Label>(label_words_.size() - 1);
+}
+
+void BytecodeBuilder::Bind(Label label) {
+  label_words_[static_cast<uint32_t>(label)] = words_.size();
+  reachable_ = true;
+}
+
+BytecodeOffset BytecodeBuilder::OffsetOf(Label label) const {
+  const uint32_t word = label_words_[static_cast<uint32_t>(label)];
+  VM_CHECK(word != kUnboundLabel);
+  return static_cast<BytecodeOffset>(word * Instruction::kUnitSize);
+}
+
+void BytecodeBuilder::AddHandler(Label start, Label end, Label handler) {
+  handlers_.push_back({start, end, handler});
+}
+
+Value BytecodeBuilder::LiteralShape(std::span<const PropertyKey> keys) {
+  Shape* shape = Shape::Initial(vm_, CellType::kObject, sizeof(JSObject),
+                                *vm_.intrinsic(Intrinsic::kObjectPrototype), keys.size());
+  for (const PropertyKey key : keys) shape = shape->WithProperty(key, kDefaultAttributes);
+  VM_CHECK(shape->inline_capacity == keys.size() && !shape->is_unique);
+  return shape;
+}
+
+void BytecodeBuilder::Finish(FunctionInfo* info, uint32_t parameter_count,
+                             uint32_t register_count) {
+  // A label may be bound after the last instruction, though nothing jumps there.
+  if (reachable_) {
+    Emit(Opcode::kReturn, {Register{0}});
+    register_count = std::max(register_count, 1U);
+  }
+  auto bytecode = std::make_unique<Bytecode>(info, constants_.size(), accesses_.size());
+  for (size_t i = 0; i < constants_.size(); ++i) bytecode->constants[i] = constants_[i];
+  for (const uint32_t word : constant_words_) {
+    words_[word] = static_cast<int32_t>(OffsetOfPinned(&bytecode->constants[words_[word]]));
+  }
+  for (size_t i = 0; i < accesses_.size(); ++i) {
+    PropertyCache& cache = bytecode->caches[i];
+    cache.key = accesses_[i].key;
+    cache.mode = accesses_[i].mode;
+    words_[cache_words_[i]] = static_cast<int32_t>(OffsetOfPinned(&cache));
+  }
+  for (const LabelUse& use : label_uses_) {
+    words_[use.word] = static_cast<int32_t>(OffsetOf(use.label)) -
+                       static_cast<int32_t>(use.instruction * Instruction::kUnitSize);
+  }
+  for (const PendingHandler& range : handlers_) {
+    bytecode->handlers.push_back(
+        {OffsetOf(range.start), OffsetOf(range.end), OffsetOf(range.handler)});
+  }
+  positions_.shrink_to_fit();
+  bytecode->positions = std::make_shared<std::vector<SourcePosition>>(std::move(positions_));
+  bytecode->block = vm_.execution().code().bytecode().Add(
+      info, std::as_bytes(std::span(words_)), {},
+      DescribeCode(*info, CodeKind::kInterpreted, bytecode->positions));
+  bytecode->size = bytecode->block->size;
+
+  info->bytecode_start = bytecode->block->start;
+  info->parameter_count = parameter_count;
+  info->register_count = std::max(register_count, parameter_count);
+  info->bytecode = std::move(bytecode);
+  StartInterpreting(*info);
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,31 @@
+// The states that a frame of generated code can be in. The assembler records one for every byte it
+// emits, which is what lets the profiler walk the stack from any instruction.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "tickvm/code_region.h"
+
+namespace tickvm::js {
+
+enum class Rule : uint8_t {
+  kNotCode,
+  // Stubs, and functions whose frame does not yet or no longer say who they are.
+  kFrameless,
+  kFramelessKeepingRegisters,
+  kFpPushed,
+  kUnnamedFrame,
+  // The identity slot is filled: stubs, built-ins, and the interpreter after a call.
+  kIdentityInSlot,
+  kInterpreting,
+  kJitFrameless,
+  kJitFpPushed,
+  kJitFrame,
+  kEntryFrame,
+};
+
+// Indexed by Rule.
+std::span<const FrameRule> FrameRules();
+
+}  // namespace tickvm::js

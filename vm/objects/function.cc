@@ -1,0 +1,174 @@
+#include "vm/objects/function.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <array>
+#include <utility>
+
+#include "vm/bytecode/bytecode.h"
+#include "vm/codegen/code_spaces.h"
+#include "vm/codegen/stubs.h"
+#include "vm/execution.h"
+#include "vm/jit/jit_code.h"
+#include "vm/jit/tiering.h"
+#include "vm/names.h"
+#include "vm/objects/function_source.h"
+#include "vm/profiling.h"
+
+namespace tickvm::js {
+namespace {
+
+Intrinsic PrototypeOfClosures(FunctionKind kind) {
+  switch (kind) {
+    case FunctionKind::kGenerator:
+      return Intrinsic::kGeneratorFunctionPrototype;
+    case FunctionKind::kAsync:
+      return Intrinsic::kAsyncFunctionPrototype;
+    case FunctionKind::kAsyncGenerator:
+      return Intrinsic::kAsyncGeneratorFunctionPrototype;
+    default:
+      return Intrinsic::kFunctionPrototype;
+  }
+}
+
+Shape* NewClosureShape(Isolate& vm, FunctionKind kind, JSObject* prototype) {
+  Shape* const shape =
+      Shape::Initial(vm, CellType::kFunction, sizeof(JSFunction), prototype, 0)
+          ->WithVirtualProperty(Name<"length">(vm), kConfigurable, VirtualProperty::kFunctionLength)
+          ->WithVirtualProperty(Name<"name">(vm), kConfigurable, VirtualProperty::kFunctionName);
+  const bool has_prototype = kind == FunctionKind::kNormal || kind == FunctionKind::kGenerator ||
+                             kind == FunctionKind::kAsyncGenerator;
+  return has_prototype ? shape->WithVirtualProperty(Name<"prototype">(vm), kWritable,
+                                                    VirtualProperty::kFunctionPrototype)
+                       : shape;
+}
+
+class FunctionTemplates : public Extension {
+ public:
+  explicit FunctionTemplates(Isolate& vm) : vm_(vm) {}
+
+  Shape* ClosureShape(FunctionKind kind) {
+    Shape*& shape = shapes_[static_cast<size_t>(kind)];
+    if (shape != nullptr) return shape;
+    const Value prototype = *vm_.intrinsic(PrototypeOfClosures(kind));
+    // Function.prototype is itself a function, made before it can be anything's prototype.
+    if (!prototype.IsObject()) {
+      return NewClosureShape(vm_, kind, *vm_.intrinsic(Intrinsic::kObjectPrototype));
+    }
+    return shape = NewClosureShape(vm_, kind, prototype.As<JSObject>());
+  }
+
+  void Trace(Tracer& tracer) override {
+    for (const Shape* const shape : shapes_) tracer.VisitPinned(shape);
+    for (const auto& [native, info] : native_closures) tracer.VisitPinned(info);
+  }
+
+  absl::flat_hash_map<NativeFunction, FunctionInfo*> native_closures;
+
+ private:
+  Isolate& vm_;
+  std::array<Shape*, static_cast<size_t>(FunctionKind::kHost) + 1> shapes_{};
+};
+
+FunctionInfo* NewFunctionInfo(Isolate& vm, FunctionKind kind, String* name, uint32_t length,
+                              Stub entry) {
+  auto* const info = NewNative<FunctionInfo>(vm);
+  info->kind = kind;
+  info->name = name != nullptr ? name : vm.empty_string;
+  info->length = length;
+  info->entry = StubAddress(vm, entry);
+  info->closure_shape = vm.extension<FunctionTemplates>().ClosureShape(kind);
+  info->closure_header = info->closure_shape->header();
+  info->closure_header.flags |= JSObject::kCallable;
+  if (kind == FunctionKind::kNormal || kind == FunctionKind::kBaseConstructor ||
+      kind == FunctionKind::kDerivedConstructor) {
+    info->closure_header.flags |= JSObject::kConstructor;
+  }
+  return info;
+}
+
+}  // namespace
+
+FunctionInfo::FunctionInfo() = default;
+FunctionInfo::~FunctionInfo() = default;
+
+FunctionInfo* FunctionInfo::New(Isolate& vm, FunctionKind kind, bool strict, String* name,
+                                uint32_t length, std::unique_ptr<FunctionSource> source) {
+  FunctionInfo* const info = NewFunctionInfo(vm, kind, name, length, Stub::kCompileLazily);
+  info->strict = strict;
+  info->source = std::move(source);
+  return info;
+}
+
+FunctionInfo* FunctionInfo::NewNative(Isolate& vm, FunctionKind kind, NativeFunction native,
+                                      String* name, uint32_t length,
+                                      std::string_view profile_name) {
+  // Most built-ins are never called, so the profiler hears of each on its first call.
+  FunctionInfo* const info = NewFunctionInfo(vm, kind, name, length, Stub::kCompileLazily);
+  info->native = native;
+  info->profiled = std::make_unique<ProfiledFunction>();
+  info->profiled->name = profile_name;
+  return info;
+}
+
+void FunctionInfo::Trace(Tracer& tracer) {
+  tracer.Visit(name);
+  tracer.VisitPinned(closure_shape);
+  tracer.VisitPinned(jit_code);
+  if (source) source->Trace(tracer);
+  if (bytecode) bytecode->Trace(tracer);
+}
+
+std::string_view FunctionInfo::profile_name() const {
+  return profiled && profiled->name ? *profiled->name : source->inferred_name();
+}
+
+void FunctionInfo::SetProfileName(std::string_view new_name) {
+  if (profile_name() == new_name) return;
+  if (!profiled) profiled = std::make_unique<ProfiledFunction>();
+  profiled->name = new_name;
+  if (!bytecode) return;
+  profiled->description = DescribeFunction(*this);
+  ProfiledVm& profiler = isolate().execution().profiled();
+  profiler.CodeRenamed(bytecode->block->handle, profiled->description);
+  if (jit_code != nullptr) profiler.CodeRenamed(jit_code->block->handle, profiled->description);
+}
+
+void FunctionInfo::SetInlineBuiltin(InlineBuiltin which) { inline_builtin = which; }
+
+JSFunction* JSFunction::New(Isolate& vm, FunctionInfo* info, Value context) {
+  auto* const function = static_cast<JSFunction*>(JSObject::New(vm, info->closure_shape));
+  function->flags = info->closure_header.flags;
+  function->info = info;
+  function->context = context;
+  return function;
+}
+
+Value VirtualPrototypeOf(JSFunction* function) {
+  if (!function->prototype_property->IsHole()) return function->prototype_property;
+  Isolate& vm = function->isolate();
+  JSObject* prototype = nullptr;
+  if (function->info->kind == FunctionKind::kNormal) {
+    prototype = JSObject::NewPlain(vm);
+    prototype->Put(Name<"constructor">(vm), function, kMethodAttributes);
+  } else {
+    const Intrinsic base = function->info->kind == FunctionKind::kGenerator
+                               ? Intrinsic::kGeneratorPrototype
+                               : Intrinsic::kAsyncGeneratorPrototype;
+    prototype = NewObject<PlainObject>(vm, *vm.intrinsic(base));
+  }
+  function->prototype_property = prototype;
+  return prototype;
+}
+
+JSFunction* NewNativeClosure(Isolate& vm, NativeFunction native, uint32_t length, Value data,
+                             std::string_view profile_name) {
+  FunctionInfo*& info = vm.extension<FunctionTemplates>().native_closures[native];
+  if (info == nullptr) {
+    info = FunctionInfo::NewNative(vm, FunctionKind::kBuiltin, native, vm.empty_string, length,
+                                   profile_name);
+  }
+  return JSFunction::New(vm, info, data);
+}
+
+}  // namespace tickvm::js
