@@ -96,6 +96,7 @@ struct Identifier : NodeOf<NodeKind::kIdentifier, Expression> {
   // First search each `dynamic_object`, from the current scope out to and including the
   // variable's own. Only if none has the name does `variable` apply.
   bool is_dynamic;
+  bool is_target;  // It is assigned to here.
 };
 
 // ---------------------------------------------------------------------------------------------
@@ -141,6 +142,7 @@ struct TemplateObject : NodeOf<NodeKind::kTemplateObject, Expression> {
 // In an array literal or among arguments.
 struct Spread : NodeOf<NodeKind::kSpread, Expression> {
   Expression* operand;
+  bool has_trailing_comma;
 };
 
 struct ArrayLiteral : NodeOf<NodeKind::kArrayLiteral, Expression> {
@@ -173,6 +175,7 @@ struct Property {
 
 struct ObjectLiteral : NodeOf<NodeKind::kObjectLiteral, Expression> {
   std::span<Property> properties;
+  bool ends_in_comma;
 };
 
 // ---------------------------------------------------------------------------------------------
@@ -218,7 +221,8 @@ struct Function : NodeOf<NodeKind::kFunction, Expression> {
 
   Scope* scope;
   // Optional. Present if the parameter list is not simple; entered once the parameters are bound.
-  // A kVar in it starts with the value of the variable of that name in `scope`, if there is one.
+  // A kVar in it starts with the value of the variable of that name in `scope`, if there is one
+  // other than `own_name`.
   Scope* body_scope;
   // A simple parameter is an Identifier whose variable is either the argument itself (kParameter)
   // or a context slot to copy it to. Of two with one name, the last wins.

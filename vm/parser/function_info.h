@@ -74,6 +74,7 @@ struct FunctionInfo {
   // The rest is the parser's own.
   Position creation_position = 0;  // No code after this has run when the closure is created.
   bool binds_own_name = false;
+  bool uses_home_object = false;
   const Atom* name = nullptr;
   const Atom* inferred_name = nullptr;  // Stands in for a missing `name` in profiles.
   const Atom* owner = nullptr;

@@ -5,7 +5,7 @@
 //    `needs_context()`, and no other. The distance to a variable's context is the number of such
 //    scopes from the current one up to, but not including, `Variable::scope`.
 //  - `Scope::outer` continues past the function being compiled, through scopes restored from a
-//    ScopeInfo. Those list no variables, and the ones without a context are left out.
+//    ScopeInfo. Those list no variables, and blocks without a context are left out.
 //  - Nothing is looked up by name in a context. `with` and sloppy `eval` keep their names in an
 //    object instead: see `Scope::dynamic_object`.
 #pragma once

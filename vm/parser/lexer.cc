@@ -1,0 +1,284 @@
+// White space, comments, punctuation and names.
+#include "vm/parser/lexer.h"
+
+#include <unicode/uchar.h>
+#include <unicode/utf16.h>
+
+#include <array>
+
+namespace tickvm::parser {
+namespace {
+
+constexpr std::array<bool, 128> kAsciiIdentifierParts = [] {
+  std::array<bool, 128> table{};
+  for (int c = 0; c < 128; ++c) {
+    table[c] =
+        ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || IsDecimalDigit(c) || c == '$' || c == '_';
+  }
+  return table;
+}();
+
+bool IsIdentifierPart(char32_t c) {
+  if (c < 128) return kAsciiIdentifierParts[c];
+  return c == 0x200C || c == 0x200D ||
+         u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_ID_CONTINUE);
+}
+
+bool IsIdentifierStart(char32_t c) {
+  if (c < 128) return kAsciiIdentifierParts[c] && !IsDecimalDigit(static_cast<int32_t>(c));
+  return u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_ID_START);
+}
+
+}  // namespace
+
+Lexer::Lexer(Text source, Position end, ScriptInfo& script, Arena& arena)
+    : source_(source),
+      end_(end),
+      allows_html_comments_(!script.is_module),
+      atoms_(script.atoms),
+      arena_(arena) {}
+
+void Lexer::Advance() {
+  previous_end_ = cursor_;
+  current_ = {};
+  SkipSpaceAndComments();
+  current_.range.start = cursor_;
+  current_.token = ScanToken();
+  current_.range.end = cursor_;
+}
+
+void Lexer::Seek(Position position) {
+  cursor_ = position;
+  if (position == 0 && LooksAt("#!")) SkipLine();
+  Advance();
+}
+
+Lexeme Lexer::Peek(int distance) {
+  const Lexeme saved = current_;
+  const Position saved_previous_end = previous_end_;
+  for (int i = 0; i < distance; ++i) Advance();
+  const Lexeme result = current_;
+  current_ = saved;
+  cursor_ = saved.range.end;
+  previous_end_ = saved_previous_end;
+  return result;
+}
+
+bool Lexer::LooksAt(std::string_view text) const {
+  for (Position i = 0; i < text.size(); ++i) {
+    if (At(cursor_ + i) != text[i]) return false;
+  }
+  return true;
+}
+
+char32_t Lexer::CodePointAt(Position position) const {
+  const int32_t first = At(position);
+  if (first == kEndOfInput) return 0;
+  const int32_t second = At(position + 1);
+  return U16_IS_LEAD(first) && U16_IS_TRAIL(second) ? U16_GET_SUPPLEMENTARY(first, second) : first;
+}
+
+bool Lexer::IsAtIdentifierPart() const {
+  return At(cursor_) == '\\' || IsIdentifierPart(CodePointAt(cursor_));
+}
+
+void Lexer::FailAtToken(const char* message) const {
+  Fail({current_.range.start, std::min(cursor_, end_)}, message);
+}
+
+void Lexer::SkipSpaceAndComments() {
+  while (true) {
+    Position position = cursor_;
+    int32_t c = At(position);
+    while (c == ' ') c = At(++position);
+    cursor_ = position;
+    switch (c) {
+      case '\n':
+      case '\r':
+      case 0x2028:
+      case 0x2029:
+        current_.follows_newline = true;
+        [[fallthrough]];
+      case '\t':
+      case '\v':
+      case '\f':
+      case 0xFEFF:
+        ++cursor_;
+        break;
+      case '/':
+        if (At(cursor_ + 1) == '/') {
+          SkipLine();
+        } else if (At(cursor_ + 1) == '*') {
+          SkipBlockComment();
+        } else {
+          return;
+        }
+        break;
+      case '<':
+        if (!allows_html_comments_ || !LooksAt("<!--")) return;
+        SkipLine();
+        break;
+      case '-':
+        if (!current_.follows_newline && previous_end_ != 0) return;
+        if (!allows_html_comments_ || !LooksAt("-->")) return;
+        SkipLine();
+        break;
+      default:
+        if (c < 128 || u_charType(c) != U_SPACE_SEPARATOR) return;
+        ++cursor_;
+    }
+  }
+}
+
+void Lexer::SkipLine() {
+  Position position = cursor_;
+  while (position < end_ && !IsLineTerminator(source_[position])) ++position;
+  cursor_ = position;
+}
+
+void Lexer::SkipBlockComment() {
+  bool has_newline = false;
+  for (Position position = cursor_ + 2; position < end_; ++position) {
+    const char16_t c = source_[position];
+    if (c == '*' && At(position + 1) == '/') {
+      cursor_ = position + 2;
+      current_.follows_newline |= has_newline;
+      return;
+    }
+    has_newline |= IsLineTerminator(c);
+  }
+  Fail({cursor_, cursor_ + 2}, "Invalid or unexpected token");
+}
+
+Token Lexer::ScanToken() {
+  const int32_t c = At(cursor_);
+  if (c == kEndOfInput) return Token::kEnd;
+  if (IsDecimalDigit(c)) return ScanNumber();
+  if (c >= 128 || kAsciiIdentifierParts[c]) return ScanWord();
+  ++cursor_;
+  switch (c) {
+    case '(':
+      return Token::kLeftParen;
+    case ')':
+      return Token::kRightParen;
+    case '[':
+      return Token::kLeftBracket;
+    case ']':
+      return Token::kRightBracket;
+    case '{':
+      return Token::kLeftBrace;
+    case '}':
+      return Token::kRightBrace;
+    case ';':
+      return Token::kSemicolon;
+    case ',':
+      return Token::kComma;
+    case ':':
+      return Token::kColon;
+    case '~':
+      return Token::kBitNot;
+    case '`':
+      return Token::kBacktick;
+    case '.':
+      if (IsDecimalDigit(At(cursor_))) {
+        --cursor_;
+        return ScanNumber();
+      }
+      if (!LooksAt("..")) return Token::kDot;
+      cursor_ += 2;
+      return Token::kEllipsis;
+    case '"':
+    case '\'':
+      ScanString(static_cast<char16_t>(c));
+      return Token::kString;
+    case '#':
+      current_.name = ScanUnusualName(cursor_);
+      return Token::kPrivateName;
+    case '\\':
+      --cursor_;
+      return ScanWord();
+    default:
+      return ScanOperator(static_cast<char>(c));
+  }
+}
+
+Token Lexer::ScanOperator(char first) {
+  using enum Token;
+  const auto or_assign = [this](Token plain, Token assign) { return Match('=') ? assign : plain; };
+  switch (first) {
+    case '=':
+      if (Match('>')) return kArrow;
+      return Match('=') ? or_assign(kEqual, kStrictEqual) : kAssign;
+    case '!':
+      return Match('=') ? or_assign(kNotEqual, kStrictNotEqual) : kNot;
+    case '+':
+      return Match('+') ? kIncrement : or_assign(kAdd, kAssignAdd);
+    case '-':
+      return Match('-') ? kDecrement : or_assign(kSub, kAssignSub);
+    case '*':
+      return Match('*') ? or_assign(kExp, kAssignExp) : or_assign(kMul, kAssignMul);
+    case '/':
+      return or_assign(kDiv, kAssignDiv);
+    case '%':
+      return or_assign(kMod, kAssignMod);
+    case '^':
+      return or_assign(kBitXor, kAssignBitXor);
+    case '&':
+      return Match('&') ? or_assign(kAnd, kAssignAnd) : or_assign(kBitAnd, kAssignBitAnd);
+    case '|':
+      return Match('|') ? or_assign(kOr, kAssignOr) : or_assign(kBitOr, kAssignBitOr);
+    case '<':
+      return Match('<') ? or_assign(kShl, kAssignShl) : or_assign(kLess, kLessEqual);
+    case '>':
+      if (!Match('>')) return or_assign(kGreater, kGreaterEqual);
+      return Match('>') ? or_assign(kShr, kAssignShr) : or_assign(kSar, kAssignSar);
+    case '?':
+      if (Match('?')) return or_assign(kNullish, kAssignNullish);
+      // `a ?.5 : b` is a conditional.
+      return !IsDecimalDigit(At(cursor_ + 1)) && Match('.') ? kQuestionDot : kQuestion;
+    default:
+      FailAtToken();
+  }
+}
+
+Token Lexer::ScanWord() {
+  const Position start = cursor_;
+  Position position = start;
+  uint32_t hash = kEmptyHash;
+  int32_t c = At(position);
+  for (; static_cast<uint32_t>(c) < 128 && kAsciiIdentifierParts[c]; c = At(++position)) {
+    hash = ExtendHash(hash, static_cast<char16_t>(c));
+  }
+  if (c >= 128 || c == '\\') {
+    current_.name = ScanUnusualName(start);
+  } else {
+    cursor_ = position;
+    current_.name = atoms_.Intern(source_.Slice(start, position), hash);
+  }
+  const Token keyword = current_.name->keyword;
+  if (keyword >= Token::kIdentifier) return Token::kIdentifier;
+  return current_.has_escape ? Token::kEscapedKeyword : keyword;
+}
+
+// Scans a name that is private or may have escapes or non-ASCII letters.
+const Atom* Lexer::ScanUnusualName(Position name_start) {
+  buffer_ = source_.Slice(current_.range.start, name_start).ToUtf16();
+  cursor_ = name_start;
+  do {
+    const bool is_first = cursor_ == name_start;
+    char32_t c = CodePointAt(cursor_);
+    cursor_ += U16_LENGTH(c);
+    if (c == '\\') {
+      if (!Match('u')) FailAtToken("Invalid Unicode escape sequence");
+      const Escape escape = ScanUnicodeEscape();
+      if (escape.error != nullptr) FailAtToken(escape.error);
+      c = *escape.code_point;
+      current_.has_escape = true;
+    }
+    if (!(is_first ? IsIdentifierStart(c) : IsIdentifierPart(c))) FailAtToken();
+    AppendToBuffer(c);
+  } while (IsAtIdentifierPart());
+  return atoms_.Intern(Text(buffer_));
+}
+
+}  // namespace tickvm::parser
