@@ -94,15 +94,19 @@ absl::StatusOr<LogInput> TickprocCommand::Open(const std::string& path) {
 absl::StatusOr<Profile> TickprocCommand::LoadProfile(const std::string& path) {
   absl::StatusOr<LogInput> input = Open(path);
   if (!input.ok()) return input.status();
+  const std::string title = std::filesystem::path(input->name()).filename();
   if (!HoldsJson(*input)) {
-    const std::string title = std::filesystem::path(input->name()).filename();
     return ReplayLog(*input, options_.read, options_.symbols, {title, options_.vm_frames});
   }
   const std::string_view json = input->ReadRest();
   if (!input->status().ok()) return input->status();
   absl::StatusOr<Profile> profile = ParseCpuProfile(json);
-  if (profile.ok()) return profile;
-  return absl::InvalidArgumentError(absl::StrCat(input->name(), ": ", profile.status().message()));
+  if (!profile.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(input->name(), ": ", profile.status().message()));
+  }
+  profile->set_title(title);
+  return FilterProfile(*profile, options_.read);
 }
 
 absl::StatusOr<std::vector<Profile>> TickprocCommand::LoadProfiles() {
@@ -111,7 +115,11 @@ absl::StatusOr<std::vector<Profile>> TickprocCommand::LoadProfiles() {
     absl::StatusOr<Profile> profile = LoadProfile(path);
     progress_.Erase();
     if (!profile.ok()) return profile.status();
-    profiles.push_back(*std::move(profile));
+    std::vector<std::string> warnings;
+    std::optional<Profile> mapped;
+    if (options_.source_maps) mapped = ApplySourceMaps(*profile, &warnings);
+    for (const std::string& warning : warnings) Say(warning);
+    profiles.push_back(std::move(mapped ? *mapped : *profile));
   }
   return profiles;
 }

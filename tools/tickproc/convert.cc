@@ -6,9 +6,23 @@
 
 #include "absl/strings/str_cat.h"
 #include "profiler/export/files.h"
+#include "tickvm/profile_builder.h"
 #include "tickvm/profile_comparison.h"
 
 namespace tickvm {
+
+Profile FilterProfile(const Profile& profile, const ReadOptions& options) {
+  ProfileBuilder builder;
+  builder.info() = profile.info();
+  builder.AddProfile(profile, [&](const Profile::Sample& sample) {
+    const double time =
+        std::chrono::duration<double, std::micro>(sample.time - profile.info().start).count();
+    return time >= options.from_microseconds && time <= options.to_microseconds &&
+           options.only_state.value_or(sample.state) == sample.state &&
+           !(options.exclude_idle && sample.state == VmState::kIdle);
+  });
+  return std::move(builder).Build();
+}
 
 absl::Status CheckConvertOptions(const ConvertOptions& options, size_t file_count) {
   if (options.compare && file_count != 2) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "log/log_reader.h"
 #include "tickvm/export.h"
 #include "tickvm/profile.h"
 
@@ -17,6 +18,9 @@ struct ConvertOptions {
   std::string output = "-";
   bool compare = false;
 };
+
+// Keeps the samples that a log's reader would keep by state and range.
+Profile FilterProfile(const Profile& profile, const ReadOptions& options);
 
 // Says, before any input is read, whether Convert would accept `file_count` profiles.
 absl::Status CheckConvertOptions(const ConvertOptions& options, size_t file_count);

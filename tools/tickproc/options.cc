@@ -115,6 +115,10 @@ void AddOutputOptions(CLI::App& app, TickprocOptions& options) {
                   throw CLI::ValidationError(std::string(format.status().message()));
                 options.convert.format = *format;
               });
+  group.Flag("--compare", "Show what got slower from the first FILE to the second",
+             options.convert.compare);
+  group.Action("--no-source-maps", "Keep generated files, lines and names",
+               [&] { options.source_maps = false; });
   group.Text("--output", "FILE", "Write to FILE, whose name may imply the format", options.output);
   group.Flag("--vm-frames,--prof-vm-frames", "Keep stubs and the VM's own C++ frames in profiles",
              options.vm_frames);
@@ -180,10 +184,11 @@ void ChooseJob(TickprocOptions& options) {
   if (!preprocess && !views && !options.convert.format) {
     options.convert.format = ProfileFormatOfPath(options.output);
   }
-  const bool convert = options.convert.format.has_value();
+  const bool convert = options.convert.format || options.convert.compare;
   if (preprocess + views + convert + options.statistics > 1) {
     throw CLI::ValidationError(
-        "choose one of --stats, --preprocess, --format, and the views --top-down, --function "
+        "choose one of --stats, --preprocess, --format or --compare, and the views --top-down, "
+        "--function "
         "and --annotate");
   }
   if (preprocess && options.files.size() > 1) {
@@ -192,6 +197,8 @@ void ChooseJob(TickprocOptions& options) {
   if (views) options.job = Job::kViews;
   if (convert) options.job = Job::kConvert;
   options.convert.output = options.output;
+  const absl::Status status = CheckConvertOptions(options.convert, options.files.size());
+  if (!status.ok()) throw CLI::ValidationError(std::string(status.message()));
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ struct TickprocOptions {
   std::vector<std::string> symbol_maps;  // "FILE" or "LIBRARY=FILE".
   std::string nm;
   bool vm_frames = false;
+  bool source_maps = true;
 
   TallyOptions tally;
   ReportOptions report;
