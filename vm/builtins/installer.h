@@ -19,12 +19,19 @@ class Installer {
 
   JSFunction* Method(std::string_view name, uint32_t length, NativeFunction native,
                      InlineBuiltin inline_builtin = InlineBuiltin::kNone);
+  // The same function, not yet a property.
+  JSFunction* Function(std::string_view name, uint32_t length, NativeFunction native);
   // `setter` may be null.
   void Accessor(std::string_view name, NativeFunction getter, NativeFunction setter = nullptr);
   void Property(std::string_view name, Value value, Attributes attributes = kMethodAttributes);
+  void Constant(std::string_view name, double number) {
+    Property(name, Value::Number(number), kNoAttributes);
+  }
   void ToStringTag(std::string_view tag);
   // The `get [Symbol.species]` that returns its receiver.
   void Species();
+  // Sets the target's own prototype.
+  void InheritFrom(JSObject* parent);
 
   JSObject* target() const { return target_; }
 
@@ -42,6 +49,14 @@ Installer InstallConstructor(Isolate& vm, std::string_view name, uint32_t length
                              NativeFunction native, Intrinsic prototype);
 // A global such as Math.
 Installer InstallNamespace(Isolate& vm, std::string_view name);
+
+// A built-in that returns `this`: `get [Symbol.species]`, or an iterator's Symbol.iterator.
+Result<Value> ReturnReceiver(Isolate& vm, Arguments args);
+// Whether looking up the species of `object` is sure to give `expected`, unobservably.
+bool HasDefaultSpecies(Isolate& vm, JSObject* object, JSObject* expected);
+inline bool HasDefaultSpecies(Isolate& vm, JSObject* object, Intrinsic expected) {
+  return HasDefaultSpecies(vm, object, *vm.intrinsic(expected));
+}
 
 // Makes the intrinsics and the global object, then calls each family's installer.
 void InstallBuiltins(Isolate& vm);

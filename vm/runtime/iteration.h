@@ -4,7 +4,7 @@
 #include <absl/functional/function_ref.h>
 
 #include "vm/heap/handles.h"
-#include "vm/objects/object.h"
+#include "vm/objects/function.h"
 #include "vm/result.h"
 
 namespace tickvm::js {
@@ -27,5 +27,15 @@ Thrown IteratorCloseAndRethrow(Isolate& vm, Handle<> iterator);
 // Closes the iterator if `visit` throws.
 Result<void> ForEachIterated(Isolate& vm, Handle<> iterable,
                              absl::FunctionRef<Result<void>(Handle<>)> visit);
+// The same, when the Symbol.iterator method has already been read.
+Result<void> ForEachIterated(Isolate& vm, Handle<> iterable, Handle<> method,
+                             absl::FunctionRef<Result<void>(Handle<>)> visit);
+
+// The built-in `next` that does what `step` does.
+template <IteratorStepFunction step>
+Result<Value> IteratorNext(Isolate& vm, Arguments args) {
+  const Value value = TRY(step(vm, args.receiver()));
+  return NewIteratorResult(vm, value.IsHole() ? Value::Undefined() : value, value.IsHole());
+}
 
 }  // namespace tickvm::js

@@ -1,0 +1,84 @@
+// The iterator of arrays and typed arrays, and the prototype that all iterators inherit from.
+
+#include "vm/builtins/array_like.h"
+#include "vm/builtins/families.h"
+#include "vm/builtins/typed_array.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/iteration.h"
+#include "vm/runtime/properties.h"
+
+namespace tickvm::js {
+namespace {
+
+struct ArrayIteratorShape : Extension {
+  explicit ArrayIteratorShape(Isolate& vm)
+      : shape(Shape::Initial(vm, JSArrayIterator::kType, sizeof(JSArrayIterator),
+                             *vm.intrinsic(Intrinsic::kArrayIteratorPrototype), 0)) {}
+  void Trace(Tracer& tracer) override { tracer.VisitPinned(shape); }
+
+  Shape* const shape;
+};
+
+template <ArrayFlavor flavor, IterationKind kind>
+Result<Value> ArrayLikeIterate(Isolate& vm, Arguments args) {
+  JSObject* const target = flavor == ArrayFlavor::kTypedArray ? *TRY(AttachedReceiver(vm, args))
+                                                              : TRY(ToObject(vm, *args.receiver()));
+  auto* const iterator =
+      static_cast<JSArrayIterator*>(JSObject::New(vm, vm.extension<ArrayIteratorShape>().shape));
+  iterator->target = target;
+  iterator->kind = kind;
+  return iterator;
+}
+
+Result<uint64_t> IteratedLength(Isolate& vm, Handle<JSObject> target) {
+  if (const auto* const array = Value(*target).TryAs<JSArray>()) return array->length;
+  if (const auto* const typed = Value(*target).TryAs<JSTypedArray>()) {
+    TRY(RequireAttached(vm, typed));
+    return typed->length;
+  }
+  return LengthOfArrayLike(vm, target);
+}
+
+Result<Value> ArrayIteratorStep(Isolate& vm, Handle<> receiver) {
+  if (!receiver->Is<JSArrayIterator>()) {
+    return ThrowTypeError(vm, Describe(vm, *receiver), " is not an Array Iterator");
+  }
+  const Handle<JSArrayIterator> iterator = receiver.Cast<JSArrayIterator>();
+  const Root target(vm, *iterator->target);
+  if (*target == nullptr) return Value::Hole();
+  const uint64_t index = iterator->next_index;
+  if (index >= TRY(IteratedLength(vm, target))) {
+    iterator->target = nullptr;
+    return Value::Hole();
+  }
+  iterator->next_index = index + 1;
+  if (iterator->kind == IterationKind::kKeys) return Value::Integer(index);
+  const Value element = TRY(GetElement(vm, target, index));
+  if (iterator->kind == IterationKind::kValues) return element;
+  return NewEntry(vm, Value::Integer(index), element);
+}
+
+}  // namespace
+
+void ArrayLikeInstaller::IteratorMethods() {
+  using enum ArrayFlavor;
+  using enum IterationKind;
+  Either("entries", 0, ArrayLikeIterate<kArray, kEntries>, ArrayLikeIterate<kTypedArray, kEntries>);
+  Either("keys", 0, ArrayLikeIterate<kArray, kKeys>, ArrayLikeIterate<kTypedArray, kKeys>);
+  Property("@@iterator", Either("values", 0, ArrayLikeIterate<kArray, kValues>,
+                                ArrayLikeIterate<kTypedArray, kValues>));
+}
+
+void InstallArrayIterator(Isolate& vm) {
+  Installer(vm, Intrinsic::kIteratorPrototype, "Iterator.prototype")
+      .Method("@@iterator", 0, ReturnReceiver);
+
+  Installer prototype(vm, Intrinsic::kArrayIteratorPrototype, "ArrayIterator.prototype");
+  JSFunction* const next = prototype.Method("next", 0, IteratorNext<ArrayIteratorStep>);
+  next->info->iterator_step = ArrayIteratorStep;
+  vm.SetIntrinsic(Intrinsic::kArrayIteratorNext, next);
+  prototype.ToStringTag("Array Iterator");
+}
+
+}  // namespace tickvm::js

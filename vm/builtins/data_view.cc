@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string>
+
+#include "vm/builtins/array_buffer.h"
+#include "vm/builtins/families.h"
+#include "vm/builtins/installer.h"
+#include "vm/builtins/receiver.h"
+#include "vm/builtins/typed_array_elements.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/properties.h"
+
+namespace tickvm::js {
+namespace {
+
+struct JSDataView : ObjectOfType<CellType::kDataView> {
+  Field<JSArrayBuffer> buffer;
+  uint64_t byte_offset;
+  uint64_t byte_length;
+};
+
+Result<Value> DataViewConstructor(Isolate& vm, Arguments args) {
+  TRY(RequireNew(vm, args));
+  if (!args[0]->Is<JSArrayBuffer>()) {
+    return ThrowTypeError(vm, "First argument to DataView constructor must be an ArrayBuffer");
+  }
+  const Handle<JSArrayBuffer> buffer = args[0].Cast<JSArrayBuffer>();
+  const uint64_t offset = TRY(ToIndex(vm, args[1]));
+  TRY(RequireAttached(vm, *buffer));
+  if (offset > buffer->byte_length) {
+    return ThrowRangeError(vm, "Start offset ", std::to_string(offset),
+                           " is outside the bounds of the buffer");
+  }
+  const uint64_t room = buffer->byte_length - offset;
+  const uint64_t length = args[2]->IsUndefined() ? room : TRY(ToIndex(vm, args[2]));
+  if (length > room) return ThrowRangeError(vm, "Invalid DataView length ", std::to_string(length));
+  auto* const view = NewObject<JSDataView>(
+      vm, TRY(GetPrototypeFromConstructor(vm, args.new_target(), Intrinsic::kDataViewPrototype)));
+  TRY(RequireAttached(vm, *buffer));
+  view->buffer = *buffer;
+  view->byte_offset = offset;
+  view->byte_length = length;
+  return view;
+}
+
+Result<Value> DataViewBuffer(Isolate& vm, Arguments args) {
+  return TRY(ReceiverAs<JSDataView>(vm, args))->buffer.get();
+}
+
+template <uint64_t JSDataView::*extent>
+Result<Value> DataViewExtent(Isolate& vm, Arguments args) {
+  const JSDataView* const view = *TRY(ReceiverAs<JSDataView>(vm, args));
+  TRY(RequireAttached(vm, view->buffer));
+  return Value::Integer(view->*extent);
+}
+
+Result<uint64_t> ToViewOffset(Isolate& vm, Handle<> value) {
+  if (value->IsInt32() && value->AsInt32() >= 0) return value->AsInt32();
+  return ToIndex(vm, value);
+}
+
+Result<std::byte*> ViewedBytes(Isolate& vm, const JSDataView* view, uint64_t offset, size_t size) {
+  if (view->buffer->detached()) TRY(RequireAttached(vm, view->buffer));
+  if (offset + size > view->byte_length) {
+    return ThrowRangeError(vm, "Offset is outside the bounds of the DataView");
+  }
+  return view->buffer->data + view->byte_offset + offset;
+}
+
+// Converts either way between this machine's byte order and the one asked for.
+template <typename T>
+T InByteOrder(T element, Value little_endian) {
+  const bool little =
+      !little_endian.IsUndefined() && (little_endian.IsTrue() || ToBoolean(little_endian));
+  if (little == (std::endian::native == std::endian::little)) return element;
+  auto bytes = std::bit_cast<std::array<std::byte, sizeof(T)>>(element);
+  std::reverse(bytes.begin(), bytes.end());
+  return std::bit_cast<T>(bytes);
+}
+
+template <typename T>
+Result<Value> DataViewGet(Isolate& vm, Arguments args) {
+  const Handle<JSDataView> view = TRY(ReceiverAs<JSDataView>(vm, args));
+  const uint64_t offset = TRY(ToViewOffset(vm, args[0]));
+  T element;
+  std::memcpy(&element, TRY(ViewedBytes(vm, *view, offset, sizeof(T))), sizeof(T));
+  return ElementToValue(vm, InByteOrder(element, *args[1]));
+}
+
+template <typename T>
+Result<Value> DataViewSet(Isolate& vm, Arguments args) {
+  const Handle<JSDataView> view = TRY(ReceiverAs<JSDataView>(vm, args));
+  const uint64_t offset = TRY(ToViewOffset(vm, args[0]));
+  const CellType content = kIsBigIntElement<T> ? CellType::kBigInt64Array : CellType::kFloat64Array;
+  const Value value = TRY(ToElementValue(vm, content, args[1]));
+  const T element = InByteOrder(ElementFromValue<T>(value), *args[2]);
+  std::memcpy(TRY(ViewedBytes(vm, *view, offset, sizeof(T))), &element, sizeof(T));
+  return Value::Undefined();
+}
+
+template <typename T>
+void InstallViewAccess(Installer& prototype, const std::string& type_name) {
+  prototype.Method("get" + type_name, 1, DataViewGet<T>);
+  prototype.Method("set" + type_name, 2, DataViewSet<T>);
+}
+
+}  // namespace
+
+void InstallDataView(Isolate& vm) {
+  InstallConstructor(vm, "DataView", 1, DataViewConstructor, Intrinsic::kDataViewPrototype);
+  Installer prototype(vm, Intrinsic::kDataViewPrototype, "DataView.prototype");
+  prototype.Accessor("buffer", DataViewBuffer);
+  prototype.Accessor("byteLength", DataViewExtent<&JSDataView::byte_length>);
+  prototype.Accessor("byteOffset", DataViewExtent<&JSDataView::byte_offset>);
+  InstallViewAccess<int8_t>(prototype, "Int8");
+  InstallViewAccess<uint8_t>(prototype, "Uint8");
+  InstallViewAccess<int16_t>(prototype, "Int16");
+  InstallViewAccess<uint16_t>(prototype, "Uint16");
+  InstallViewAccess<int32_t>(prototype, "Int32");
+  InstallViewAccess<uint32_t>(prototype, "Uint32");
+  InstallViewAccess<float>(prototype, "Float32");
+  InstallViewAccess<double>(prototype, "Float64");
+  InstallViewAccess<int64_t>(prototype, "BigInt64");
+  InstallViewAccess<uint64_t>(prototype, "BigUint64");
+  prototype.ToStringTag("DataView");
+}
+
+}  // namespace tickvm::js

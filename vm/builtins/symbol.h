@@ -1,0 +1,14 @@
+// Symbol and its prototype.
+#pragma once
+
+#include "vm/objects/symbol.h"
+#include "vm/result.h"
+
+namespace tickvm::js {
+
+// "Symbol(description)". Does not collect.
+Result<String*> SymbolDescriptiveString(Isolate& vm, const Symbol* symbol);
+
+void InstallSymbol(Isolate& vm);
+
+}  // namespace tickvm::js

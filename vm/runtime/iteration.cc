@@ -1,0 +1,117 @@
+#include "vm/runtime/iteration.h"
+
+#include "vm/names.h"
+#include "vm/objects/array.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/properties.h"
+
+namespace tickvm::js {
+namespace {
+
+struct IteratorResultShape : Extension {
+  explicit IteratorResultShape(Isolate& vm)
+      : shape(Shape::Initial(vm, CellType::kObject, sizeof(JSObject),
+                             *vm.intrinsic(Intrinsic::kObjectPrototype), 2)
+                  ->WithProperty(Name<"value">(vm), kDefaultAttributes)
+                  ->WithProperty(Name<"done">(vm), kDefaultAttributes)) {}
+  void Trace(Tracer& tracer) override { tracer.VisitPinned(shape); }
+
+  Shape* const shape;
+};
+
+Thrown ThrowBadIteratorResult(Isolate& vm, Value result) {
+  return ThrowTypeError(vm, "Iterator result ", Describe(vm, result), " is not an object");
+}
+
+// What `return` gave, or the hole if the iterator has no such method.
+Result<Value> CallIteratorReturn(Isolate& vm, Handle<> iterator) {
+  const Root method(vm, TRY(GetMethod(vm, iterator, Name<"return">(vm))));
+  if (method->IsUndefined()) return Value::Hole();
+  return Call(vm, method, *iterator);
+}
+
+Thrown ThrowNotIterable(Isolate& vm, Value value) {
+  return ThrowTypeError(vm, Describe(vm, value), " is not iterable");
+}
+
+Result<JSObject*> GetIteratorFromMethod(Isolate& vm, Handle<> iterable, Handle<> method) {
+  if (!IsCallable(*method)) return ThrowNotIterable(vm, *iterable);
+  const Value iterator = TRY(Call(vm, method, *iterable));
+  if (iterator.IsObject()) return iterator.As<JSObject>();
+  return ThrowTypeError(vm, "Result of the Symbol.iterator method is not an object");
+}
+
+Result<void> DrainIterator(Isolate& vm, JSObject* fresh_iterator,
+                           absl::FunctionRef<Result<void>(Handle<>)> visit) {
+  const Root iterator(vm, fresh_iterator);
+  const Root next(vm, TRY(Get(vm, iterator, Name<"next">(vm))));
+  Root<> value(vm);
+  while (true) {
+    TRY(CheckInterrupts(vm));
+    value = TRY(IteratorStep(vm, iterator, next));
+    if (value->IsHole()) return {};
+    if (!visit(value).ok()) return IteratorCloseAndRethrow(vm, iterator);
+  }
+}
+
+}  // namespace
+
+JSObject* NewIteratorResult(Isolate& vm, Value value, bool done) {
+  JSObject* const result = JSObject::New(vm, vm.extension<IteratorResultShape>().shape);
+  result->SlotAt(0) = value;
+  result->SlotAt(1) = Value::Boolean(done);
+  return result;
+}
+
+bool IteratesAsPlainArray(Isolate& vm, Value value) {
+  auto* const array = value.TryAs<JSArray>();
+  if (array == nullptr || !array->IsPlain()) return false;
+  JSObject* const iterators = *vm.intrinsic(Intrinsic::kArrayIteratorPrototype);
+  return PeekProperty(vm, array, Name<"@@iterator">(vm)) ==
+             Value(*vm.intrinsic(Intrinsic::kArrayValues)) &&
+         PeekProperty(vm, iterators, Name<"next">(vm)) ==
+             Value(*vm.intrinsic(Intrinsic::kArrayIteratorNext)) &&
+         PeekProperty(vm, iterators, Name<"return">(vm)).IsUndefined();
+}
+
+Result<JSObject*> GetIterator(Isolate& vm, Handle<> iterable) {
+  if (iterable->IsNullish()) return ThrowNotIterable(vm, *iterable);
+  const Root method(vm, TRY(Get(vm, iterable, Name<"@@iterator">(vm))));
+  return GetIteratorFromMethod(vm, iterable, method);
+}
+
+Result<Value> IteratorStep(Isolate& vm, Handle<> iterator, Handle<> next) {
+  if (const auto* const function = next->TryAs<JSFunction>()) {
+    if (const IteratorStepFunction step = function->info->iterator_step) return step(vm, iterator);
+  }
+  const Root result(vm, TRY(Call(vm, next, *iterator)));
+  if (!result->IsObject()) return ThrowBadIteratorResult(vm, *result);
+  if (ToBoolean(TRY(Get(vm, result, Name<"done">(vm))))) return Value::Hole();
+  return Get(vm, result, Name<"value">(vm));
+}
+
+Result<void> IteratorClose(Isolate& vm, Handle<> iterator) {
+  const Value result = TRY(CallIteratorReturn(vm, iterator));
+  if (result.IsHole() || result.IsObject()) return {};
+  return ThrowBadIteratorResult(vm, result);
+}
+
+Thrown IteratorCloseAndRethrow(Isolate& vm, Handle<> iterator) {
+  const Root exception(vm, TRY(vm.Catch()));
+  if (!CallIteratorReturn(vm, iterator).ok()) TRY(vm.Catch());
+  return vm.Throw(*exception);
+}
+
+Result<void> ForEachIterated(Isolate& vm, Handle<> iterable,
+                             absl::FunctionRef<Result<void>(Handle<>)> visit) {
+  return DrainIterator(vm, TRY(GetIterator(vm, iterable)), visit);
+}
+
+Result<void> ForEachIterated(Isolate& vm, Handle<> iterable, Handle<> method,
+                             absl::FunctionRef<Result<void>(Handle<>)> visit) {
+  return DrainIterator(vm, TRY(GetIteratorFromMethod(vm, iterable, method)), visit);
+}
+
+}  // namespace tickvm::js
