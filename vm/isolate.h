@@ -27,6 +27,8 @@ struct IsolateOptions {
   // Collects, moving all that can move and poisoning what is left, at the first safepoint after
   // any allocation.
   bool gc_stress = false;
+  // Shows the profiler the functions that await each job.
+  bool async_stacks = false;
 };
 
 // Per-VM state that belongs to one part of the engine, such as the job queue. Every collection
