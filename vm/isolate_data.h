@@ -33,6 +33,8 @@ enum Interrupt : uint32_t {
 };
 
 struct IsolateData {
+  // What a zero PinnedOffset refers to, so that an empty cache needs no test of its own.
+  const Value always_hole = Value::Hole();
   std::byte* allocation_top = nullptr;
   std::byte* allocation_limit = nullptr;
   // Generated code compares the stack pointer with this. It is `real_stack_limit`, or the highest
@@ -64,14 +66,15 @@ struct IsolateData {
   Shape* array_shape = nullptr;
 
   ExecutionState execution_state;
-  SharedCacheEntry* shared_load_cache = nullptr;
-  SharedCacheEntry* shared_store_cache = nullptr;
-  PropertyKey has_instance_key;
+  // A table for each AccessMode.
+  std::array<SharedCacheEntry*, 6> shared_caches{};
 
   std::array<Value, kIntrinsicCount> intrinsics{};
   // Calling through these keeps JIT code free of addresses, so that moving it is a plain copy.
-  std::array<const std::byte*, 32> stubs{};
-  std::array<const std::byte*, 256> handlers{};
+  std::array<const std::byte*, 16> stubs{};
+  // By opcode: the interpreter's handlers, and the subroutines that JIT code calls.
+  std::array<const std::byte*, 128> handlers{};
+  std::array<const std::byte*, 128> subroutines{};
 };
 
 }  // namespace tickvm::js

@@ -56,6 +56,7 @@ namespace tickvm::js {
   V(StoreGlobal, "RC")         /* modes kSloppyStore, kStrictStore */ \
   /* Properties. A key in a register is any value, or a private symbol. */ \
   V(GetNamed, "DRC") \
+  V(GetSuper, "DRRC")          /* object, the receiver for a getter */ \
   V(SetNamed, "RRC")           /* object, value; modes kSloppyStore, kStrictStore, kDefine */ \
   V(GetKeyed, "DRR") \
   V(SetKeyed, "RRRI")          /* object, key, value, AccessMode as for SetNamed */ \
@@ -63,7 +64,9 @@ namespace tickvm::js {
   V(NewArray, "DL") \
   V(NewEmptyObject, "D")       /* the builder picks these two for an empty list */ \
   V(NewEmptyArray, "D") \
-  V(InstanceOf, "DRR") \
+  V(LoadPrototype, "DR")       /* of an ordinary object */ \
+  V(ToKey, "DRR")              /* key, base; makes an object key primitive, if base is not nullish */ \
+  V(InstanceOf, "DRRC")        /* the cache has key Symbol.hasInstance and mode kInstanceOf */ \
   V(IteratorStep, "DRR")       /* iterator, its `next`; the hole when done */ \
   /* Arithmetic */ \
   VM_BINARY_OPERATORS(V, VM_BINARY_OPCODES) \
@@ -137,6 +140,7 @@ enum class AccessMode : uint8_t {
   kSloppyStore,
   kStrictStore,
   kDefine,  // CreateDataPropertyOrThrow; for a private symbol, adds the element.
+  kInstanceOf,
 };
 
 // Parameters arrive in the first registers; the others begin as undefined.
