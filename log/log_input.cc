@@ -46,9 +46,12 @@ std::optional<std::string_view> LogInput::NextLine() {
   }
   std::string_view line = Peek().substr(0, length);
   begin_ += length + 1;
+  ++lines_read_;
   while (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }
+
+std::string LogInput::Place(uint64_t line) const { return absl::StrCat(name_, ":", line, ": "); }
 
 std::string_view LogInput::ReadRest() {
   while (Refill()) {
@@ -62,7 +65,7 @@ bool LogInput::Refill() {
   if (!status_.ok()) return false;
   const std::string_view unread = Peek();
   if (unread.size() > kMaxLineLength) {
-    status_ = absl::OutOfRangeError(absl::StrCat(name_, " has a line longer than 1 GiB"));
+    status_ = absl::OutOfRangeError(Place(lines_read_ + 1) + "the line is over the limit of 1 GiB");
     return false;
   }
   if (unread.size() + kInputChunkSize > capacity_) {

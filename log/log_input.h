@@ -37,6 +37,10 @@ class LogInput {
   // The next line that has a line ending, without it. Valid until the next call.
   std::optional<std::string_view> NextLine();
 
+  // "name:number: " for a line, to start a message with.
+  std::string Place(uint64_t line) const;
+  uint64_t lines_read() const { return lines_read_; }
+
   // All that is unread. After the last line, that is a torn line or nothing.
   std::string_view ReadRest();
 
@@ -58,6 +62,7 @@ class LogInput {
   uint64_t file_size_ = 0;
   Progress progress_;
   absl::Status status_;
+  uint64_t lines_read_ = 0;
 
   std::unique_ptr<char[]> buffer_;
   size_t capacity_ = 0;

@@ -34,17 +34,18 @@ class LogReader {
   void FlushCutRecord();
   void ApplyTimedRange(std::string_view line, uint64_t number);
   void Parse(std::string_view line, uint64_t number);
-  void Warn(std::string_view message) const;
-  std::string Place(uint64_t number) const {
-    return absl::StrCat(input_.name(), ":", number, ": ");
-  }
+  void Recognize();
+  void Warn(std::string message);
 
   LogInput& input_;
   const ReadOptions& options_;
   RecordParser parser_;
   absl::Status fatal_;
   ReadCounts counts_;
-  uint64_t line_number_ = 0;
+
+  // Until one record has been understood the file may be no log at all, and warnings wait.
+  bool recognized_ = false;
+  std::vector<std::string> early_warnings_;
 
   std::vector<HeldLine> cut_record_;
   bool timer_running_ = false;
@@ -60,26 +61,20 @@ absl::StatusOr<ReadCounts> LogReader::Run() {
     return refuse("it is binary data or UTF-16 text");
   }
 
-  bool recognized = false;
   while (const std::optional<std::string_view> line = input_.NextLine()) {
-    ++line_number_;
-    recognized = recognized || RecordParser::IsKnownRecord(*line);
-    if (recognized) {
-      JoinSplitRecords(*line);
-    } else if (line_number_ == kLinesToRecognize) {
-      break;
-    }
+    JoinSplitRecords(*line);
     if (!fatal_.ok()) return fatal_;
+    if (!recognized_ && input_.lines_read() == kLinesToRecognize) break;
   }
   FlushCutRecord();
   const absl::Status& status = input_.status();
   if (!status.ok() && !absl::IsDataLoss(status)) return status;
-  if (!recognized) return refuse("it has none of the records that `--prof` writes");
+  if (!recognized_) return refuse("it has none of the records that `--prof` writes");
 
   if (!status.ok()) Warn(std::string(status.message()));
   const std::string_view torn = input_.ReadRest();
   if (torn.find_first_not_of(" \t\r") != std::string_view::npos && torn != "profiler,end") {
-    Warn(Place(line_number_ + 1) + "the last line is unfinished and was left out");
+    Warn(input_.Place(input_.lines_read() + 1) + "the last line is unfinished and was left out");
   }
   if (counts_.bad_records > kMaxRecordWarnings) {
     Warn(absl::StrCat(input_.name(), ": ", counts_.bad_records, " bad records in all"));
@@ -91,9 +86,10 @@ absl::StatusOr<ReadCounts> LogReader::Run() {
 // V8 writes the newlines in a function's name raw.
 void LogReader::JoinSplitRecords(std::string_view line) {
   constexpr size_t kMaxNameLines = 100;
+  const uint64_t number = input_.lines_read();
   if (!cut_record_.empty()) {
     if (!RecordParser::IsKnownRecord(line) && cut_record_.size() < kMaxNameLines) {
-      cut_record_.push_back({std::string(line), line_number_});
+      cut_record_.push_back({std::string(line), number});
       std::string joined;
       for (const HeldLine& part : cut_record_) absl::StrAppend(&joined, part.text, "\n");
       joined.pop_back();
@@ -105,9 +101,9 @@ void LogReader::JoinSplitRecords(std::string_view line) {
     FlushCutRecord();
   }
   if (RecordParser::IsCutCodeRecord(line)) {
-    cut_record_.push_back({std::string(line), line_number_});
+    cut_record_.push_back({std::string(line), number});
   } else {
-    ApplyTimedRange(line, line_number_);
+    ApplyTimedRange(line, number);
   }
 }
 
@@ -119,6 +115,7 @@ void LogReader::FlushCutRecord() {
 void LogReader::ApplyTimedRange(std::string_view line, uint64_t number) {
   if (options_.timed_range == TimedRange::kOff) return Parse(line, number);
   if (line.starts_with("current-time")) {
+    Recognize();
     for (const HeldLine& held : timed_lines_) Parse(held.text, held.number);
     timed_lines_.clear();
     timer_running_ = !timer_running_ || options_.timed_range != TimedRange::kPairwise;
@@ -132,8 +129,11 @@ void LogReader::ApplyTimedRange(std::string_view line, uint64_t number) {
 void LogReader::Parse(std::string_view line, uint64_t number) {
   if (line.find_first_not_of(" \t") == std::string_view::npos) return;
   const absl::Status status = parser_.Parse(line);
-  if (status.ok()) return;
-  const std::string message = absl::StrCat(Place(number), status.message());
+  if (status.ok()) {
+    if (!recognized_ && RecordParser::IsKnownRecord(line)) Recognize();
+    return;
+  }
+  const std::string message = absl::StrCat(input_.Place(number), status.message());
   if (!absl::IsInvalidArgument(status)) {
     fatal_.Update(absl::Status(status.code(), message));
   } else if (++counts_.bad_records <= kMaxRecordWarnings) {
@@ -141,8 +141,17 @@ void LogReader::Parse(std::string_view line, uint64_t number) {
   }
 }
 
-void LogReader::Warn(std::string_view message) const {
-  if (options_.warn) options_.warn(message);
+void LogReader::Recognize() {
+  recognized_ = true;
+  for (std::string& message : std::exchange(early_warnings_, {})) Warn(std::move(message));
+}
+
+void LogReader::Warn(std::string message) {
+  if (!recognized_) {
+    early_warnings_.push_back(std::move(message));
+  } else if (options_.warn) {
+    options_.warn(message);
+  }
 }
 
 }  // namespace

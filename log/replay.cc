@@ -1,7 +1,6 @@
 #include "log/replay.h"
 
 #include <algorithm>
-#include <charconv>
 #include <memory>
 #include <optional>
 #include <string>
@@ -43,18 +42,6 @@ CodeKind KindOfV8Code(const CodeRecord& code) {
                            ? IsV8Glue(code.name)
                            : code.type == "Stub" || code.type.ends_with("Handler");
   return is_glue ? CodeKind::kStub : CodeKind::kBuiltin;
-}
-
-// Takes ":123" from the end of `text`.
-std::optional<int> TakeTrailingNumber(std::string_view& text) {
-  const size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  int number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, number);
-  if (error != std::errc() || stop != end || number < 0) return std::nullopt;
-  text = text.substr(0, colon);
-  return number;
 }
 
 // Where the name ends in "name url", though both may hold spaces.
@@ -166,9 +153,8 @@ class Replayer final : public RecordHandler {
   // Splits "name url:line:column".
   FunctionInfo ParseV8Function(const std::string& whole, std::shared_ptr<const ScriptInfo> script) {
     std::string_view text = whole;
-    const std::optional<int> column = TakeTrailingNumber(text);
-    const std::optional<int> line = TakeTrailingNumber(text);
-    if (!line || !column) return {.name = whole, .script = std::move(script)};
+    const std::optional<LineEntry> place = TakeLineAndColumn(text);
+    if (!place) return {.name = whole, .script = std::move(script)};
 
     size_t name_length;
     if (script && text.size() > script->url.size() && text.ends_with(script->url) &&
@@ -181,7 +167,7 @@ class Replayer final : public RecordHandler {
       if (known == nullptr) known = std::make_shared<ScriptInfo>(ScriptInfo{0, url, ""});
       script = known;
     }
-    return {whole.substr(0, name_length), std::move(script), *line, *column};
+    return {whole.substr(0, name_length), std::move(script), place->line, place->column};
   }
 
   CodeIndex index_;

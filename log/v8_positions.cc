@@ -52,7 +52,26 @@ std::vector<uint32_t> FindLineStarts(std::string_view source) {
   return starts;
 }
 
+// Takes ":123" from the end of `text`.
+std::optional<int> TakeTrailingNumber(std::string_view& text) {
+  const size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  int number = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, number);
+  if (error != std::errc() || stop != end || number < 0) return std::nullopt;
+  text = text.substr(0, colon);
+  return number;
+}
+
 }  // namespace
+
+std::optional<LineEntry> TakeLineAndColumn(std::string_view& name) {
+  const std::optional<int> column = TakeTrailingNumber(name);
+  const std::optional<int> line = TakeTrailingNumber(name);
+  if (!line || !column) return std::nullopt;
+  return LineEntry{.line = *line, .column = *column};
+}
 
 LineEntry LoggedScript::Locate(uint32_t source_offset) {
   if (line_starts_.empty()) line_starts_ = FindLineStarts(info_->source);

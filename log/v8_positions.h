@@ -5,7 +5,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,6 +15,9 @@
 #include "tickvm/profiler_types.h"
 
 namespace tickvm {
+
+// Takes ":line:column" from the end of the name that a log gives to script code.
+std::optional<LineEntry> TakeLineAndColumn(std::string_view& name);
 
 // Finds the line and column of an offset. Not thread-safe.
 class LoggedScript {

@@ -67,6 +67,19 @@ bool IsInNamespace(std::string_view name, std::string_view mangled_namespace) {
          name.substr(qualifiers_end).starts_with(mangled_namespace);
 }
 
+size_t SharedOuterFrames(RawStack a, RawStack b) {
+  // Comparing whole blocks compiles to memcmp, which tells on a stack thousands of frames deep.
+  constexpr ptrdiff_t kBlock = 128;
+  const ptrdiff_t limit = std::min(a.size(), b.size());
+  ptrdiff_t shared = 0;
+  while (shared + kBlock <= limit &&
+         std::equal(a.end() - shared - kBlock, a.end() - shared, b.end() - shared - kBlock)) {
+    shared += kBlock;
+  }
+  return std::mismatch(a.rbegin() + shared, a.rend(), b.rbegin() + shared, b.rend()).first -
+         a.rbegin();
+}
+
 }  // namespace
 
 ProfileRecorder::ProfileRecorder(CodeIndex& index, RecorderOptions options)
@@ -170,19 +183,18 @@ ProfileRecorder::Path ProfileRecorder::NameStack(Thread& thread, RawStack stack,
     paths.assign(1, root);
     thread.index_version = index_.version();
   }
-  auto [frame, shared_end] =
-      std::mismatch(stack.rbegin(), stack.rend(), paths.begin() + 1, paths.end(),
-                    [](Address address, const Path& path) { return address == path.address; });
-  paths.erase(shared_end, paths.end());
-  for (; frame != stack.rend(); ++frame) paths.push_back(Extend(paths.back(), *frame));
+  paths.resize(std::min(paths.size(), SharedOuterFrames(stack, thread.last_stack) + 1));
+  while (paths.size() <= stack.size()) {
+    paths.push_back(Extend(paths.back(), stack[stack.size() - paths.size()]));
+  }
+  thread.last_stack.assign(stack.begin(), stack.end());
   return paths.back();
 }
 
 ProfileRecorder::Path ProfileRecorder::Extend(Path path, Address address) {
-  path.address = address;
   path.resolved = true;
   if (CodeIndex::Entry* entry = index_.FindCode(address)) {
-    ExtendWithCode(path, *entry);
+    ExtendWithCode(path, entry->code, address - entry->range.start);
   } else if (address == kOmittedFrames) {
     path.stack = path.cause = builder_.AddStack(path.stack, NoteFrame("(frames omitted)"));
   } else if (path.territory == Territory::kVm && HidesVmFrames()) {
@@ -195,12 +207,11 @@ ProfileRecorder::Path ProfileRecorder::Extend(Path path, Address address) {
   return path;
 }
 
-void ProfileRecorder::ExtendWithCode(Path& path, CodeIndex::Entry& entry) {
-  const CodeKind kind = entry.code.info.kind;
+void ProfileRecorder::ExtendWithCode(Path& path, CodeIndex::Code& code, Address offset) {
+  const CodeKind kind = code.info.kind;
   if (kind == CodeKind::kStub && !options_.vm_frames) return;
-  const Address offset = path.address - entry.range.start;
-  const auto [known, is_new] = code_frames_.try_emplace({entry.code.serial, offset});
-  if (is_new) known->second = CodeFrame(entry.code, offset);
+  const auto [known, is_new] = code_frames_.try_emplace({code.serial, offset});
+  if (is_new) known->second = CodeFrame(code, offset);
   path.stack = builder_.AddStack(path.stack, known->second);
   if (kind == CodeKind::kStub) return;
   path.cause = path.stack;

@@ -56,7 +56,6 @@ class ProfileRecorder final : public StreamSink {
 
   // The outcome of naming a stack from its root down to one frame.
   struct Path {
-    Address address = 0;
     StackId stack = StackId::kEmpty;
     StackId cause = StackId::kEmpty;  // `stack` without the VM's native frames at its top.
     Territory territory = Territory::kHostEntry;
@@ -67,8 +66,9 @@ class ProfileRecorder final : public StreamSink {
   struct Thread {
     std::string name;
     std::optional<TrackId> track;
-    // The previous stack, root first. Consecutive stacks mostly share all but their top.
-    std::vector<Path> paths;
+    // Consecutive stacks mostly share all but their top.
+    std::vector<Address> last_stack;
+    std::vector<Path> paths;  // Element n is for the n outermost frames of `last_stack`.
     uint64_t index_version = 0;
   };
 
@@ -80,7 +80,7 @@ class ProfileRecorder final : public StreamSink {
   Path NameStack(Thread& thread, RawStack stack, WalkEnd walk_end);
   bool HidesVmFrames() const { return !mangled_vm_namespace_.empty() && !options_.vm_frames; }
   Path Extend(Path path, Address address);
-  void ExtendWithCode(Path& path, CodeIndex::Entry& entry);
+  void ExtendWithCode(Path& path, CodeIndex::Code& code, Address offset);
   void ExtendWithNative(Path& path, const NativeCode& code);
   StackId AddWorkLeaf(const Path& path, FunctionKind work);
 

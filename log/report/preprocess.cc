@@ -16,6 +16,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "profiler/code_map.h"
 
 namespace tickvm {
@@ -41,6 +42,19 @@ class PrettyJson : public rapidjson::PrettyWriter<rapidjson::StringBuffer> {
     EndArray();
   }
 };
+
+// JSON lets DEL and the C1 controls stand raw, and a terminal would obey them.
+void WriteWithControlsEscaped(std::string_view json, std::ostream& out) {
+  size_t written = 0;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const uint8_t byte = json[i];
+    const bool is_c1 = byte >= 0x80 && byte < 0xA0 && i > 0 && json[i - 1] == '\xC2';
+    if (byte != 0x7F && !is_c1) continue;
+    out << json.substr(written, (is_c1 ? i - 1 : i) - written) << absl::StrFormat("\\u%04x", byte);
+    written = i + 1;
+  }
+  out << json.substr(written);
+}
 
 const char* PreprocessedKind(CodeState state) {
   constexpr const char* kKinds[] = {"Builtin", "Unopt", "Sparkplug", "", "Maglev", "Opt"};
@@ -286,7 +300,7 @@ absl::Status Preprocessor::Write(std::ostream& out) {
     rapidjson::StringBuffer buffer;
     PrettyJson json(buffer);
     fill(json);
-    out << before << std::string_view(buffer.GetString(), buffer.GetSize());
+    WriteWithControlsEscaped({buffer.GetString(), buffer.GetSize()}, out << before);
   };
 
   write_value("{\n  \"code\": ", [this](PrettyJson& json) {

@@ -27,6 +27,7 @@ TickPlace PlaceOfCode(const CodeRecord& code) {
     case CodeState::kOptimized:
       return TickPlace::kOptimized;
     default:
+      if (code.type == "BytecodeHandler") return TickPlace::kInterpreted;
       return code.type == "RegExp" ? TickPlace::kRegExp : TickPlace::kOtherCode;
   }
 }
@@ -45,8 +46,10 @@ bool IsFoldedIntoCaller(std::string_view name, const TallyOptions& options) {
                                has("CallIC") || has("LoadIC") || has("StoreIC"))) {
     return true;
   }
+  if (name.starts_with("Builtin: ")) {
+    return !options.separate_builtins || (!options.separate_baseline_handlers && has("Baseline"));
+  }
   return (!options.separate_bytecodes && name.starts_with("BytecodeHandler: ")) ||
-         (!options.separate_builtins && name.starts_with("Builtin: ")) ||
          (!options.separate_stubs && name.starts_with("Stub: "));
 }
 
@@ -57,7 +60,7 @@ class TickCounter final : public RecordHandler {
         symbolizer_(std::move(symbols)),
         unknown_(Intern("UNKNOWN", Section::kUnknown)) {}
 
-  Tally& tally() { return tally_; }
+  Tally Finish() &&;
 
   // As in Node, an address in a library is named by the library's symbols alone.
   void OnLibrary(const SharedLibrary& library) override {
@@ -68,7 +71,9 @@ class TickCounter final : public RecordHandler {
   void OnLibraryUnload(Address start) override { symbolizer_.RemoveLibrary(start); }
 
   void OnCode(const CodeRecord& record) override {
-    if (symbolizer_.InLibrary(record.range.start)) return;
+    if (symbolizer_.InLibrary(record.range.start)) {
+      return places_in_libraries_.Add(record.range, PlaceOfCode(record));
+    }
     Code code = {.type = std::string(record.type),
                  .name = record.function ? MarkedFunctionName(record) : record.name,
                  .function = record.function,
@@ -118,6 +123,12 @@ class TickCounter final : public RecordHandler {
     NameId last_cpp = kUnnamed;
   };
 
+  // A node while it is being counted. Having the count here saves a cache miss for each frame.
+  struct Caller {
+    Tally::NodeId node;
+    uint64_t ticks = 0;
+  };
+
   Frame Resolve(Address address);
   NameId NameOf(Code& code);
   NameId Intern(std::string text, Section section);
@@ -128,13 +139,22 @@ class TickCounter final : public RecordHandler {
   Tally tally_;
   Symbolizer symbolizer_;
   CodeMap<Code> code_;
+  CodeMap<TickPlace> places_in_libraries_;  // V8's interpreter and built-ins lie in its binary.
   absl::flat_hash_map<std::string, NameId> name_ids_;
   absl::flat_hash_map<std::string, uint32_t> namesakes_;
-  absl::flat_hash_map<std::pair<Tally::NodeId, NameId>, Tally::NodeId> callers_;
+  absl::flat_hash_map<std::pair<Tally::NodeId, NameId>, Caller> callers_;
   std::vector<bool> folded_;          // By NameId.
   std::vector<NameId> native_names_;  // By NativeCode::index.
   const NameId unknown_;
 };
+
+Tally TickCounter::Finish() && {
+  tally_.nodes.resize(callers_.size() + 1);
+  for (const auto& [key, caller] : callers_) {
+    tally_.nodes[caller.node] = {.name = key.second, .parent = key.first, .ticks = caller.ticks};
+  }
+  return std::move(tally_);
+}
 
 void TickCounter::OnTick(const TickRecord& record) {
   const Tick& tick = record.tick;
@@ -149,7 +169,9 @@ void TickCounter::OnTick(const TickRecord& record) {
 
   Frame leaf = Resolve(tick.stack[0]);
   if (leaf.name == kUnnamed) leaf.name = unknown_;
-  ++tally_.by_place[static_cast<size_t>(leaf.place)];
+  const CodeMap<TickPlace>::Entry* logged = places_in_libraries_.Find(tick.stack[0]);
+  ++tally_
+        .by_place[static_cast<size_t>(logged && leaf.name != unknown_ ? logged->code : leaf.place)];
   ++tally_.by_walk_end[static_cast<size_t>(tick.walk_end)];
   Walk walk = {
       .levels_left = options_.call_graph_size + 1,
@@ -182,10 +204,10 @@ void TickCounter::Count(Walk& walk, Frame frame) {
   if (frame.place == TickPlace::kCpp) walk.last_cpp = frame.name;
   if (walk.levels_left == 0 || folded_[frame.name]) return;
   --walk.levels_left;
-  const auto [it, is_new] = callers_.try_emplace({walk.node, frame.name}, tally_.nodes.size());
-  if (is_new) tally_.nodes.push_back({.name = frame.name, .parent = walk.node});
-  walk.node = it->second;
-  ++tally_.nodes[walk.node].ticks;
+  const Caller next = {.node = static_cast<Tally::NodeId>(callers_.size() + 1)};
+  Caller& caller = callers_.try_emplace({walk.node, frame.name}, next).first->second;
+  ++caller.ticks;
+  walk.node = caller.node;
 }
 
 TickCounter::Frame TickCounter::Resolve(Address address) {
@@ -198,8 +220,9 @@ TickCounter::Frame TickCounter::Resolve(Address address) {
   }
   if (native->index >= native_names_.size()) native_names_.resize(native->index + 1, kUnnamed);
   NameId& name = native_names_[native->index];
-  if (name == kUnnamed)
+  if (name == kUnnamed) {
     name = Intern(native->Name(), native->symbol ? Section::kCpp : Section::kLibrary);
+  }
   return {name, native->symbol ? TickPlace::kCpp : TickPlace::kLibrary};
 }
 
@@ -207,8 +230,9 @@ NameId TickCounter::NameOf(Code& code) {
   if (code.id != kUnnamed) return code.id;
   std::string text = absl::StrCat(code.type, ": ", code.name);
   if (!code.function) {
-    if (const uint32_t earlier = namesakes_[code.name]++)
+    if (const uint32_t earlier = namesakes_[code.name]++) {
       absl::StrAppend(&text, " {", earlier, "}");
+    }
   }
   return code.id = Intern(std::move(text), Section::kJavaScript);
 }
@@ -229,8 +253,9 @@ absl::StatusOr<Tally> TallyLog(LogInput& input, const ReadOptions& read, Symboli
   TickCounter counter(std::move(symbols), options);
   const absl::StatusOr<ReadCounts> counts = ReadLog(input, read, counter);
   if (!counts.ok()) return counts.status();
-  counter.tally().read = *counts;
-  return std::move(counter.tally());
+  Tally tally = std::move(counter).Finish();
+  tally.read = *counts;
+  return tally;
 }
 
 }  // namespace tickvm

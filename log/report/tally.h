@@ -22,6 +22,7 @@ struct TallyOptions {
   bool separate_ic = true;
   bool separate_builtins = true;
   bool separate_stubs = true;
+  bool separate_baseline_handlers = true;
   bool separate_bytecodes = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,6 +14,8 @@
 #include "absl/strings/str_replace.h"
 #include "log/report/columns.h"
 #include "log/text.h"
+#include "profiler/export/files.h"
+#include "profiler/export/text.h"
 #include "tickvm/call_tree.h"
 
 namespace tickvm {
@@ -35,8 +38,9 @@ template <typename Key, typename KeyOf>
 absl::flat_hash_map<Key, uint64_t> TotalTicksByKey(const Profile& profile, KeyOf key_of) {
   const std::span<const Profile::Stack> stacks = profile.stacks();
   std::vector<uint64_t> totals(stacks.size());
-  for (const Profile::Sample& sample : profile.samples())
+  for (const Profile::Sample& sample : profile.samples()) {
     ++totals[static_cast<size_t>(sample.stack)];
+  }
   std::vector<size_t> first_callee(stacks.size()), next_sibling(stacks.size());
   for (size_t id = stacks.size(); --id > 0;) {
     const auto caller = static_cast<size_t>(stacks[id].caller);
@@ -120,14 +124,14 @@ std::string ShownSourceLine(std::string_view line) {
 
 void PrintScript(const Profile::Script& script, const ScriptLines& counts, std::ostream& out) {
   constexpr int64_t kContextLines = 2;
+  const std::shared_ptr<const std::string> text = exporter::SourceOf(script);
   const std::vector<std::string_view> source =
-      SplitSourceLines(script.source ? std::string_view(*script.source) : std::string_view());
+      SplitSourceLines(text ? exporter::WithoutBom(*text) : "");
   out << "\n [" << Printable(script.url) << "]:\n   self    total      line\n";
   int64_t printed = 0;
   for (const auto& entry : counts) {
     const int64_t first = std::max(printed + 1, entry.first - kContextLines);
-    if (printed > 0 && first > printed + 1 && script.source)
-      out << absl::StrFormat("%26s\n", "...");
+    if (printed > 0 && first > printed + 1 && text) out << absl::StrFormat("%26s\n", "...");
     for (int64_t line = first; line <= entry.first + kContextLines; ++line) {
       const auto it = counts.find(line);
       const bool has_text = line < std::ssize(source);
@@ -164,8 +168,9 @@ void PrintTopDown(const Profile& profile, std::ostream& out) {
       if (depth > kMaxIndentedDepth) out << '[' << depth << "] ";
       out << Printable(DescribeFunction(profile, node.function)) << '\n';
     }
-    for (size_t i = node.children.size(); i-- > 0;)
+    for (size_t i = node.children.size(); i-- > 0;) {
       pending.emplace_back(node.children[i], depth + 1);
+    }
   }
 }
 

@@ -154,7 +154,15 @@ const logs = [
   makeLog('churn', ['--expose-gc', '--stress-compaction']),
 ];
 
-function check(log, flags) {
+// The milliseconds by which `share` of a log's ticks had been taken.
+function timeOfShare(log, share) {
+  const ticks = fs.readFileSync(path.join(scratch, 'tickproc', log), 'utf8').match(/^tick,\w+,\d+/gm);
+  return Math.round(ticks[Math.floor(ticks.length * share)].split(',')[2] / 1000);
+}
+
+function check(log, templates) {
+  const flags = templates.map((flag) =>
+    flag.replace('EARLY', () => timeOfShare(log, 0.25)).replace('LATE', () => timeOfShare(log, 0.9)));
   console.log(log, ...flags);
   (flags.includes('--preprocess') ? comparePreprocessed : compareReports)(log, flags);
 }
@@ -166,10 +174,10 @@ for (const log of logs) {
 
 const flagSets = [
   '-j', '-g', '-p', '-b', '-c', '-o', '-e', '--gc --js', '--js --compiler --other --external',
-  '--range=100,300', '--range=x,250 --distortion=20000', '--timed-range', '--pairwise-timed-range',
+  '--range=EARLY,LATE', '--range=x,LATE --distortion=20000', '--timed-range', '--pairwise-timed-range',
   '--filter-runtime-timer=A', '--call-graph-size=0', '--call-graph-size=12', '--ignore-unknown',
   '--only-summary', '--separate-ic', '--separate-builtins=false --separate-stubs=0',
   '--separate-bytecodes=true', '--nm=nm --objdump=objdump', '--target=/nowhere/',
-  '--preprocess -j --range=100,300 --target=/nowhere/', ...(nodeMajor >= 26 ? ['-ni'] : []),
+  '--preprocess -j --range=EARLY,LATE --target=/nowhere/', ...(nodeMajor >= 26 ? ['-ni'] : []),
 ];
 flagSets.forEach((flags, i) => check(logs[i % logs.length], flags.split(' ')));

@@ -141,6 +141,21 @@ TEST_F(RecorderTest, ARepeatedStackFollowsChangesOfCode) {
                           "(incomplete: no unwind rule) > usurper > inner", "usurper"));
 }
 
+TEST_F(RecorderTest, NoticesAChangeAtAnyDepthOfADeepStack) {
+  Create(0x100, "a");
+  Create(0x200, "b");
+  std::vector<std::string> expected;
+  for (int outer = 0; outer < 300; ++outer) {
+    std::vector<Address> stack(300, 0x100);
+    Sample(stack);
+    stack.rbegin()[outer] = 0x200;
+    Sample(stack);
+    expected.push_back(Repeat("a > ", 299) + "a");
+    expected.push_back(Repeat("a > ", outer) + "b" + Repeat(" > a", 299 - outer));
+  }
+  EXPECT_TRUE(Stacks(recorder_.Take()) == expected);
+}
+
 TEST_F(RecorderTest, GoesOnAfterHandingOverAProfile) {
   Create(0x100, "outer");
   Create(0x200, "inner");
@@ -170,6 +185,13 @@ TEST_F(ViewsTest, CallersAndCalleesCountARecursiveTickOnce) {
               ElementsAre("2 50.0% total", "2 50.0% self", "2 100.0% main a.js:1:1",
                           "1 50.0% fib a.js:2:1", "1 50.0% fib a.js:2:1"));
   EXPECT_THAT(Process(log, {"--function=nobody"}).err, HasSubstr("no function with ticks"));
+}
+
+TEST_F(ViewsTest, AnnotatesAScriptFromDiskIfTheLogLacksItsSource) {
+  const std::string script = Write("a.js", "\xEF\xBB\xBFspin();\r\n");
+  const std::string log =
+      "code-creation,JS,10,1,0x10,8, " + script + ":1:1,0x90,~\ntick,0x10,1,0,0x0,0\n";
+  EXPECT_THAT(Rows(Process(log, {"--annotate"}), script), ElementsAre("1 1 1 spin();"));
 }
 
 TEST_F(ViewsTest, AnnotatesSource) {

@@ -21,8 +21,17 @@ using testing::IsEmpty;
 using testing::Not;
 
 using ReportTest = TickprocTest;
-using ReadingTest = TickprocTest;
 using CommandTest = TickprocTest;
+
+class ReadingTest : public TickprocTest {
+ protected:
+  std::string Gzip(const std::string& text) const {
+    gzFile file = gzopen(Path("scratch.gz").c_str(), "wb");
+    gzputs(file, text.c_str());
+    gzclose(file);
+    return Contents(Path("scratch.gz"));
+  }
+};
 
 const std::string kCode =
     "v8-version,11,3,244,8,0\n"
@@ -170,6 +179,36 @@ TEST_F(ReportTest, ABareSeparateFlagMeansFalse) {
   EXPECT_THAT(Rows(Process(kLog, {"--separate-builtins=1"}), "JavaScript"), Not(Contains(caller)));
 }
 
+TEST_F(ReportTest, CanChargeBaselineHandlersToTheirCallers) {
+  const std::string log = absl::StrReplaceAll(kLog, {{"ArrayPush", "BaselineLeaveFrame"}});
+  const std::string caller = "2 66.7% 66.7% JS: ^fib app.js:2:13";
+  EXPECT_THAT(Rows(Process(log), "JavaScript"), Not(Contains(caller)));
+  EXPECT_THAT(Rows(Process(log, {"--separate-sparkplug-handlers=false"}), "JavaScript"),
+              Contains(caller));
+}
+
+TEST_F(ReportTest, ASourceMapAddsOriginalPlacesToItsOwnScript) {
+  const std::string map = R"({"version": 3, "sources": ["/src/app.ts"], "mappings": ";YAIE"})";
+  const std::string log = kCode + "code-creation,JS,10,6,0x6000,8,f webapp.js:2:13,0x9200,~\n" +
+                          TickAt("0x3000") + TickAt("0x6000");
+  EXPECT_THAT(Rows(Process(log, {"--source-map=" + Write("app.js.map", map)}), "Bottom up"),
+              ElementsAre("1 50.0% JS: ~f webapp.js:2:13",
+                          "1 50.0% /src/app.ts:5:3 -> JS: ~fib app.js:2:13"));
+  EXPECT_THAT(Process(log, {"--source-map=" + Write("other.js.map", map)}).err,
+              HasSubstr("no function in a script called other.js"));
+  EXPECT_EQ(Process(log, {"--source-map=" + Path("missing.map")}).status, 1);
+}
+
+TEST_F(ReportTest, StatisticsSeeTheInterpreterInsideV8sBinary) {
+  const Outcome outcome = Process(
+      "shared-library,gone,0x1000,0x2000,0\ncode-creation,BytecodeHandler,0,0,0x1100,8,Add\n" +
+          TickAt("0x1100") + TickAt("0x1200"),
+      {"--stats"});
+  EXPECT_THAT(Rows(outcome, "Shared libraries"), ElementsAre("2 100.0% gone"));
+  EXPECT_THAT(Rows(outcome, "Tiers"),
+              ElementsAre("1 50.0% interpreted", "1 50.0% libraries, outside any symbol"));
+}
+
 TEST_F(ReportTest, StatisticsGiveEachLossItsReason) {
   const Outcome outcome = Process(Contents(DATA_DIRECTORY "/version1.log") + TickAt("0x0") +
                                       Repeat(TickAt("0x77"), 4) + "tick\n",
@@ -200,6 +239,18 @@ TEST_F(ReadingTest, AnyNameSurvives) {
   EXPECT_EQ(shown("\xff\\ud800"), "\uFFFD\uFFFD");
 }
 
+TEST_F(ReadingTest, PreprocessedJsonHasNoRawControlCharacters) {
+  EXPECT_THAT(
+      Process("code-creation,RegExp,0,0,0x10,1,\\x1b\\x7f\\x9b\\xa9\n", {"--preprocess"}).out,
+      HasSubstr(R"("\u001B\u007f\u009b©")"));
+}
+
+TEST_F(ReadingTest, RefusesALineOverTheLimit) {
+  const Outcome outcome = Process(Gzip(kCode) + Repeat(Gzip(std::string(1 << 20, 'x')), 1025));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("test.log:6: the line is over the limit of 1 GiB"));
+}
+
 TEST_F(ReadingTest, AFileAsUsersSaveItGivesTheCleanReport) {
   const std::string clean = Process(kLog).out;
   for (const std::string& log :
@@ -216,10 +267,7 @@ TEST_F(ReadingTest, AFileAsUsersSaveItGivesTheCleanReport) {
 }
 
 TEST_F(ReadingTest, ReadsGzipEvenIfItEndsEarly) {
-  gzFile file = gzopen(Path("log.gz").c_str(), "wb");
-  gzputs(file, kLog.c_str());
-  gzclose(file);
-  const std::string zipped = Contents(Path("log.gz"));
+  const std::string zipped = Gzip(kLog);
   EXPECT_EQ(Process(zipped).out, Process(kLog).out);
 
   const Outcome cut = Process(zipped.substr(0, zipped.size() - 4));
@@ -238,9 +286,16 @@ TEST_F(ReadingTest, SkipsABadRecordAndGivesItsLine) {
             ":14: \"\\x1b?\" is not a record\n");
 }
 
+TEST_F(ReadingTest, ReportsABadFirstLine) {
+  const Outcome outcome = Process("not a record\n" + kLog);
+  EXPECT_EQ(outcome.out, Process(kLog).out);
+  EXPECT_THAT(outcome.err, HasSubstr("test.log:1: "));
+}
+
 TEST_F(ReadingTest, RefusesWhatIsNoTickLog) {
   for (const std::string& text :
-       {std::string(), std::string("a,b\n1,2\n"), std::string("{}"), Contents(SAMPLE_LIBRARY)}) {
+       {std::string(), std::string("a,b\n1,2\n"), std::string("tick,tock\n"), std::string("{}"),
+        Contents(SAMPLE_LIBRARY)}) {
     const Outcome outcome = Process(text);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("test.log is not a tick log"));

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "log/replay.h"
+#include "log/report/original_places.h"
 #include "log/report/preprocess.h"
 #include "log/report/views.h"
 #include "log/text.h"
@@ -146,10 +147,13 @@ absl::Status TickprocCommand::PrintLog(const std::string& path, std::ostream& ou
     progress_.Erase();
     return status;
   }
-  const absl::StatusOr<Tally> tally =
-      TallyLog(*input, options_.read, options_.symbols, options_.tally);
+  absl::StatusOr<Tally> tally = TallyLog(*input, options_.read, options_.symbols, options_.tally);
   progress_.Erase();
   if (!tally.ok()) return tally.status();
+  for (const std::string& map : options_.report_source_maps) {
+    if (absl::Status status = AddOriginalPlaces(map, *tally, options_.read.warn); !status.ok())
+      return status;
+  }
   PrintReport(*tally, input->name(), options_.report, out);
   if (options_.statistics) PrintStatistics(*tally, out);
   return absl::OkStatus();

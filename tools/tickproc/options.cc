@@ -10,6 +10,8 @@
 #include <functional>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "log/text.h"
 #include "tickvm/export.h"
 
@@ -17,6 +19,17 @@ namespace tickvm {
 namespace {
 
 using Job = TickprocOptions::Job;
+
+// What CLI11 is told that a bare flag means. Its help prints this in braces.
+constexpr char kNoValue[] = "(none)";
+
+constexpr char kExamples[] = R"(Examples:
+  node --prof app.js && tickproc isolate-*.log    The report of `node --prof-process`
+  tickproc --function=parse --annotate v8.log     Who calls parse, and the hot lines
+  tickproc --output=flame.html v8.log.gz          A flame graph
+
+As in Node, a --separate flag is true only with =true or =1, and false if bare.
+Exits with 0 even if bad records were skipped, 1 if a file fails, and 2 for a bad option.)";
 
 // Adds options to one group of the help text. Their callbacks run in command-line order, so the
 // last of several wins, as in Node.
@@ -56,8 +69,6 @@ class OptionGroup {
   }
 
  private:
-  static constexpr char kNoValue[] = "(none)";
-
   CLI::App& app_;
   std::string title_;
 };
@@ -88,6 +99,8 @@ void AddReportOptions(CLI::App& app, TickprocOptions& options) {
   group.Flag("--only-summary", "Print only the heading and summary", options.report.only_summary);
   group.Flag("--stats", "Add ticks by VM state and tier, and why any were lost",
              options.statistics);
+  group.Value("--source-map", "FILE", "Add original places from SCRIPT.map; may repeat",
+              [&](const auto& map) { options.report_source_maps.push_back(map); });
   const auto separate = [&](const char* name, const char* help, bool& to) {
     group.OptionalValue(name, help,
                         [&to](const auto& text) { to = text == "true" || text == "1"; });
@@ -96,6 +109,10 @@ void AddReportOptions(CLI::App& app, TickprocOptions& options) {
            options.tally.separate_ic);
   separate("--separate-builtins", "The same for built-ins", options.tally.separate_builtins);
   separate("--separate-stubs", "The same for stubs", options.tally.separate_stubs);
+  separate("--separate-sparkplug-handlers", "The same for baseline code's built-ins",
+           options.tally.separate_baseline_handlers);
+  separate("--separate-baseline-handlers", "Node 18's name for that",
+           options.tally.separate_baseline_handlers);
   separate("--separate-bytecodes", "=true shows bytecode handlers",
            options.tally.separate_bytecodes);
 }
@@ -105,14 +122,16 @@ void AddOutputOptions(CLI::App& app, TickprocOptions& options) {
   group.Flag("--top-down", "Print the call tree from the root down", options.top_down);
   group.Value("--function", "NAME", "Print a function's callers and callees",
               [&](const auto& name) { options.function = name; });
-  group.OptionalValue("--annotate", "Print source with ticks per line; =TEXT picks scripts by URL",
+  group.OptionalValue("--annotate", "Print source with ticks per line; VALUE is part of a URL",
                       [&](const auto& text) { options.annotate = text; });
-  group.Action("--preprocess", "Write V8's JSON", [&] { options.job = Job::kPreprocess; });
+  group.Action("--preprocess", "Write the JSON that V8's web tools read",
+               [&] { options.job = Job::kPreprocess; });
   group.Value("--format", "FORMAT", "Convert to cpuprofile, pprof, firefox, folded or html",
               [&](const auto& name) {
                 const absl::StatusOr<ProfileFormat> format = ParseProfileFormat(name);
-                if (!format.ok())
+                if (!format.ok()) {
                   throw CLI::ValidationError(std::string(format.status().message()));
+                }
                 options.convert.format = *format;
               });
   group.Flag("--compare", "Show what got slower from the first FILE to the second",
@@ -172,10 +191,8 @@ void AddSymbolOptions(CLI::App& app, TickprocOptions& options) {
   // Node's, for needs that do not arise here. A group without a title is not shown.
   OptionGroup unneeded(app, "");
   unneeded.Value("--objdump,--readelf", "PROGRAM", "", [](const auto&) {});
-  unneeded.OptionalValue(
-      "--linux,--use-bigint-addresses,--bigint-addresses,"
-      "--separate-sparkplug-handlers,--separate-baseline-handlers",
-      "", [](const auto&) {});
+  unneeded.OptionalValue("--linux,--use-bigint-addresses,--bigint-addresses", "",
+                         [](const auto&) {});
 }
 
 void ChooseJob(TickprocOptions& options) {
@@ -190,6 +207,10 @@ void ChooseJob(TickprocOptions& options) {
         "choose one of --stats, --preprocess, --format or --compare, and the views --top-down, "
         "--function "
         "and --annotate");
+  }
+  if (!options.report_source_maps.empty() && (preprocess || views || convert)) {
+    throw CLI::ValidationError(
+        "--source-map is for the report; views and formats find maps themselves");
   }
   if (preprocess && options.files.size() > 1) {
     throw CLI::ValidationError("--preprocess takes one log");
@@ -208,8 +229,9 @@ std::variant<TickprocOptions, int> ParseTickprocOptions(std::vector<std::string>
   TickprocOptions options;
   CLI::App app("Reports on, or converts, the tick logs of tickvm and Node.", "tickproc");
   app.get_formatter()->column_width(32);
+  app.footer(kExamples);
   app.add_option("FILE", options.files,
-                 "A tick log, gzipped or not, a .cpuprofile, or - for standard input")
+                 "A tick log or .cpuprofile, gzipped or not; - or none is standard input")
       ->type_name("");
   AddReportOptions(app, options);
   AddOutputOptions(app, options);
@@ -226,7 +248,8 @@ std::variant<TickprocOptions, int> ParseTickprocOptions(std::vector<std::string>
     }
     ChooseJob(options);
   } catch (const CLI::CallForHelp&) {
-    out << app.help();
+    out << absl::StrReplaceAll(
+        app.help(), {{absl::StrCat("{", kNoValue, "}"), "[=VALUE]"}, {"\n\n\n", "\n\n"}});
     return 0;
   } catch (const CLI::ParseError& error) {
     err << "tickproc: " << Printable(error.what())

@@ -33,6 +33,7 @@ struct TickprocOptions {
   TallyOptions tally;
   ReportOptions report;
   bool statistics = false;
+  std::vector<std::string> report_source_maps;
 
   bool top_down = false;
   std::optional<std::string> function;
