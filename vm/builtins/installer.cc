@@ -44,7 +44,7 @@ JSFunction* NewNamedBuiltin(Isolate& vm, const std::string& path, std::string_vi
 Installer::Installer(Isolate& vm, JSObject* target, std::string_view path)
     : vm_(vm), target_(target), path_(path) {
   // No other object will follow the same transitions.
-  if (!target->shape()->is_unique) target->shape_id = target->shape()->ToUnique()->id();
+  target->MakeShapeUnique();
 }
 
 Installer::Installer(Isolate& vm, Intrinsic target, std::string_view path)

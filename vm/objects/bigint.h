@@ -13,7 +13,10 @@ namespace tickvm::js {
 
 struct BigInt : Cell {
   static bool Matches(const Cell& cell) { return cell.type == CellType::kBigInt; }
+  static constexpr uint32_t kMaxBits = 1 << 22;
 
+  // `digits` may have leading zeros.
+  static BigInt* New(Isolate& vm, std::span<const uint64_t> digits, bool negative);
   static BigInt* FromInt64(Isolate& vm, int64_t value);
   static BigInt* FromUint64(Isolate& vm, uint64_t value);
   // `number` is a whole number.
@@ -21,12 +24,16 @@ struct BigInt : Cell {
   // StringToBigInt, which takes 0x, 0o and 0b prefixes too. Null if `text` is no integer.
   static Result<BigInt*> Parse(Isolate& vm, StringView text);
   static Result<BigInt*> Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigInt* right);
+  // BigInt.asIntN and BigInt.asUintN.
+  Result<BigInt*> Wrap(uint64_t bits, bool is_signed);
 
   // Least significant first, with no leading zero; zero has none.
   std::span<const uint64_t> digits() const {
     return {reinterpret_cast<const uint64_t*>(this + 1), digit_count};
   }
   bool IsZero() const { return digit_count == 0; }
+  // Of the magnitude.
+  uint64_t BitLength() const;
   // Modulo 2^64.
   uint64_t ToUint64() const;
   double ToDouble() const;
@@ -37,5 +44,8 @@ struct BigInt : Cell {
   uint32_t digit_count;
   bool negative;
 };
+
+// For a result of more than BigInt::kMaxBits.
+Thrown ThrowBigIntTooBig(Isolate& vm);
 
 }  // namespace tickvm::js

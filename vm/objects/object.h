@@ -53,6 +53,10 @@ struct JSObject : Cell {
   void ReserveSlots(uint32_t slot_count);
   // Grows the dense elements, geometrically, to at least this capacity.
   void ReserveElements(uint32_t capacity);
+  // Gives the object a shape of its own, which may then be changed in place.
+  Shape* MakeShapeUnique();
+  // What an object must go through before any other inherits from it.
+  void MakePrototype();
   // Stable across moves.
   uint32_t IdentityHash();
 

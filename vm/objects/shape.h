@@ -9,6 +9,9 @@
 //  - A prototype or the global object calls PropertyCaches::Invalidate(key) whenever `key` is
 //    added, deleted or reconfigured, and a prototype also when it is merely assigned. It calls
 //    InvalidateAll() when its own prototype changes, and the global object when its slots move.
+//    A prototype does neither until `in_cached_chain` is set.
+//  - An AccessorPair is a slot's value, so objects with one shared shape may have different ones.
+//    Replacing one counts as a change to a unique shape.
 //  - Every object that is some shape's prototype has a unique shape with `is_prototype` set.
 #pragma once
 
@@ -82,6 +85,8 @@ class Shape : public Native<Shape> {
   Shape* WithoutExtensibility();
   // The shared shape from before `key` was added, if that was the last change; else null.
   Shape* WithoutLastProperty(PropertyKey key) const { return key == added_ ? parent_ : nullptr; }
+  // The first shape of a shared shape's tree.
+  Shape* TreeRoot();
   // For a root: gives up the inline slots that no shape of its tree uses.
   void FinishSlackTracking();
 
@@ -114,6 +119,10 @@ class Shape : public Native<Shape> {
   bool cached = false;
   bool is_global = false;
   bool is_tracking_slack = false;
+  // Of a prototype: some cache has looked at or past it.
+  bool in_cached_chain = false;
+  // Of a root that tracks slack: how many more objects are made before it stops.
+  uint8_t constructions_left = 0;
 
  private:
   friend class ShapeRegistry;

@@ -1,7 +1,9 @@
 // The specification's type conversions.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "vm/heap/handles.h"
 #include "vm/objects/string.h"
@@ -22,6 +24,9 @@ int32_t DoubleToInt32(double number);
 double StringToNumber(StringView text);
 // In base 10. `number` is an int32 or a double.
 String* NumberToString(Isolate& vm, Value number);
+// The same, with no string made.
+using NumberBuffer = std::array<char, 32>;
+std::string_view FormatNumber(Value number, NumberBuffer& buffer);
 // The value must not be undefined or null.
 JSObject* WrapPrimitive(Isolate& vm, Value primitive, JSObject* prototype = nullptr);
 // Does not collect, though it may throw.

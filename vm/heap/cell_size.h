@@ -1,0 +1,51 @@
+// What the collector must know of a cell: how large it is, and whether it holds references.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "vm/objects/bigint.h"
+#include "vm/objects/fixed_array.h"
+#include "vm/objects/string.h"
+
+namespace tickvm::js {
+
+inline Cell MakeHeader(ShapeId shape, CellType type, uint8_t flags, size_t bytes) {
+  const size_t words = bytes / kWordSize;
+  return {shape, type, flags,
+          words < Cell::kVariableSize ? static_cast<uint16_t>(words) : Cell::kVariableSize};
+}
+
+constexpr size_t SequentialStringSize(size_t length, bool two_byte) {
+  return sizeof(String) + (((length << two_byte) + kWordSize - 1) & ~(kWordSize - 1));
+}
+
+constexpr size_t BigIntSize(size_t digit_count) { return sizeof(BigInt) + digit_count * kWordSize; }
+
+inline size_t SizeOfCell(const Cell& cell) {
+  if (cell.size_in_words != Cell::kVariableSize) [[likely]] {
+    return cell.size_in_words * kWordSize;
+  }
+  if (cell.type == CellType::kString) {
+    const auto& string = static_cast<const String&>(cell);
+    return SequentialStringSize(string.length, string.two_byte());
+  }
+  if (cell.type == CellType::kBigInt) {
+    return BigIntSize(static_cast<const BigInt&>(cell).digit_count);
+  }
+  return FixedArray::SizeFor(static_cast<const FixedArray&>(cell).length);
+}
+
+// Whether its words are units or digits, which may look like references and are none.
+inline bool HoldsRawData(const Cell& cell) {
+  return cell.type == CellType::kString ? (cell.flags & (String::kRope | String::kSlice)) == 0
+                                        : cell.type == CellType::kBigInt;
+}
+
+// The words after the header.
+inline std::span<Value> BodyOf(Cell* cell, size_t bytes) {
+  return {reinterpret_cast<Value*>(cell + 1), bytes / kWordSize - 1};
+}
+
+}  // namespace tickvm::js

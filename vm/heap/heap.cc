@@ -1,0 +1,106 @@
+#include "vm/heap/heap.h"
+
+#include <algorithm>
+
+#include "vm/caches/property_caches.h"
+#include "vm/execution.h"
+#include "vm/heap/compactor.h"
+#include "vm/heap/live_map.h"
+#include "vm/heap/marker.h"
+#include "vm/heap/scavenger.h"
+#include "vm/heap/spaces.h"
+#include "vm/isolate.h"
+#include "vm/profiling.h"
+
+namespace tickvm::js {
+namespace {
+
+// The rest of the old space is for what is allocated between reaching the limit and a safepoint.
+constexpr size_t kLargestHeapLimit = 5 * kGiB;
+constexpr size_t kMinHeapGrowth = 16 * kMiB;
+
+}  // namespace
+
+Heap::Heap(Isolate& vm)
+    : vm_(vm),
+      max_bytes_(std::min(vm.options().max_heap_bytes, kLargestHeapLimit)),
+      spaces_(std::make_unique<Spaces>(vm)) {
+  PlanNextFullCollection();
+}
+
+Heap::~Heap() = default;
+
+void Heap::DestroyNativeCells() { spaces_->pinned.Sweep(); }
+
+size_t Heap::UsedBytes() const {
+  return spaces_->old.used().size + spaces_->pinned.used_bytes() + spaces_->external_bytes;
+}
+
+HeapStatistics Heap::statistics() const {
+  HeapStatistics result = statistics_;
+  result.used_bytes = UsedBytes();
+  return result;
+}
+
+void Heap::OnGrowth() {
+  if (UsedBytes() > full_collection_threshold_) {
+    vm_.RequestInterrupt(kCollectAll);
+  } else if (vm_.options().gc_stress) {
+    vm_.RequestInterrupt(kCollectNursery);
+  }
+}
+
+void Heap::OnRememberedSlotsFull() {
+  spaces_->remembered_slots.Grow();
+  vm_.RequestInterrupt(kCollectNursery);
+}
+
+void Heap::KeepForever(const Cell* cell) { spaces_->permanent_cells.insert(cell); }
+
+void Heap::AddWeakTable(WeakTable* table) { spaces_->weak_tables.push_back(table); }
+
+void Heap::EmptyNursery() {
+  const ScavengeResult result = Scavenge(vm_, *spaces_);
+  spaces_->nursery.Reset(result.survived_bytes, result.root_count);
+}
+
+void Heap::CollectNursery() {
+  if (vm_.options().gc_stress && --stress_countdown_ == 0) return CollectAll();
+  CollectionScope scope(vm_, /*full=*/false);
+  ++statistics_.nursery_collections;
+  EmptyNursery();
+  if (UsedBytes() > full_collection_threshold_) vm_.RequestInterrupt(kCollectAll);
+}
+
+void Heap::CollectAll() {
+  CollectionScope scope(vm_, /*full=*/true);
+  ++statistics_.full_collections;
+  EmptyNursery();
+  vm_.caches().BeforeMarking();
+  LiveMap live(spaces_->old.used());
+  MarkLiveCells(vm_, *spaces_, live);
+  vm_.caches().AfterMarking();
+  for (WeakTable* table : spaces_->weak_tables) table->RemoveDead();
+  spaces_->pinned.Sweep();
+  CompactOldSpace(vm_, *spaces_, live);
+  vm_.execution().CompactCode();
+
+  exhausted_ = UsedBytes() > max_bytes_ || spaces_->pinned.nearly_full();
+  PlanNextFullCollection();
+  // Pages that will be needed again before the next full collection are not worth giving back.
+  spaces_->old.Trim(full_collection_threshold_);
+}
+
+// The work of a full collection is in proportion to what is alive, so letting the heap grow in
+// proportion too keeps the cost of each allocated byte constant.
+void Heap::PlanNextFullCollection() {
+  const size_t live = UsedBytes();
+  const size_t growth = std::clamp(live, kMinHeapGrowth, std::max(128 * kMiB, live / 2));
+  // Close to the limit, overshooting it a little is better than collecting all the time.
+  const size_t room = std::max(max_bytes_ - std::min(live, max_bytes_), max_bytes_ / 16);
+  const size_t pinned_room = (kPinnedSpaceSize - spaces_->pinned.used_bytes()) / 2;
+  full_collection_threshold_ = live + std::min({growth, room, pinned_room});
+  stress_countdown_ = 32 + live / 4096;
+}
+
+}  // namespace tickvm::js

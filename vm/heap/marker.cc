@@ -1,0 +1,148 @@
+#include "vm/heap/marker.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
+
+#include <array>
+#include <vector>
+
+#include "vm/heap/cell_size.h"
+#include "vm/heap/live_map.h"
+#include "vm/isolate.h"
+
+namespace tickvm::js {
+namespace {
+
+// On an unmarked old object: the values of some ephemerons wait for it. Only pinned cells use this
+// bit otherwise.
+constexpr uint8_t kAwaitedKey = Cell::kRemembered;
+
+class Marker final : public Tracer {
+ public:
+  Marker(Isolate& vm, LiveMap& live)
+      : live_(live),
+        old_(live.space()),
+        pinned_{reinterpret_cast<std::byte*>(&vm) - kPinnedSpaceSize, kPinnedSpaceSize} {}
+
+  void VisitSlot(Value* slot) override { Mark(*slot); }
+
+  [[gnu::always_inline]] void Mark(Value word) {
+    Cell* const cell = word.AsCell();
+    if (old_.Contains(word)) {
+      if (live_.TryMark(cell)) old_stack_.push_back(cell);
+    } else if (pinned_.Contains(word)) {
+      MarkPinned(cell);
+    }
+  }
+
+  void Drain() {
+    while (!old_stack_.empty() || !pinned_stack_.empty()) {
+      DrainOldCells();
+      while (!pinned_stack_.empty()) {
+        Cell* const cell = pinned_stack_.back();
+        pinned_stack_.pop_back();
+        ScanPinned(cell);
+      }
+    }
+  }
+
+  void ClearDeadEphemerons() {
+    for (FixedArray* table : ephemeron_tables_) {
+      for (size_t i = 0; i < table->length; i += 2) {
+        if (!IsUnmarkedKey(table->get(i))) continue;
+        table->at(i) = Value::Null();
+        table->at(i + 1) = Value::Hole();
+      }
+    }
+  }
+
+ private:
+  void MarkPinned(Cell* cell) {
+    if ((cell->flags & Cell::kMarked) != 0) return;
+    cell->flags |= Cell::kMarked;
+    if (!HoldsRawData(*cell)) pinned_stack_.push_back(cell);
+  }
+
+  // Cells pass through a short queue on their way from the stack, which gives their memory time
+  // to arrive.
+  void DrainOldCells() {
+    constexpr size_t kQueueSize = 8;
+    std::array<Cell*, kQueueSize> queue;
+    for (size_t head = 0, tail = 0;;) {
+      while (tail - head < kQueueSize && !old_stack_.empty()) {
+        __builtin_prefetch(old_stack_.back());
+        queue[tail++ % kQueueSize] = old_stack_.back();
+        old_stack_.pop_back();
+      }
+      if (head == tail) return;
+      ScanOld(queue[head++ % kQueueSize]);
+    }
+  }
+
+  [[gnu::always_inline]] void ScanOld(Cell* cell) {
+    const size_t bytes = SizeOfCell(*cell);
+    live_.MarkExtent(cell, bytes);
+    if (cell->type >= CellType::kFirstObject) {
+      MarkPinned(PinnedAt<Cell>(*reinterpret_cast<Isolate*>(pinned_.end()), cell->shape_id));
+      if ((cell->flags & kAwaitedKey) != 0) ReleaseWaitingValues(cell);
+    } else if (HoldsRawData(*cell)) {
+      return;
+    } else if (cell->type == CellType::kFixedArray && (cell->flags & FixedArray::kEphemerons)) {
+      return ScanEphemerons(static_cast<FixedArray*>(cell));
+    }
+    for (const Value word : BodyOf(cell, bytes)) Mark(word);
+  }
+
+  void ScanPinned(Cell* cell) {
+    if (cell->type == CellType::kNative) {
+      auto& native = static_cast<NativeCell&>(*cell);
+      return native.methods->trace(native, *this);
+    }
+    for (const Value word : BodyOf(cell, SizeOfCell(*cell))) Mark(word);
+  }
+
+  bool IsUnmarkedKey(Value key) const {
+    return old_.Contains(key) && !live_.IsMarked(key.AsCell());
+  }
+
+  // Each pair is looked at once here and at most once more, so chains of them take linear time.
+  void ScanEphemerons(FixedArray* table) {
+    ephemeron_tables_.push_back(table);
+    for (size_t i = 0; i < table->length; i += 2) {
+      const Value key = table->get(i);
+      const Value value = table->get(i + 1);
+      if (!IsUnmarkedKey(key)) {
+        Mark(value);
+      } else if (value.IsCell()) {
+        key.AsCell()->flags |= kAwaitedKey;
+        waiting_values_[key.AsCell()].push_back(value);
+      }
+    }
+  }
+
+  void ReleaseWaitingValues(Cell* key) {
+    key->flags &= ~kAwaitedKey;
+    const auto waiting = waiting_values_.extract(key);
+    for (const Value value : waiting.mapped()) Mark(value);
+  }
+
+  LiveMap& live_;
+  const MemoryRange old_;
+  const MemoryRange pinned_;
+  std::vector<Cell*> old_stack_;
+  std::vector<Cell*> pinned_stack_;
+  std::vector<FixedArray*> ephemeron_tables_;
+  absl::flat_hash_map<Cell*, absl::InlinedVector<Value, 1>> waiting_values_;
+};
+
+}  // namespace
+
+void MarkLiveCells(Isolate& vm, Spaces& spaces, LiveMap& live) {
+  Marker marker(vm, live);
+  for (const Cell* cell : spaces.permanent_cells) marker.Mark(cell);
+  vm.TraceRoots(marker);
+  marker.Drain();
+  marker.ClearDeadEphemerons();
+}
+
+}  // namespace tickvm::js

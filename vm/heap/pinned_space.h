@@ -1,0 +1,43 @@
+// Memory that never moves, in size classes with a free list each. It grows down from the Isolate.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "vm/heap/cell.h"
+
+namespace tickvm::js {
+
+class PinnedSpace {
+ public:
+  explicit PinnedSpace(std::byte* end) : end_(end), bottom_(end) {}
+
+  // Both give 16-byte alignment.
+  void* AllocateCell(size_t bytes);
+  void* AllocateZeroed(size_t bytes);
+  void Free(void* block, size_t bytes);
+
+  // Destroys and frees the cells that lack Cell::kMarked, and unmarks the others.
+  void Sweep();
+
+  const std::vector<Cell*>& cells() const { return cells_; }
+  size_t used_bytes() const { return used_bytes_; }
+  bool nearly_full() const { return used_bytes_ > kPinnedSpaceSize / 2; }
+
+ private:
+  struct FreeBlock {
+    FreeBlock* next;
+  };
+  static constexpr size_t kClassCount = 128;
+
+  void* Allocate(size_t bytes);
+
+  std::byte* const end_;
+  std::byte* bottom_;
+  size_t used_bytes_ = 0;
+  std::array<FreeBlock*, kClassCount> free_lists_{};
+  std::vector<Cell*> cells_;
+};
+
+}  // namespace tickvm::js

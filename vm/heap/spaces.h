@@ -1,0 +1,106 @@
+// The memory that the collector manages: where cells are, and which slots to revisit.
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "vm/heap/heap.h"
+#include "vm/heap/pinned_space.h"
+
+namespace tickvm::js {
+
+inline constexpr size_t kMiB = size_t{1} << 20;
+
+// A stretch of addresses, made to test a word against in one comparison.
+struct MemoryRange {
+  bool Contains(Value word) const {
+    return word.bits() - reinterpret_cast<uintptr_t>(start) < size;
+  }
+  std::byte* end() const { return start + size; }
+
+  std::byte* start;
+  size_t size;
+};
+
+// Where new cells go. Its top and limit are in IsolateData.
+class Nursery {
+ public:
+  explicit Nursery(Isolate& vm);
+
+  MemoryRange used() const;
+  // Moves the limit out of the way and asks for a collection.
+  void* AllocatePastLimit(size_t bytes);
+  // Starts afresh, at a size that suits what the collection just ended had to do.
+  void Reset(size_t survived_bytes, size_t root_count);
+
+ private:
+  void Resize(size_t survived_bytes, size_t root_count);
+
+  Isolate& vm_;
+  std::byte* const base_;
+  // Differs from `base_` only under stress.
+  std::byte* start_;
+  size_t capacity_;
+};
+
+// One run of cells, dead ones among them, that grows at its end.
+class OldSpace {
+ public:
+  explicit OldSpace(Isolate& vm);
+
+  MemoryRange used() const { return {start_, static_cast<size_t>(top_ - start_)}; }
+  size_t capacity() const { return stress_ ? kOldSpaceSize / 2 : kOldSpaceSize; }
+  // The end of the cells, after which `bytes` more may be written and then claimed by SetTop().
+  std::byte* TopWithRoomFor(size_t bytes) const;
+  void SetTop(std::byte* top) { top_ = top; }
+
+  // Where a compaction puts the first cell: in place, or under stress in the space's other half.
+  std::byte* CompactionTarget() const;
+  void FinishCompaction(MemoryRange live);
+  // Gives the system back the pages beyond the first `bytes`.
+  void Trim(size_t bytes);
+
+ private:
+  const bool stress_;
+  std::byte* const base_;
+  std::byte* start_;
+  std::byte* top_;
+  size_t touched_bytes_ = 0;
+};
+
+// The slots that the write barrier has noted. Its top and limit are in IsolateData.
+class RememberedSlots {
+ public:
+  explicit RememberedSlots(IsolateData& vm);
+
+  std::span<Value* const> slots() const { return {buffer_.get(), vm_.remembered_top}; }
+  void Grow();
+  void Clear();
+
+ private:
+  void Replace(size_t capacity, std::span<Value* const> kept);
+
+  IsolateData& vm_;
+  std::unique_ptr<Value*[]> buffer_;
+  size_t capacity_ = 0;
+};
+
+struct Spaces {
+  explicit Spaces(Isolate& vm);
+
+  Nursery nursery;
+  OldSpace old;
+  PinnedSpace pinned;
+  size_t external_bytes = 0;
+
+  RememberedSlots remembered_slots;
+  std::vector<NativeCell*> remembered_cells;
+  absl::flat_hash_set<const Cell*> permanent_cells;
+  std::vector<WeakTable*> weak_tables;
+};
+
+}  // namespace tickvm::js

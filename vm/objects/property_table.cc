@@ -1,0 +1,60 @@
+#include "vm/objects/property_table.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace tickvm::js {
+namespace {
+
+constexpr size_t kMaxUnindexedEntries = 8;
+
+}  // namespace
+
+PropertyTable::PropertyTable(IsolateData& vm, std::span<const PropertyEntry> entries) : vm_(vm) {
+  Rebuild(entries, entries.size());
+}
+
+PropertyTable::~PropertyTable() {
+  AdjustExternalMemory(vm_, -static_cast<ptrdiff_t>(counted_bytes_));
+}
+
+void PropertyTable::Add(PropertyKey key, PropertyInfo info) {
+  if (IsFull()) Rebuild(entries_, entries_.size() - gap_count_);
+  entries_.push_back({key, info});
+  if (!buckets_.empty()) IndexEntry(entries_.size() - 1);
+}
+
+void PropertyTable::Remove(PropertyEntry* entry) {
+  *entry = {};
+  if (++gap_count_ > std::max(kMaxUnindexedEntries, entries_.size() / 2)) {
+    Rebuild(entries_, entries_.size() - gap_count_);
+  }
+}
+
+void PropertyTable::IndexEntry(size_t position) {
+  size_t i = FirstBucket(entries_[position].key);
+  while (buckets_[i] != 0) i = NextBucket(i);
+  buckets_[i] = position + 1;
+}
+
+void PropertyTable::Rebuild(std::span<const PropertyEntry> entries, size_t count) {
+  const size_t capacity = std::bit_ceil(std::max<size_t>(4, count + count / 4 + 1));
+  std::vector<PropertyEntry> kept;
+  kept.reserve(capacity);
+  for (const PropertyEntry& entry : entries) {
+    if (!entry.key.IsEmpty()) kept.push_back(entry);
+  }
+  entries_ = std::move(kept);
+  gap_count_ = 0;
+
+  buckets_ = std::vector<uint32_t>(capacity > kMaxUnindexedEntries ? 2 * capacity : 0);
+  hash_shift_ = std::countl_zero(capacity);
+  for (size_t i = 0; !buckets_.empty() && i < entries_.size(); ++i) IndexEntry(i);
+
+  const size_t bytes =
+      sizeof(*this) + capacity * sizeof(PropertyEntry) + buckets_.size() * sizeof(uint32_t);
+  AdjustExternalMemory(vm_, static_cast<ptrdiff_t>(bytes - std::exchange(counted_bytes_, bytes)));
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,60 @@
+// Operations on runs of code units of either width.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string_view>
+
+#include "vm/objects/string.h"
+
+namespace tickvm::js {
+
+inline StringView ViewOf(std::string_view latin1) {
+  return {latin1.data(), static_cast<uint32_t>(latin1.size()), false};
+}
+inline StringView ViewOf(std::u16string_view utf16) {
+  return {utf16.data(), static_cast<uint32_t>(utf16.size()), true};
+}
+
+// Widens or narrows as need be.
+template <typename Unit>
+void CopyUnits(StringView from, Unit* to) {
+  if (from.two_byte == (sizeof(Unit) == 2)) {
+    std::memcpy(to, from.data, from.length * sizeof(Unit));
+  } else {
+    from.Visit([to](auto units) { std::copy(units.begin(), units.end(), to); });
+  }
+}
+
+// Into a sequential string that is being filled.
+inline void CopyUnits(StringView from, String* to, uint32_t offset) {
+  if (to->two_byte()) return CopyUnits(from, to->sequential_units<char16_t>() + offset);
+  CopyUnits(from, to->sequential_units<Latin1>() + offset);
+}
+
+// Makes a rope or slice refer to the same text in the sequential string `base`.
+void TurnIntoSlice(String* indirect, String* base, uint32_t offset);
+
+bool FitsLatin1(StringView text);
+bool IsAscii(std::string_view text);
+bool EqualUnits(StringView left, StringView right);
+// What String::Hash() gives.
+uint32_t HashUnits(StringView text);
+// The array index that `text` spells in canonical form.
+std::optional<uint32_t> ParseArrayIndex(StringView text);
+
+// In any radix up to 36; that or more if `unit` is no digit.
+inline int DigitValue(char16_t unit) {
+  if (unit >= '0' && unit <= '9') return unit - '0';
+  return (unit | 0x20) >= 'a' ? (unit | 0x20) - 'a' + 10 : 36;
+}
+// 2, 8 or 16 if `text` is 0b, 0o or 0x and something more; else 10.
+int RadixOfPrefix(StringView text);
+
+// White space or a line terminator.
+bool IsWhiteSpace(char16_t unit);
+StringView TrimWhiteSpace(StringView text);
+
+}  // namespace tickvm::js

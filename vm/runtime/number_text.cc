@@ -1,0 +1,74 @@
+// Conversions between numbers and their text.
+
+#include <double-conversion/double-conversion.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "vm/isolate.h"
+#include "vm/objects/string_units.h"
+#include "vm/runtime/conversions.h"
+
+namespace tickvm::js {
+namespace {
+
+constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
+
+// Keeps the leading bits and whether any later one is set, so the result is rounded only once.
+double ParsePowerOfTwoDigits(StringView digits, int radix) {
+  const int bits_per_digit = std::countr_zero(static_cast<unsigned>(radix));
+  uint64_t leading = 0;
+  double dropped_bits = 0;
+  for (uint32_t i = 0; i < digits.length; ++i) {
+    const int digit = DigitValue(digits[i]);
+    if (digit >= radix) return kNotANumber;
+    if (leading >> 60 == 0) {
+      leading = leading << bits_per_digit | digit;
+    } else {
+      leading |= digit != 0 ? 1 : 0;
+      dropped_bits += bits_per_digit;
+    }
+  }
+  return static_cast<double>(leading) * std::exp2(dropped_bits);
+}
+
+}  // namespace
+
+double StringToNumber(StringView text) {
+  if (const std::optional<uint32_t> index = ParseArrayIndex(text)) return *index;
+  text = TrimWhiteSpace(text);
+  if (const int radix = RadixOfPrefix(text); radix != 10) {
+    return ParsePowerOfTwoDigits(text.Sub(2, text.length - 2), radix);
+  }
+  // The library would narrow any unit to a byte when it looks for "Infinity".
+  if (!FitsLatin1(text)) return kNotANumber;
+  using double_conversion::StringToDoubleConverter;
+  const StringToDoubleConverter converter(StringToDoubleConverter::NO_FLAGS, 0, kNotANumber,
+                                          "Infinity", nullptr);
+  const auto length = static_cast<int>(text.length);
+  int used = 0;
+  return text.two_byte
+             ? converter.StringToDouble(static_cast<const uint16_t*>(text.data), length, &used)
+             : converter.StringToDouble(static_cast<const char*>(text.data), length, &used);
+}
+
+std::string_view FormatNumber(Value number, NumberBuffer& buffer) {
+  const double real = number.AsNumber();
+  if (std::abs(real) <= kMaxSafeInteger &&
+      static_cast<double>(static_cast<int64_t>(real)) == real) {
+    return {buffer.data(),
+            std::to_chars(buffer.begin(), buffer.end(), static_cast<int64_t>(real)).ptr};
+  }
+  double_conversion::StringBuilder builder(buffer.data(), static_cast<int>(buffer.size()));
+  double_conversion::DoubleToStringConverter::EcmaScriptConverter().ToShortest(real, &builder);
+  return {buffer.data(), static_cast<size_t>(builder.position())};
+}
+
+String* NumberToString(Isolate& vm, Value number) {
+  NumberBuffer buffer;
+  return String::FromLatin1(vm, FormatNumber(number, buffer));
+}
+
+}  // namespace tickvm::js

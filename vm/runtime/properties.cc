@@ -1,0 +1,170 @@
+// The specification's operations that are built on the internal methods.
+#include "vm/runtime/properties.h"
+
+#include <algorithm>
+
+#include "vm/isolate.h"
+#include "vm/names.h"
+#include "vm/objects/own_property.h"
+#include "vm/objects/proxy.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/exotic.h"
+
+namespace tickvm::js {
+namespace {
+
+// Far more than a call's arguments can be, as they must fit on the stack.
+constexpr uint64_t kMaxListLength = 1 << 24;
+
+bool IsListedIn(HandleSpan words, PropertyKey key) {
+  return std::find(words.values().begin(), words.values().end(), key.word()) !=
+         words.values().end();
+}
+
+// Whether copying the properties in their stored order is right, and runs no script.
+bool HasOnlyNamedData(const JSObject* object) {
+  const std::span<const PropertyEntry> properties = object->shape()->properties();
+  return object->type == CellType::kObject && object->elements->length == 0 &&
+         std::all_of(properties.begin(), properties.end(), [](const PropertyEntry& entry) {
+           return entry.info.attributes == kDefaultAttributes && !entry.key.IsIndex() &&
+                  !IsPrivate(entry.key);
+         });
+}
+
+void CopyNamedData(JSObject* target, JSObject* source, HandleSpan excluded) {
+  const Shape* const shape = source->shape();
+  const Shape* const blank = target->shape();
+  if (excluded.size() == 0 && blank->properties().empty() && !blank->is_unique &&
+      !shape->is_unique && shape->extensible && *shape->prototype == *blank->prototype &&
+      shape->inline_capacity <= blank->inline_capacity && *target->overflow == *target->elements) {
+    target->shape_id = shape->id();
+    target->ReserveSlots(shape->slot_count);
+    for (uint32_t i = 0; i < shape->slot_count; ++i) target->SlotAt(i) = source->SlotAt(i);
+    return;
+  }
+  for (size_t i = 0; i < shape->properties().size(); ++i) {
+    const PropertyEntry entry = shape->properties()[i];
+    if (!IsListedIn(excluded, entry.key)) target->Put(entry.key, source->SlotAt(entry.info.slot));
+  }
+}
+
+}  // namespace
+
+Result<Value> GetMethod(Isolate& vm, Handle<> target, PropertyKey key) {
+  const Value method = TRY(Get(vm, target, key));
+  if (method.IsNullish()) return Value::Undefined();
+  if (IsCallable(method)) return method;
+  return ThrowTypeError(vm, Describe(vm, method), " is not a function");
+}
+
+Result<uint64_t> LengthOfArrayLike(Isolate& vm, Handle<JSObject> object) {
+  if (object->type == CellType::kArray) return object.Cast<JSArray>()->length;
+  const Root length(vm, TRY(Get(vm, object, Name<"length">(vm))));
+  return ToLength(vm, length);
+}
+
+Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector& list) {
+  if (!object->IsObject())
+    return ThrowTypeError(vm, "CreateListFromArrayLike called on non-object");
+  const Handle<JSObject> source = object.Cast<JSObject>();
+  const uint64_t length = TRY(LengthOfArrayLike(vm, source));
+  if (length > kMaxListLength) return ThrowRangeError(vm, "Too many arguments in function call");
+  list.reserve(list.size() + length);
+  for (uint32_t i = 0; i < length; ++i) {
+    Value element = source->DenseElement(i);
+    if (element.IsHole()) element = TRY(Get(vm, source, PropertyKey::Index(i)));
+    list.push_back(element);
+  }
+  return {};
+}
+
+Result<void> CopyDataProperties(Isolate& vm, Handle<JSObject> target, Handle<> source,
+                                HandleSpan excluded) {
+  if (source->IsNullish()) return {};
+  const Root from(vm, TRY(ToObject(vm, *source)));
+  if (HasOnlyNamedData(*from)) {
+    CopyNamedData(*target, *from, excluded);
+    return {};
+  }
+  RootedVector keys(vm);
+  TRY(OwnPropertyKeys(vm, from, keys));
+  for (const Value word : keys) {
+    const PropertyKey key = PropertyKey::FromWord(word);
+    if (IsListedIn(excluded, key)) continue;
+    TRY(CheckInterrupts(vm));
+    PropertyDescriptor own(vm);
+    if (!TRY(GetOwnProperty(vm, from, key, own)) || !*own.enumerable) continue;
+    const Value value = TRY(Get(vm, from, key));
+    target->Put(key, value);
+  }
+  return {};
+}
+
+Result<JSObject*> GetPrototypeFromConstructor(Isolate& vm, Handle<> new_target,
+                                              Intrinsic fallback) {
+  const Value prototype = TRY(Get(vm, new_target, Name<"prototype">(vm)));
+  if (prototype.IsObject()) return prototype.As<JSObject>();
+  // The specification looks for the constructor's realm, which a revoked proxy does not have.
+  TRY(IsArray(vm, *new_target));
+  return *vm.intrinsic(fallback);
+}
+
+Result<Value> SpeciesConstructor(Isolate& vm, Handle<JSObject> object, Intrinsic fallback) {
+  const Root constructor(vm, TRY(Get(vm, object, Name<"constructor">(vm))));
+  if (constructor->IsUndefined()) return *vm.intrinsic(fallback);
+  if (!constructor->IsObject())
+    return ThrowTypeError(vm, "The .constructor property is not an object");
+  const Value species = TRY(Get(vm, constructor, Name<"@@species">(vm)));
+  if (species.IsNullish()) return *vm.intrinsic(fallback);
+  if (IsConstructor(species)) return species;
+  return ThrowTypeError(vm, "object.constructor[Symbol.species] is not a constructor");
+}
+
+Result<bool> IsArray(Isolate& vm, Value value) {
+  while (const JSProxy* const proxy = value.TryAs<JSProxy>()) {
+    if (*proxy->target == nullptr)
+      return ThrowTypeError(vm, "Cannot use a proxy that has been revoked");
+    value = *proxy->target;
+  }
+  return value.Is<JSArray>();
+}
+
+Result<bool> SetIntegrityLevel(Isolate& vm, Handle<JSObject> object, IntegrityLevel level) {
+  if (!TRY(PreventExtensions(vm, object, OnFailure::kReturnFalse))) return false;
+  const bool freeze = level == IntegrityLevel::kFrozen;
+  if (object->type < CellType::kFirstExotic) {
+    RestrictProperties(*object, freeze ? kConfigurable | kWritable : kConfigurable);
+    return true;
+  }
+  RootedVector keys(vm);
+  TRY(OwnPropertyKeys(vm, object, keys));
+  for (const Value word : keys) {
+    const PropertyKey key = PropertyKey::FromWord(word);
+    PropertyDescriptor change(vm);
+    change.configurable = false;
+    if (freeze) {
+      PropertyDescriptor current(vm);
+      if (!TRY(GetOwnProperty(vm, object, key, current))) continue;
+      if (!current.IsAccessor()) change.writable = false;
+    }
+    TRY(DefineOwnProperty(vm, object, key, change, OnFailure::kThrow));
+  }
+  return true;
+}
+
+Result<bool> TestIntegrityLevel(Isolate& vm, Handle<JSObject> object, IntegrityLevel level) {
+  if (TRY(IsExtensible(vm, object))) return false;
+  RootedVector keys(vm);
+  TRY(OwnPropertyKeys(vm, object, keys));
+  for (const Value word : keys) {
+    PropertyDescriptor own(vm);
+    if (!TRY(GetOwnProperty(vm, object, PropertyKey::FromWord(word), own))) continue;
+    if (*own.configurable || (level == IntegrityLevel::kFrozen && own.writable == true)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace tickvm::js
