@@ -58,9 +58,19 @@ class Replayer final : public RecordHandler {
     recorder_.OnThread(0, "main");  // V8 logs one thread and gives it no id.
   }
 
-  Profile Finish() { return recorder_.Take(); }
+  Profile Finish() {
+    // V8 sleeps for its interval between two samples, so they come up to several times later.
+    if (is_v8_log_ && ticks_ > 1 && last_tick_ > first_tick_) {
+      recorder_.set_interval((last_tick_ - first_tick_) / (ticks_ - 1));
+    }
+    return recorder_.Take();
+  }
 
-  void OnStart(const StreamStart& start) override { recorder_.OnStart(start); }
+  void OnStart(const StreamStart& start) override {
+    is_v8_log_ = start.process_id == 0;
+    recorder_.OnStart(start);
+  }
+
   void OnEnd(Nanoseconds time) override { recorder_.OnEnd(time); }
   void OnLibrary(const SharedLibrary& library) override { index_.OnLibraryLoaded(library); }
   void OnLibraryUnload(Address start) override { index_.OnLibraryUnloaded(start); }
@@ -108,6 +118,8 @@ class Replayer final : public RecordHandler {
   }
 
   void OnTick(const TickRecord& record) override {
+    last_tick_ = record.tick.time;
+    if (ticks_++ == 0) first_tick_ = last_tick_;
     if (record.excluded) return;
     FlushV8Code();
     Tick tick = record.tick;
@@ -176,6 +188,10 @@ class Replayer final : public RecordHandler {
   absl::flat_hash_map<std::string, std::shared_ptr<const ScriptInfo>> scripts_by_url_;
   std::optional<V8Code> v8_code_;
   std::vector<Address> marked_stack_;
+  bool is_v8_log_ = true;
+  int64_t ticks_ = 0;
+  Nanoseconds first_tick_{};
+  Nanoseconds last_tick_{};
 };
 
 }  // namespace

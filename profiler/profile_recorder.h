@@ -43,6 +43,9 @@ class ProfileRecorder final : public StreamSink {
   StackId AddStack(RawStack stack);
   const Profile& partial() const { return builder_.partial(); }
 
+  // For a stream whose ticks turn out not to have come at the interval that it announced.
+  void set_interval(Nanoseconds interval) { builder_.info().interval = interval; }
+
   // Hands over the profile so far, and begins a new one at the time of the last OnEnd.
   Profile Take();
 

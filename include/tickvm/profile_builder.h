@@ -36,7 +36,7 @@ class ProfileBuilder {
   FrameId AddSpecialFrame(FunctionKind kind);
 
   // A sample with an empty stack is put in the special frame for its state, and one
-  // with no weight gets the interval.
+  // with no weight gets the interval that the profile ends up with.
   void AddSample(Profile::Sample sample);
   void AddMarker(Profile::Marker marker);
 

@@ -1,8 +1,8 @@
 // What got slower or faster between two profiles of the same work.
 //
 // Functions match by name and file name, so edits that move lines, and checkouts in different
-// directories, compare well. Only where that is ambiguous does the position count too. Idle
-// samples are left out.
+// directories, compare well. Where that is ambiguous the position counts too, moved by as many
+// lines as the function's neighbours. Idle samples are left out.
 #pragma once
 
 #include <span>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -31,12 +32,14 @@ class ProfilePairer {
     info.end = std::max(info.end, info.start + (before.info().end - before.info().start));
     // The later profile goes first, so that a pair of functions shows today's position.
     Add(after, after_track, /*keep_lines=*/true);
+    NoteShifts(before);
     Add(before, before_track, /*keep_lines=*/false);
     return std::move(builder_).Build();
   }
 
  private:
-  using Name = std::pair<std::string, std::string>;
+  using Name = std::pair<std::string, std::string>;  // The function's and its file's.
+  using Key = std::tuple<Name, int64_t, int>;        // With line and column, if it is ambiguous.
 
   static Name NameOf(const Profile& profile, const Profile::Function& function) {
     return {function.name, std::string(exporter::FileNameOf(profile[function.script].url))};
@@ -50,16 +53,44 @@ class ProfilePairer {
     }
   }
 
+  Key KeyOf(const Profile& profile, const Profile::Function& function) const {
+    const Name name = NameOf(profile, function);
+    if (!ambiguous_.contains(name)) return {name, kNoPosition, kNoPosition};
+    return {name, function.line, function.column};
+  }
+
+  // Notes how far edits have moved each function that its name identifies.
+  void NoteShifts(const Profile& before) {
+    for (const Profile::Function& function : before.functions()) {
+      const Name name = NameOf(before, function);
+      if (const auto it = functions_.find(Key(name, kNoPosition, kNoPosition));
+          it != functions_.end()) {
+        shifts_[name.second][function.line] = builder_.partial()[it->second].line - function.line;
+      }
+    }
+  }
+
+  // A function with an ambiguous name has most likely moved as far as one of its neighbours.
+  Key AfterEdits(const Key& key) const {
+    const auto& [name, line, column] = key;
+    const auto file = shifts_.find(name.second);
+    if (line == kNoPosition || file == shifts_.end()) return key;
+    const auto next = file->second.upper_bound(line);
+    for (const auto neighbour : {next == file->second.begin() ? next : std::prev(next), next}) {
+      if (neighbour == file->second.end()) continue;
+      const Key moved(name, int64_t{line} + neighbour->second, column);
+      if (functions_.contains(moved)) return moved;
+    }
+    return key;
+  }
+
   void Add(const Profile& profile, TrackId track, bool keep_lines) {
     ProfileImporter importer(profile, builder_);
     importer.set_time_shift(builder_.info().start - profile.info().start);
     importer.set_track_mapper([&](const Profile::Track&) { return track; });
     importer.set_frame_mapper([&](const Profile::Frame& frame) {
-      const Profile::Function& function = profile[frame.function];
-      const Name name = NameOf(profile, function);
-      const auto [it, added] = functions_.try_emplace(
-          ambiguous_.contains(name) ? std::tuple(name, function.line, function.column)
-                                    : std::tuple(name, kNoPosition, kNoPosition));
+      const auto [it, added] =
+          functions_.try_emplace(AfterEdits(KeyOf(profile, profile[frame.function])));
       if (added) it->second = importer.Import(frame.function);
       return builder_.AddFrame({it->second, frame.tier, keep_lines ? frame.line : kNoPosition});
     });
@@ -70,7 +101,8 @@ class ProfilePairer {
 
   ProfileBuilder builder_;
   absl::flat_hash_set<Name> ambiguous_;
-  absl::flat_hash_map<std::tuple<Name, int, int>, FunctionId> functions_;
+  absl::flat_hash_map<Key, FunctionId> functions_;
+  absl::flat_hash_map<std::string, std::map<int, int>> shifts_;  // By file name and earlier line.
 };
 
 std::string ComparisonRow(const ProfileComparison::Change& change) {
@@ -139,6 +171,9 @@ std::string ProfileComparison::ToText() const {
       slower.empty() ? "  none\n" : slower, faster.empty() ? "  none\n" : faster, unchanged);
 }
 
-std::string ProfileComparison::ToHtml() const { return exporter::WriteHtml(both_, significant_z_); }
+std::string ProfileComparison::ToHtml() const {
+  return exporter::ProduceString(
+      [&](exporter::Output& out) { exporter::WriteHtml(both_, out, significant_z_); });
+}
 
 }  // namespace tickvm

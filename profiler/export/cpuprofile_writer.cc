@@ -25,13 +25,17 @@ int64_t WholeMicroseconds(Nanoseconds time) {
 
 class CpuProfileWriter {
  public:
-  explicit CpuProfileWriter(const Profile& profile)
-      : profile_(profile), tree_(CallTree::TopDown(profile)), idle_node_(FindIdleNode()) {
-    for (const Profile::Script& script : profile.scripts()) urls_.push_back(UrlOfPath(script.url));
+  CpuProfileWriter(const Profile& profile, Output& out)
+      : profile_(profile),
+        tree_(CallTree::TopDown(profile)),
+        idle_node_(FindIdleNode()),
+        json_(out) {
+    for (const Profile::Function& function : profile.functions())
+      call_frames_.push_back(CallFrame(function));
     LayOutTimeline();
   }
 
-  std::string Write() {
+  void Write() {
     json_.Object([&] {
       json_.Array("nodes", [&] {
         for (size_t i = 0; i < tree_.nodes().size(); ++i) WriteNode(i, tree_.nodes()[i]);
@@ -46,7 +50,6 @@ class CpuProfileWriter {
         return time - std::exchange(previous, time);
       });
     });
-    return std::string(json_.text());
   }
 
  private:
@@ -100,16 +103,14 @@ class CpuProfileWriter {
   }
 
   void WriteNode(size_t index, const CallTree::Node& node) {
-    static const Profile::Function kRoot{.name = "(root)", .kind = FunctionKind::kOther};
-    static const Profile::Function kIdle{.name = "(idle)", .kind = FunctionKind::kIdle};
     const bool is_root = index == 0;
-    const Profile::Function& function = node.function ? profile_[*node.function]
-                                        : is_root     ? kRoot
-                                                      : kIdle;
+    const std::string made_up =
+        node.function ? "" : CallFrame({.name = is_root ? "(root)" : "(idle)"});
     const bool adopts_idle = is_root && NeedsNewIdleNode();
     json_.Object([&] {
       json_.Field("id", index + 1);
-      WriteCallFrame(function);
+      json_.Field("callFrame", JsonWriter::Raw{node.function ? call_frames_[IndexOf(*node.function)]
+                                                             : std::string_view(made_up)});
       json_.Field("hitCount", node.self_ticks + (index == idle_node_ ? added_idle_ : 0));
       if (!node.children.empty() || adopts_idle) {
         json_.Array("children", [&] {
@@ -120,17 +121,19 @@ class CpuProfileWriter {
       if (!node.line_ticks.empty()) WritePositionTicks(node);
       if (node.tier_ticks[IndexOf(Tier::kNone)] != node.self_ticks) WriteTierTicks(node);
       // V8's fields cannot tell a C++ function from a script's or a built-in.
-      if (function.kind == FunctionKind::kNative) json_.Field("native", true);
+      if (node.function && profile_[*node.function].kind == FunctionKind::kNative) {
+        json_.Field("native", true);
+      }
     });
   }
 
-  void WriteCallFrame(const Profile::Function& function) {
-    json_.Object("callFrame", [&] {
-      json_.Field("functionName", function.name);
-      json_.Field("scriptId", std::to_string(IndexOf(function.script)));
-      json_.Field("url", urls_[IndexOf(function.script)]);
-      json_.Field("lineNumber", function.line - 1);
-      json_.Field("columnNumber", function.column - 1);
+  std::string CallFrame(const Profile::Function& function) const {
+    return JsonObjectText([&](JsonWriter& json) {
+      json.Field("functionName", function.name);
+      json.Field("scriptId", std::to_string(IndexOf(function.script)));
+      json.Field("url", UrlOfPath(profile_[function.script].url));
+      json.Field("lineNumber", function.line - 1);
+      json.Field("columnNumber", function.column - 1);
     });
   }
 
@@ -157,7 +160,7 @@ class CpuProfileWriter {
   const Profile& profile_;
   const CallTree tree_;
   const size_t idle_node_;
-  std::vector<std::string> urls_;
+  std::vector<std::string> call_frames_;  // The JSON of each function.
   std::vector<Entry> timeline_;
   Nanoseconds idle_step_{};
   Nanoseconds end_{};
@@ -167,6 +170,8 @@ class CpuProfileWriter {
 
 }  // namespace
 
-std::string WriteCpuProfile(const Profile& profile) { return CpuProfileWriter(profile).Write(); }
+void WriteCpuProfile(const Profile& profile, Output& out) {
+  CpuProfileWriter(profile, out).Write();
+}
 
 }  // namespace tickvm::exporter

@@ -8,6 +8,26 @@
 #include "profiler/export/formats.h"
 
 namespace tickvm {
+namespace {
+
+exporter::Producer ProducerOf(const Profile& profile, ProfileFormat format) {
+  return [&profile, format](exporter::Output& out) {
+    switch (format) {
+      case ProfileFormat::kCpuProfile:
+        return exporter::WriteCpuProfile(profile, out);
+      case ProfileFormat::kPprof:
+        return exporter::WritePprof(profile, out);
+      case ProfileFormat::kFirefox:
+        return exporter::WriteFirefox(profile, out);
+      case ProfileFormat::kFolded:
+        return exporter::WriteFolded(profile, out);
+      case ProfileFormat::kHtml:
+        return exporter::WriteHtml(profile, out);
+    }
+  };
+}
+
+}  // namespace
 
 absl::StatusOr<ProfileFormat> ParseProfileFormat(std::string_view name) {
   if (name == "cpuprofile") return ProfileFormat::kCpuProfile;
@@ -35,19 +55,7 @@ std::optional<ProfileFormat> ProfileFormatOfPath(std::string_view path) {
 }
 
 std::string ExportProfile(const Profile& profile, ProfileFormat format) {
-  switch (format) {
-    case ProfileFormat::kPprof:
-      return exporter::WritePprof(profile);
-    case ProfileFormat::kFirefox:
-      return exporter::WriteFirefox(profile);
-    case ProfileFormat::kFolded:
-      return exporter::WriteFolded(profile);
-    case ProfileFormat::kHtml:
-      return exporter::WriteHtml(profile);
-    case ProfileFormat::kCpuProfile:
-      break;
-  }
-  return exporter::WriteCpuProfile(profile);
+  return exporter::ProduceString(ProducerOf(profile, format));
 }
 
 absl::Status SaveProfile(const Profile& profile, const std::string& path,
@@ -56,7 +64,7 @@ absl::Status SaveProfile(const Profile& profile, const std::string& path,
       options.format.value_or(ProfileFormatOfPath(path).value_or(ProfileFormat::kCpuProfile));
   std::optional<Profile> mapped;
   if (options.source_maps) mapped = ApplySourceMaps(profile, options.warnings);
-  return exporter::WriteWholeFile(path, ExportProfile(mapped ? *mapped : profile, format));
+  return exporter::WriteWholeFile(path, ProducerOf(mapped ? *mapped : profile, format));
 }
 
 }  // namespace tickvm

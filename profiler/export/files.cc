@@ -27,11 +27,21 @@ absl::Status WriteError(const std::string& path, int error) {
   return absl::ErrnoToStatus(error, absl::StrCat("cannot write ", path));
 }
 
-// Returns 0 or an errno.
-int OpenAndWrite(const std::string& path, int flags, mode_t mode, std::string_view contents) {
+// These two return 0 or an errno.
+int ProduceInto(int fd, const Producer& contents) {
+  int error = 0;
+  Output out([&](std::string_view bytes) {
+    if (error == 0) error = WriteAll(fd, bytes);
+  });
+  contents(out);
+  out.Flush();
+  return error;
+}
+
+int OpenAndWrite(const std::string& path, int flags, mode_t mode, const Producer& contents) {
   const int fd = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, mode);
   if (fd < 0) return errno;
-  const int error = WriteAll(fd, contents);
+  const int error = ProduceInto(fd, contents);
   return close(fd) != 0 && error == 0 ? errno : error;
 }
 
@@ -130,9 +140,13 @@ int WriteAll(int fd, std::string_view contents) {
 }
 
 absl::Status WriteWholeFile(const std::string& path, std::string_view contents) {
+  return WriteWholeFile(path, [&](Output& out) { out.Write(contents); });
+}
+
+absl::Status WriteWholeFile(const std::string& path, const Producer& contents) {
   if (path == "-") {
     std::fflush(stdout);
-    return WriteError("standard output", WriteAll(STDOUT_FILENO, contents));
+    return WriteError("standard output", ProduceInto(STDOUT_FILENO, contents));
   }
   const Destination to = FindDestination(path);
   if (to.error != 0) return WriteError(path, to.error);
@@ -150,7 +164,8 @@ absl::Status tickvm::CheckWritable(const std::string& path) {
   if (path == "-") return absl::OkStatus();
   exporter::Destination to = exporter::FindDestination(path);
   if (to.error == 0 && !to.temporary.empty()) {
-    to.error = exporter::OpenAndWrite(to.temporary, O_CREAT | O_EXCL, to.mode, "");
+    to.error =
+        exporter::OpenAndWrite(to.temporary, O_CREAT | O_EXCL, to.mode, [](exporter::Output&) {});
     if (to.error == 0) unlink(to.temporary.c_str());
   }
   return exporter::WriteError(path, to.error);

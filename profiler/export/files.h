@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "profiler/export/output.h"
 #include "tickvm/profile.h"
 
 namespace tickvm::exporter {
@@ -31,6 +32,7 @@ int WriteAll(int fd, std::string_view contents);
 
 // Replaces the file at `path` in one step. "-" is standard output; devices and pipes are
 // written in place.
+absl::Status WriteWholeFile(const std::string& path, const Producer& contents);
 absl::Status WriteWholeFile(const std::string& path, std::string_view contents);
 
 }  // namespace tickvm::exporter

@@ -66,13 +66,14 @@ class ThreadTable {
 
 class FirefoxWriter {
  public:
-  explicit FirefoxWriter(const Profile& profile)
+  FirefoxWriter(const Profile& profile, Output& out)
       : profile_(profile),
+        json_(out),
         stacks_(profile.stacks().size()),
         frames_(profile.frames().size()),
         functions_(profile.functions().size()) {}
 
-  std::string Write() {
+  void Write() {
     std::vector<Thread> threads(profile_.tracks().size());
     for (const auto& sample : profile_.samples()) {
       threads[IndexOf(sample.track)].samples.push_back(&sample);
@@ -88,7 +89,6 @@ class FirefoxWriter {
           json_.Object([&] { WriteThread(i, threads[i]); });
       });
     });
-    return std::string(json_.text());
   }
 
  private:
@@ -263,6 +263,6 @@ class FirefoxWriter {
 
 }  // namespace
 
-std::string WriteFirefox(const Profile& profile) { return FirefoxWriter(profile).Write(); }
+void WriteFirefox(const Profile& profile, Output& out) { FirefoxWriter(profile, out).Write(); }
 
 }  // namespace tickvm::exporter

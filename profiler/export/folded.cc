@@ -11,7 +11,7 @@
 
 namespace tickvm::exporter {
 
-std::string WriteFolded(const Profile& profile) {
+void WriteFolded(const Profile& profile, Output& out) {
   std::vector<std::string> names;
   for (size_t i = 0; i < profile.functions().size(); ++i) {
     std::string& name = names.emplace_back(NameWithPlace(profile, static_cast<FunctionId>(i)));
@@ -26,21 +26,22 @@ std::string WriteFolded(const Profile& profile) {
   const CallTree tree = CallTree::TopDown(profile);
   std::vector<Visit> pending = {{CallTree::NodeId::kRoot, 0}};
   std::string path;
-  std::string folded;
   while (!pending.empty()) {
     const CallTree::Node& node = tree[pending.back().node];
     path.resize(pending.back().prefix_length);
     pending.pop_back();
     if (node.function) {
       path += names[IndexOf(*node.function)];
-      if (node.self_ticks > 0) absl::StrAppend(&folded, path, " ", node.self_ticks, "\n");
+      if (node.self_ticks > 0) {
+        out.Write(path);
+        out.Write(absl::StrCat(" ", node.self_ticks, "\n"));
+      }
       path += ';';
     }
     for (auto child = node.children.rbegin(); child != node.children.rend(); ++child) {
       pending.push_back({*child, path.size()});
     }
   }
-  return folded;
 }
 
 }  // namespace tickvm::exporter

@@ -3,19 +3,20 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
+#include "profiler/export/output.h"
 #include "tickvm/profile.h"
 
 namespace tickvm::exporter {
 
-std::string WriteCpuProfile(const Profile& profile);
-std::string WriteFirefox(const Profile& profile);
-std::string WritePprof(const Profile& profile);
-std::string WriteFolded(const Profile& profile);
+void WriteCpuProfile(const Profile& profile, Output& out);
+void WriteFirefox(const Profile& profile, Output& out);
+void WritePprof(const Profile& profile, Output& out);
+void WriteFolded(const Profile& profile, Output& out);
 
 // With `significant_z`, the page compares the profile's second track with its first, and takes
 // a difference of that many standard deviations for a real change.
-std::string WriteHtml(const Profile& profile, std::optional<double> significant_z = std::nullopt);
+void WriteHtml(const Profile& profile, Output& out,
+               std::optional<double> significant_z = std::nullopt);
 
 }  // namespace tickvm::exporter

@@ -18,9 +18,9 @@ constexpr std::string_view kPageDataMark = "PROFILE_JSON";
 
 class PageDataWriter {
  public:
-  explicit PageDataWriter(const Profile& profile) : profile_(profile) {}
+  PageDataWriter(const Profile& profile, Output& out) : profile_(profile), json_(out) {}
 
-  std::string_view Write(std::optional<double> significant_z) {
+  void Write(std::optional<double> significant_z) {
     json_.Object([&] {
       json_.Field("significantZ", significant_z);
       WriteInfo();
@@ -28,7 +28,6 @@ class PageDataWriter {
       WriteCode();
       WriteSamples();
     });
-    return json_.text();
   }
 
  private:
@@ -109,18 +108,20 @@ class PageDataWriter {
 
 }  // namespace
 
-std::string WriteHtml(const Profile& profile, std::optional<double> significant_z) {
-  PageDataWriter writer(profile);
-  std::string_view data = writer.Write(significant_z);
+void WriteHtml(const Profile& profile, Output& out, std::optional<double> significant_z) {
   const size_t mark = kPageTemplate.find(kPageDataMark);
-  std::string page(kPageTemplate.substr(0, mark));
-  page.reserve(kPageTemplate.size() + data.size() + data.size() / 16);
+  out.Write(kPageTemplate.substr(0, mark));
   // With no "<" in it, nothing in the data can end its element or open a comment.
-  for (size_t end; (end = data.find('<')) != data.npos; data.remove_prefix(end + 1)) {
-    page.append(data.substr(0, end)).append("\\u003c");
-  }
-  page.append(data).append(kPageTemplate.substr(mark + kPageDataMark.size()));
-  return page;
+  Output escaped([&](std::string_view data) {
+    for (size_t end; (end = data.find('<')) != data.npos; data.remove_prefix(end + 1)) {
+      out.Write(data.substr(0, end));
+      out.Write("\\u003c");
+    }
+    out.Write(data);
+  });
+  PageDataWriter(profile, escaped).Write(significant_z);
+  escaped.Flush();
+  out.Write(kPageTemplate.substr(mark + kPageDataMark.size()));
 }
 
 }  // namespace tickvm::exporter

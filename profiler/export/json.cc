@@ -8,6 +8,13 @@
 
 namespace tickvm::exporter {
 
+std::string JsonObjectText(const std::function<void(JsonWriter&)>& write_fields) {
+  return ProduceString([&](Output& out) {
+    JsonWriter json(out);
+    json.Object([&] { write_fields(json); });
+  });
+}
+
 absl::Status ParseJson(std::string_view text, rapidjson::Document& document) {
   text = WithoutBom(text);
   // The iterative parser cannot overflow the stack on deep nesting.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rapidjson/document.h>
-#include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
 #include <concepts>
@@ -13,6 +12,7 @@
 #include <type_traits>
 
 #include "absl/status/status.h"
+#include "profiler/export/output.h"
 #include "profiler/export/text.h"
 
 namespace tickvm::exporter {
@@ -24,12 +24,16 @@ class JsonWriter {
     std::string_view json;
   };
 
+  explicit JsonWriter(Output& out) : out_(out), writer_(out) {}
+
   void Value(std::string_view text) {
     const std::string clean = WellFormedUtf8(text);
     writer_.String(clean.data(), clean.size());
   }
   void Value(Raw raw) {
-    writer_.RawValue(raw.json.data(), raw.json.size(), rapidjson::kObjectType);
+    // RapidJSON writes the separator, but would copy the text byte by byte.
+    writer_.RawValue("", 0, rapidjson::kObjectType);
+    out_.Write(raw.json);
   }
   void Value(std::nullopt_t) { writer_.Null(); }
   void Value(std::same_as<bool> auto flag) { writer_.Bool(flag); }
@@ -83,14 +87,15 @@ class JsonWriter {
     });
   }
 
-  std::string_view text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
-
  private:
   void Key(std::string_view key) { writer_.Key(key.data(), key.size()); }
 
-  rapidjson::StringBuffer buffer_;
-  rapidjson::Writer<rapidjson::StringBuffer> writer_{buffer_};
+  Output& out_;
+  rapidjson::Writer<Output> writer_;
 };
+
+// The object whose fields `write_fields` writes.
+std::string JsonObjectText(const std::function<void(JsonWriter&)>& write_fields);
 
 using JsonValue = rapidjson::Value;
 

@@ -44,33 +44,40 @@ enum class Line : Tag { kFunctionId = 1, kLine = 2 };
 enum class Function : Tag { kId = 1, kName = 2, kFilename = 4, kStartLine = 5 };
 }  // namespace proto
 
-std::string Gzip(std::string_view bytes) {
-  constexpr int kGzipHeader = 16;
-  constexpr size_t kStep = 1 << 20;
-  z_stream stream{};
-  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + kGzipHeader, MAX_MEM_LEVEL - 1,
-               Z_DEFAULT_STRATEGY);
-  std::string gzipped;
-  for (int result = Z_OK; result == Z_OK;) {
-    const std::string_view input = bytes.substr(stream.total_in, kStep);
-    const size_t room = compressBound(input.size()) + 4096;
-    gzipped.resize(stream.total_out + room);
-    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
-    stream.avail_in = input.size();
-    stream.next_out = reinterpret_cast<Bytef*>(&gzipped[stream.total_out]);
-    stream.avail_out = room;
-    result = deflate(&stream, input.size() < kStep ? Z_FINISH : Z_NO_FLUSH);
+class GzipWriter {
+ public:
+  explicit GzipWriter(Output& out) : out_(out) {
+    constexpr int kGzipHeader = 16;
+    deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + kGzipHeader, MAX_MEM_LEVEL - 1,
+                 Z_DEFAULT_STRATEGY);
   }
-  gzipped.resize(stream.total_out);
-  deflateEnd(&stream);
-  return gzipped;
-}
+  GzipWriter(const GzipWriter&) = delete;
+  ~GzipWriter() { deflateEnd(&stream_); }
+
+  // Empties `bytes`. `flush` is Z_NO_FLUSH, or Z_FINISH for the last bytes.
+  void Take(std::string& bytes, int flush) {
+    stream_.next_in = reinterpret_cast<Bytef*>(bytes.data());
+    stream_.avail_in = bytes.size();
+    char block[4096];
+    do {
+      stream_.next_out = reinterpret_cast<Bytef*>(block);
+      stream_.avail_out = sizeof block;
+      deflate(&stream_, flush);
+      out_.Write({block, sizeof block - stream_.avail_out});
+    } while (stream_.avail_out == 0);
+    bytes.clear();
+  }
+
+ private:
+  Output& out_;
+  z_stream stream_{};
+};
 
 class PprofWriter {
  public:
-  explicit PprofWriter(const Profile& profile) : profile_(profile) { StringId(""); }
+  PprofWriter(const Profile& profile, Output& out) : profile_(profile), gzip_(out) { StringId(""); }
 
-  std::string Write() {
+  void Write() {
     const Profile::Info& info = profile_.info();
     const std::string_view clock = info.clock == SampleClock::kCpu ? "cpu" : "wall";
     WriteValueType(proto::Profile::kSampleType, "samples", "count");
@@ -80,16 +87,21 @@ class PprofWriter {
     message_.add_int64(proto::Profile::kTimeNanos, info.unix_start.count());
     message_.add_int64(proto::Profile::kDurationNanos, (info.end - info.start).count());
     WriteMapping();
-    for (const Group& group : GroupSamples()) WriteSample(group);
+    for (const Group& group : GroupSamples()) {
+      WriteSample(group);
+      if (bytes_.size() > kBatchSize) gzip_.Take(bytes_, Z_NO_FLUSH);
+    }
     for (size_t i = 0; i < profile_.frames().size(); ++i) WriteLocation(i);
     for (size_t i = 0; i < profile_.functions().size(); ++i) WriteFunction(i);
-    for (const std::string& text : strings_)
+    for (const std::string& text : strings_) {
       message_.add_string(proto::Profile::kStringTable, text);
-    return Gzip(bytes_);
+    }
+    gzip_.Take(bytes_, Z_FINISH);
   }
 
  private:
   static constexpr uint64_t kMappingId = 1;
+  static constexpr size_t kBatchSize = 64 << 10;
 
   // Samples that differ only in time.
   struct Group {
@@ -182,6 +194,7 @@ class PprofWriter {
   }
 
   const Profile& profile_;
+  GzipWriter gzip_;
   std::string bytes_;
   protozero::pbf_builder<proto::Profile> message_{bytes_};
   absl::flat_hash_map<std::string, int64_t> string_ids_;
@@ -190,6 +203,6 @@ class PprofWriter {
 
 }  // namespace
 
-std::string WritePprof(const Profile& profile) { return PprofWriter(profile).Write(); }
+void WritePprof(const Profile& profile, Output& out) { PprofWriter(profile, out).Write(); }
 
 }  // namespace tickvm::exporter

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
+#include "profiler/model/child_index.h"
 #include "profiler/model/ids.h"
 
 namespace tickvm {
@@ -26,6 +26,7 @@ class CallTree::Builder {
   }
 
   CallTree TopDown() && {
+    tree_.nodes_.reserve(costs_.size());
     // A stack that only a marker uses gets no node.
     std::vector<bool> sampled(costs_.size());
     for (size_t i = costs_.size(); i-- > 1;) {
@@ -66,15 +67,14 @@ class CallTree::Builder {
   // The child of `parent` for the function on top of `stack`.
   NodeId Child(NodeId parent, StackId stack) {
     const FunctionId function = profile_[profile_[stack].frame].function;
-    const auto [it, added] =
-        children_.try_emplace(IdPair(parent, function), static_cast<NodeId>(tree_.nodes_.size()));
-    if (added) {
-      At(parent).children.push_back(it->second);
+    const NodeId child = children_.FindOrAdd(parent, function);
+    if (IndexOf(child) == tree_.nodes_.size()) {
+      At(parent).children.push_back(child);
       Node& node = tree_.nodes_.emplace_back();
       node.function = function;
       node.parent = parent;
     }
-    return it->second;
+    return child;
   }
 
   void ChargeTotal(NodeId id, Cost cost) {
@@ -113,7 +113,7 @@ class CallTree::Builder {
 
   const Profile& profile_;
   std::vector<Cost> costs_;  // Of the samples that end in each stack.
-  absl::flat_hash_map<uint64_t, NodeId> children_;
+  ChildIndex<NodeId, FunctionId> children_;
   CallTree tree_;
 };
 

@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "profiler/model/child_index.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
 
@@ -43,7 +44,7 @@ struct ProfileBuilder::Indexes {
   absl::flat_hash_map<std::string, ScriptId> scripts;
   absl::flat_hash_map<std::tuple<std::string, uint64_t, int, int>, FunctionId> functions;
   absl::flat_hash_map<std::tuple<uint64_t, int, int>, FrameId> frames;
-  absl::flat_hash_map<uint64_t, StackId> stacks;
+  ChildIndex<StackId, FrameId> stacks;
   absl::flat_hash_map<std::string, TrackId> tracks;
   absl::flat_hash_map<std::string, LabelSetId> label_sets;
 };
@@ -75,7 +76,9 @@ FrameId ProfileBuilder::AddFrame(const Profile::Frame& frame) {
 }
 
 StackId ProfileBuilder::AddStack(StackId caller, FrameId frame) {
-  return InternEntry(indexes_->stacks, IdPair(caller, frame), profile_.stacks_, {caller, frame});
+  const StackId id = indexes_->stacks.FindOrAdd(caller, frame);
+  if (IndexOf(id) == profile_.stacks_.size()) profile_.stacks_.push_back({caller, frame});
+  return id;
 }
 
 TrackId ProfileBuilder::AddTrack(std::string_view name, ThreadId thread) {
@@ -104,7 +107,6 @@ void ProfileBuilder::AddSample(Profile::Sample sample) {
   if (sample.stack == StackId::kEmpty) {
     sample.stack = AddStack(StackId::kEmpty, AddSpecialFrame(SpecialKindOfState(sample.state)));
   }
-  if (sample.weight <= Nanoseconds::zero()) sample.weight = profile_.info_.interval;
   profile_.samples_.push_back(sample);
 }
 
@@ -130,6 +132,9 @@ Profile ProfileBuilder::Build() && {
   }
   info.end = std::max(info.end, info.start);
   info.interval = std::max<Nanoseconds>(info.interval, std::chrono::microseconds(1));
+  for (Profile::Sample& sample : samples) {
+    if (sample.weight <= Nanoseconds::zero()) sample.weight = info.interval;
+  }
   if (profile_.tracks_.empty()) AddTrack("main", info.process_id);
   return std::move(profile_);
 }

@@ -17,15 +17,13 @@ enum class RpcError {
 };
 
 std::string ErrorReply(std::optional<int64_t> id, RpcError code, absl::string_view message) {
-  exporter::JsonWriter json;
-  json.Object([&] {
+  return exporter::JsonObjectText([&](exporter::JsonWriter& json) {
     if (id) json.Field("id", *id);
     json.Object("error", [&] {
       json.Field("code", code);
       json.Field("message", std::string(message));
     });
   });
-  return std::string(json.text());
 }
 
 }  // namespace

@@ -99,21 +99,17 @@ std::string Router::TargetList(const std::string& host_header) const {
   // The client's own name for the server also holds through a tunnel.
   const std::string address = absl::StrCat(
       host_header.empty() ? Authority(options_.host, options_.port) : host_header, "/", target_id_);
-  exporter::JsonWriter json;
-  json.Array([&] {
-    json.Object([&] {
-      json.Field("id", target_id_);
-      json.Field("type", "node");
-      json.Field("title", options_.title);
-      json.Field("description", "tickvm instance");
-      json.Field("url", "file://");
-      json.Field("webSocketDebuggerUrl", "ws://" + address);
-      json.Field(
-          "devtoolsFrontendUrl",
-          "devtools://devtools/bundled/js_app.html?v8only=true&panel=timeline&ws=" + address);
-    });
+  const std::string target = exporter::JsonObjectText([&](exporter::JsonWriter& json) {
+    json.Field("id", target_id_);
+    json.Field("type", "node");
+    json.Field("title", options_.title);
+    json.Field("description", "tickvm instance");
+    json.Field("url", "file://");
+    json.Field("webSocketDebuggerUrl", "ws://" + address);
+    json.Field("devtoolsFrontendUrl",
+               "devtools://devtools/bundled/js_app.html?v8only=true&panel=timeline&ws=" + address);
   });
-  return std::string(json.text());
+  return absl::StrCat("[", target, "]");
 }
 
 Response Router::RecordPprof(std::string_view query, const Wait& wait) const {

@@ -101,6 +101,25 @@ TEST(ProfileComparisonTest, TellsAChangeFromNoiseAcrossDirectories) {
   EXPECT_THAT(comparison.ToText(), Not(HasSubstr("same")));
 }
 
+TEST(ProfileComparisonTest, FollowsAnonymousFunctionsThatAnEditMoved) {
+  const auto make = [](int shift) {
+    ProfileBuilder builder;
+    const auto add = [&](const char* name, int line, int ticks) {
+      const FunctionId function = builder.AddFunction(
+          {name, FunctionKind::kScript, builder.AddScript("app.js"), line + shift, 1});
+      const StackId stack = builder.AddStack(StackId::kEmpty, builder.AddFrame({function}));
+      for (int i = 0; i < ticks; ++i) builder.AddSample({.stack = stack});
+    };
+    add("main", 1, 10);
+    add("", 10, 100);
+    add("", 20, 900);
+    return std::move(builder).Build();
+  };
+  const ProfileComparison comparison(make(0), make(10));
+  ASSERT_EQ(comparison.changes().size(), 3);
+  for (const auto& change : comparison.changes()) EXPECT_EQ(change.before, change.after);
+}
+
 TEST(ProfileComparisonTest, RarelyFindsAChangeBetweenEqualRuns) {
   std::mt19937 random(1);
   const auto run = [&] {

@@ -1,16 +1,20 @@
 // The flame graph, root at the top. Only the rows in view are drawn.
 
-const FLAME_ROW = 19;
+const FLAME_ROW = 18;
 
 class FlameGraph {
   constructor(profile, onClick) {
     this.profile = profile;
     this.canvas = $('flame-canvas');
     $('flame').onscroll = () => this.draw();
-    this.canvas.onmousemove = (event) => this.showTooltip(event);
-    this.canvas.onmouseleave = () => { $('tooltip').hidden = true; };
+    this.canvas.onmousemove = this.canvas.onmouseleave = (event) => {
+      const node = event.type === 'mousemove' && this.nodeAt(event);
+      this.canvas.style.cursor = node ? 'pointer' : '';
+      showTooltip(event, node && this.describe(node));
+    };
     this.canvas.onclick = (event) => {
       const node = this.nodeAt(event);
+      showTooltip(event, null);
       if (node) onClick(node);
     };
   }
@@ -19,6 +23,21 @@ class FlameGraph {
   show({ zoomed, matches, selected }) {
     Object.assign(this, { zoomed, matches, selected });
     this.draw();
+  }
+
+  // Scrolls, if need be, so that what lies below the zoomed bar has half the view.
+  revealCallees() {
+    const pane = $('flame');
+    pane.scrollTop = Math.max(pane.scrollTop, this.zoomed.depth * FLAME_ROW - pane.clientHeight / 2);
+  }
+
+  // Scrolls to the widest match or, with none, back to the zoomed bar, unless it is in view.
+  revealMatch() {
+    const widest = this.rows.flat().filter(({ node }) => this.matches?.[node.fn])
+      .reduce((a, b) => (b.width > a.width ? b : a), { node: this.zoomed, width: 0 });
+    const pane = $('flame');
+    const y = widest.node.depth * FLAME_ROW;
+    if (y < pane.scrollTop || y + FLAME_ROW > pane.scrollTop + pane.clientHeight) pane.scrollTop = y - pane.clientHeight / 2;
   }
 
   // Lays out the rows down to `lastRow`. Returns whether there are more.
@@ -51,31 +70,39 @@ class FlameGraph {
     this.canvas.style.height = `${clientHeight}px`;
 
     const context = beginDrawing(this.canvas);
-    const colors = {};
-    const paint = (name) => { context.fillStyle = colors[name] ??= colorOf(name); };
-    for (const bar of this.rows.slice(Math.floor(scrollTop / FLAME_ROW), lastRow).flat()) {
-      const { node, x, width } = bar;
+    for (const { node, x, width } of this.rows.slice(Math.floor(scrollTop / FLAME_ROW), lastRow).flat()) {
       const y = node.depth * FLAME_ROW - scrollTop;
-      const isAbove = node.depth < this.zoomed.depth;
-      context.globalAlpha = isAbove ? 0.5 : 1;
-      paint(this.colorOfNode(node));
+      context.globalAlpha = node.depth < this.zoomed.depth ? 0.6 : 1;
+      context.fillStyle = this.colorOfNode(node);
       context.fillRect(x, y, width > 2 ? width - 1 : width, FLAME_ROW - 1);
       context.globalAlpha = 1;
-      if (node.fn === this.selected && width > 3) {
-        context.strokeStyle = colorOf('text');
-        context.strokeRect(x + 0.5, y + 0.5, width - 2, FLAME_ROW - 2);
-      }
-      if (width < 28) continue;
-      paint('text');
-      context.fillText(this.fit(context, this.profile.nameOf(node.fn), width - 8), x + 4, y + FLAME_ROW / 2);
+      context.fillStyle = context.strokeStyle = colorOf('bar-text');
+      if (node.fn === this.selected && width > 4) context.strokeRect(x + 1.5, y + 1.5, width - 4, FLAME_ROW - 4);
+      if (width >= 28) this.drawLabel(context, node, x + 4, y + FLAME_ROW / 2, width - 8);
     }
   }
 
+  // The name and, where there is room, the place or the change.
+  drawLabel(context, node, x, y, width) {
+    const { profile } = this;
+    const name = this.fit(context, profile.nameOf(node.fn), width);
+    context.fillText(name, x, y);
+    const note = profile.isComparison && profile.differs(node.baseCost, node.cost)
+      ? formatChange(node.cost.time - node.baseCost.time)
+      : profile.placeOf(node.fn, { short: true });
+    const start = context.measureText(name).width + 8;
+    if (start + context.measureText(note).width > width) return;
+    context.globalAlpha = 0.6;
+    context.fillText(note, x + start, y);
+  }
+
   colorOfNode(node) {
-    if (this.matches) return this.matches[node.fn] ? 'match' : 'muted';
-    if (!this.profile.isComparison) return node.categories[0]?.[0] ?? 'other';
-    if (!this.profile.differs(node.baseCost, node.cost)) return 'muted';
-    return node.cost.time > node.baseCost.time ? 'slower' : 'faster';
+    if (this.matches) return colorOf(this.matches[node.fn] ? 'match' : 'muted');
+    if (!this.profile.isComparison) return colorOf(node.categories[0]?.[0] ?? 'other');
+    if (!this.profile.differs(node.baseCost, node.cost)) return colorOf('muted');
+    const [before, after] = [node.baseCost.time, node.cost.time];
+    const strength = 35 + (65 * Math.abs(after - before)) / Math.max(before, after);
+    return `color-mix(in srgb, ${colorOf(after > before ? 'slower' : 'faster')} ${strength}%, ${colorOf('muted')})`;
   }
 
   fit(context, name, width) {
@@ -111,18 +138,6 @@ class FlameGraph {
       }
     }
     return lines;
-  }
-
-  showTooltip(event) {
-    const node = this.nodeAt(event);
-    const tooltip = $('tooltip');
-    tooltip.hidden = !node;
-    this.canvas.style.cursor = node ? 'pointer' : '';
-    if (!node) return;
-    tooltip.replaceChildren(...this.describe(node));
-    tooltip.style.left = '0';
-    tooltip.style.left = `${Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 4)}px`;
-    tooltip.style.top = `${event.clientY + 16}px`;
   }
 }
 

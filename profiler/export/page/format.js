@@ -16,7 +16,7 @@ const formatChange = (us) => (us < 0 ? '−' : '+') + formatTime(Math.abs(us));
 
 function formatTime(us) {
   if (us >= 1e6) return `${(us / 1e6).toFixed(us >= 1e8 ? 0 : 2)} s`;
-  return `${(us / 1e3).toFixed(us >= 1e5 || us === 0 ? 0 : 1)} ms`;
+  return `${(us / 1e3).toFixed(us >= 1e5 || us === 0 ? 0 : us >= 1e3 ? 1 : 2)} ms`;
 }
 
 // A category is a tier of script code or a kind of other code. Each has a colour in page.css.
@@ -34,6 +34,17 @@ function swatch(color) {
   const node = element('i', 'swatch');
   node.style.background = `var(--${color})`;
   return node;
+}
+
+// Shows `lines` beside the pointer, or hides the tooltip if there are none.
+function showTooltip({ clientX, clientY }, lines) {
+  const tooltip = $('tooltip');
+  tooltip.hidden = !lines;
+  if (!lines) return;
+  tooltip.replaceChildren(...lines);
+  tooltip.style.left = '0';
+  tooltip.style.left = `${Math.min(clientX + 14, innerWidth - tooltip.offsetWidth - 4)}px`;
+  tooltip.style.top = `${Math.min(clientY + 16, innerHeight - tooltip.offsetHeight - 4)}px`;
 }
 
 // Clears a canvas and returns a context that draws in CSS pixels at the screen's resolution.

@@ -6,7 +6,10 @@ class Page {
     // A comparison has the two profiles as threads 0 and 1.
     this.state = { thread: profile.isComparison ? 1 : -1, range: null, idle: false, inverted: false, matches: null };
     this.timeline = new Timeline(profile, (range) => this.update({ range }));
-    this.flame = new FlameGraph(profile, (node) => this.focus({ zoomed: node, ...(node.parent && { selected: node.fn }) }));
+    this.flame = new FlameGraph(profile, (node) => {
+      this.focus({ zoomed: node, ...(node.parent && { selected: node.fn }) });
+      this.flame.revealCallees();
+    });
     this.table = new FunctionTable(profile, (selected) => this.focus({ selected }));
     this.source = new SourceView(profile);
     this.fillHeader();
@@ -28,7 +31,10 @@ class Page {
   }
 
   listen() {
-    const zoomOut = () => this.focus({ zoomed: this.state.zoomed.tree.root });
+    const zoomOut = () => {
+      $('flame').scrollTop = 0;
+      this.focus({ zoomed: this.state.zoomed.tree.root });
+    };
     $('thread').onchange = ({ target }) => this.update({ thread: Number(target.value) });
     $('idle').onchange = ({ target }) => this.update({ idle: target.checked });
     $('inverted').onchange = ({ target }) => {
@@ -38,6 +44,13 @@ class Page {
     $('search').oninput = ({ target }) => this.search(target.value.toLowerCase());
     $('reset-range').onclick = () => this.update({ range: null });
     $('reset-zoom').onclick = zoomOut;
+    $('legend-bar').onpointerdown = ({ pointerId }) => $('legend-bar').setPointerCapture(pointerId);
+    $('legend-bar').onpointermove = ({ pointerId, clientY }) => {
+      if (!$('legend-bar').hasPointerCapture(pointerId)) return;
+      $('panes').style.height = `${Math.max(0, innerHeight - clientY - $('legend-bar').offsetHeight / 2)}px`;
+      this.flame.draw();
+      this.source.draw();
+    };
     onkeydown = (event) => {
       if (event.target === $('search')) return;
       if (event.key === 'Escape') zoomOut();
@@ -59,7 +72,8 @@ class Page {
     state.zoomed = state.zoomed?.counterpartIn(tree) ?? tree.root;
     this.showSummary();
     this.showFunctions();
-    this.focus({ selected: state.selected ?? this.table.functions[0] });
+    const { functions } = this.table;
+    this.focus({ selected: state.selected ?? functions.find((fn) => profile.scriptOf(fn).source) ?? functions[0] });
   }
 
   // For changes to what is looked at.
@@ -80,6 +94,7 @@ class Page {
       : null;
     this.showFunctions();
     this.flame.show(this.state);
+    this.flame.revealMatch();
   }
 
   showFunctions() {

@@ -17,9 +17,11 @@ class SourceView {
     const moved = fn !== this.fn;
     this.fn = fn;
     this.lines = script.lines ??= script.source?.split(/\r\n|[\n\r\u2028\u2029]/) ?? [];
-    const note = this.lines.length ? 'self and total ticks by line' : 'no source';
+    const note = !this.lines.length ? 'no source'
+      : frames.line.some((line) => line) ? 'self and total samples by line' : 'this profile has no samples by line';
+    const place = fn !== undefined && profile.placeOf(fn, { short: true });
     $('source-title').replaceChildren(...(fn === undefined ? [] : [
-      profile.nameOf(fn), ' ', element('span', 'faint', `${profile.placeOf(fn, { short: true })} · ${note}`),
+      profile.nameOf(fn), ' ', element('span', 'faint', place ? `${place} · ${note}` : note),
     ]));
 
     let hottest = functions.line[fn] ?? 0;

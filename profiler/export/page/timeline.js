@@ -5,6 +5,7 @@ const STATE_COLORS = {
   external: 'native',
 };
 const TIMELINE_AXIS = 16;
+const TIMELINE_TICKS_A_COLUMN = 3;  // With fewer, the jitter of the ticks looks like pauses.
 
 class Timeline {
   constructor(profile, onRange) {
@@ -19,11 +20,30 @@ class Timeline {
       canvas.setPointerCapture(event.pointerId);
     };
     canvas.onpointermove = (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) this.show({ thread: this.thread, range: rangeTo(event) });
+      const dragging = canvas.hasPointerCapture(event.pointerId);
+      if (dragging) this.show({ thread: this.thread, range: rangeTo(event) });
+      showTooltip(event, !dragging && this.describe(timeAt(event.offsetX)));
     };
+    canvas.onpointerleave = (event) => showTooltip(event, null);
     canvas.onpointerup = (event) => {
       if (canvas.hasPointerCapture(event.pointerId)) onRange(rangeTo(event));
     };
+  }
+
+  describe(time) {
+    const count = this.bins[0].length;
+    const loads = this.bins.map((bins) => bins[Math.min(Math.floor((time / this.duration) * count), count - 1)]);
+    const sum = loads.reduce((a, b) => a + b);
+    return [
+      element('div', '', formatTime(time)),
+      ...this.profile.states.flatMap((state, i) => (loads[i]
+        ? element('div', '', swatch(this.colorOfState(i)), `${state} ${formatShare(loads[i], sum)}`) : [])),
+      element('div', 'faint', 'Drag to select a range'),
+    ];
+  }
+
+  colorOfState(state) {
+    return this.profile.isIdle[state] ? 'idle' : STATE_COLORS[this.profile.states[state]] ?? 'other';
   }
 
   // For each state, the time spent in it within each of `count` columns.
@@ -43,7 +63,7 @@ class Timeline {
 
   show({ thread, range }) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const count = Math.max(1, Math.round(Math.min(width / 2, this.duration / this.profile.interval)));
+    const count = Math.max(1, Math.round(Math.min(width / 3, this.duration / this.profile.interval / TIMELINE_TICKS_A_COLUMN)));
     if (thread !== this.thread || count !== this.bins[0].length) this.bins = this.bin(count, thread);
     this.thread = thread;
 
@@ -61,17 +81,16 @@ class Timeline {
   }
 
   drawStates(context, width, height, count) {
-    const { states, isIdle } = this.profile;
     // The full height is one busy thread, or as many as there were at the busiest.
     const loads = this.bins[0].map((_, column) => this.bins.reduce((sum, bins) => sum + bins[column], 0));
     const threads = this.thread >= 0 ? 1 : this.profile.threads.length;
     const peak = Math.max(1, Math.min(threads, Math.max(...loads)));
     const edge = (column) => Math.round((column * width) / count);
     const tops = new Float64Array(count).fill(height);
-    states.forEach((state, index) => {
-      if (isIdle[index]) return;
-      context.fillStyle = colorOf(STATE_COLORS[state] ?? 'other');
-      this.bins[index].forEach((load, column) => {
+    this.bins.forEach((bins, state) => {
+      if (this.profile.isIdle[state]) return;
+      context.fillStyle = colorOf(this.colorOfState(state));
+      bins.forEach((load, column) => {
         const size = (load / Math.max(peak, loads[column])) * (height - TIMELINE_AXIS);
         if (size) context.fillRect(edge(column), (tops[column] -= size), edge(column + 1) - edge(column), size);
       });
@@ -87,7 +106,8 @@ class Timeline {
     for (let time = 0; time < this.duration; time += step) {
       const x = Math.round((time / this.duration) * width);
       context.fillRect(x, 3, 1, TIMELINE_AXIS - 3);
-      context.fillText(formatTime(time), x + 4, TIMELINE_AXIS / 2 + 1);
+      const label = step >= 1e5 ? `${formatCount(time / 1e6)} s` : `${formatCount(time / 1e3)} ms`;
+      if (x + 4 + context.measureText(label).width < width) context.fillText(label, x + 4, TIMELINE_AXIS / 2 + 1);
     }
   }
 }
