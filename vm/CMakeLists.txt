@@ -4,6 +4,6 @@ add_subdirectory(regexp)
 tickvm_library(vm
   DIRS . api builtins bytecode caches codegen codegen/x64 compiler heap interpreter jit modules
        objects runtime
-  LINK tickvm_parser tickvm_regexp tickvm_profiler asmjit::asmjit absl::flat_hash_map absl::statusor
-       double-conversion::double-conversion ICU::uc ICU::data)
+  LINK tickvm_parser tickvm_regexp tickvm_profiler asmjit::asmjit absl::flat_hash_map absl::statusor absl::str_format absl::civil_time
+       double-conversion::double-conversion ICU::i18n ICU::uc ICU::data)
 target_compile_options(tickvm_vm PRIVATE -mpopcnt -Wno-invalid-offsetof -Wno-dangling-pointer)

@@ -92,6 +92,16 @@ void InstallBuiltins(Isolate& vm) {
   InstallArrayIterator(vm);
   InstallArray(vm);
   InstallArrayMutators(vm);
+  InstallString(vm);
+  InstallStringHtml(vm);
+  InstallStringIterator(vm);
+  InstallStringPatterns(vm);
+  InstallStringUnicode(vm);
+  InstallRegExp(vm);
+  InstallRegExpStatics(vm);
+  InstallRegExpStringIterator(vm);
+  InstallUri(vm);
+  InstallDate(vm);
   InstallArrayBuffer(vm);
   InstallTypedArrays(vm);
   InstallTypedArrayPrototype(vm);

@@ -10,10 +10,20 @@ void InstallArrayIterator(Isolate& vm);
 void InstallArrayMutators(Isolate& vm);
 void InstallBoolean(Isolate& vm);
 void InstallDataView(Isolate& vm);
+void InstallDate(Isolate& vm);
 void InstallErrors(Isolate& vm);
 void InstallMath(Isolate& vm);
 void InstallNumber(Isolate& vm);
 void InstallProxy(Isolate& vm);
 void InstallReflect(Isolate& vm);
+void InstallRegExp(Isolate& vm);
+void InstallRegExpStatics(Isolate& vm);
+void InstallRegExpStringIterator(Isolate& vm);
+void InstallString(Isolate& vm);
+void InstallStringHtml(Isolate& vm);
+void InstallStringIterator(Isolate& vm);
+void InstallStringPatterns(Isolate& vm);
+void InstallStringUnicode(Isolate& vm);
+void InstallUri(Isolate& vm);
 
 }  // namespace tickvm::js

@@ -35,6 +35,11 @@ class Flags {
   }
 
   constexpr bool Has(Flag flag) const { return (bits_ >> static_cast<int>(flag) & 1) != 0; }
+  constexpr Flags Without(Flag flag) const {
+    Flags rest = *this;
+    rest.bits_ &= ~(1 << static_cast<int>(flag));
+    return rest;
+  }
   constexpr uint8_t bits() const { return bits_; }
 
  private:
