@@ -98,16 +98,16 @@ const Symbol* SymbolTable::Find(Address address) const {
   return symbol.range.Contains(address) ? &symbol : nullptr;
 }
 
-SymbolTable ParseSymbolMap(std::string text, Address bias) {
-  auto storage = std::make_shared<const std::string>(std::move(text));
-  std::vector<SymbolListing> listings(1);
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  for (const absl::string_view piece : absl::StrSplit(*storage, absl::ByAnyChar("\r\n"))) {
-    std::string_view line(piece.data(), piece.size());
-    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-    if (std::optional<Symbol> symbol = ParseMapLine(line)) {
-      symbol->range = {symbol->range.start + bias, symbol->range.end + bias};
-      listings[0].push_back(*symbol);
+SymbolTable ParseSymbolMaps(std::vector<std::string> texts, Address bias) {
+  auto storage = std::make_shared<const std::vector<std::string>>(std::move(texts));
+  std::vector<SymbolListing> listings;
+  for (const std::string& text : *storage) {
+    SymbolListing& listing = listings.emplace_back();
+    for (const absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+      if (std::optional<Symbol> symbol = ParseMapLine({line.data(), line.size()})) {
+        symbol->range = {symbol->range.start + bias, symbol->range.end + bias};
+        listing.push_back(*symbol);
+      }
     }
   }
   return SymbolTable(std::move(listings), std::move(storage));

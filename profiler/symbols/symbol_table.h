@@ -43,9 +43,9 @@ class SymbolTable {
   std::vector<uint32_t> by_address_;  // Indexes into `listed_`, one per start address.
 };
 
-// Reads the output of `nm` (with or without -S and -C) or a perf map, and adds `bias` to each
-// address. Lines of any other form are skipped.
-SymbolTable ParseSymbolMap(std::string text, Address bias = 0);
+// Reads listings that are each the output of `nm` (with or without -S and -C) or a perf map, and
+// adds `bias` to each address. Lines of any other form are skipped.
+SymbolTable ParseSymbolMaps(std::vector<std::string> texts, Address bias = 0);
 
 // Keeps a version suffix such as "@@GLIBC_2.2.5". A name that is not mangled stays as it is.
 std::string Demangle(std::string_view name);

@@ -3,19 +3,19 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/symbols/elf_file.h"
 
 namespace tickvm {
 namespace {
 
 std::string LibraryFileName(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
-std::unique_ptr<ElfFile> OpenDebugFile(const std::string& directory, const std::string& build_id) {
-  if (build_id.size() <= 2) return nullptr;
-  std::unique_ptr<ElfFile> file = ElfFile::Open(absl::StrCat(
-      directory, "/.build-id/", build_id.substr(0, 2), "/", build_id.substr(2), ".debug"));
-  if (file == nullptr || file->BuildId() != build_id) return nullptr;
-  return file;
+constexpr ElfFile::Table kSymbolTables[] = {ElfFile::Table::kStatic, ElfFile::Table::kDynamic};
+
+// Empty if there is no such id.
+std::string DebugFilePath(const std::string& directory, const std::string& build_id) {
+  if (build_id.size() <= 2) return "";
+  return absl::StrCat(directory, "/.build-id/", build_id.substr(0, 2), "/", build_id.substr(2),
+                      ".debug");
 }
 
 }  // namespace
@@ -91,20 +91,31 @@ SymbolTable Symbolizer::ReadTable(const Binary& binary) const {
                                  ". Its symbols are not used."));
     }
   }
-  if (options_.list_symbols && !changed) {
-    return ParseSymbolMap(options_.list_symbols(path), file ? file->OffsetBias() : 0);
+
+  const std::string& build_id = binary.build_id.empty() ? found_id : binary.build_id;
+  const std::string debug_path = DebugFilePath(options_.debug_directory, build_id);
+  std::unique_ptr<ElfFile> debug_file = ElfFile::Open(debug_path);
+  if (debug_file && debug_file->BuildId() != build_id) debug_file = nullptr;
+  const Address bias = file ? file->OffsetBias() : debug_file ? debug_file->OffsetBias() : 0;
+
+  if (options_.list_symbols) {
+    std::vector<std::string> texts;
+    const auto list = [&](const std::string& source) {
+      for (const ElfFile::Table table : kSymbolTables)
+        texts.push_back(options_.list_symbols(source, table));
+    };
+    if (!changed) list(path);
+    if (debug_file) list(debug_path);
+    return ParseSymbolMaps(std::move(texts), bias);
   }
 
   auto files = std::make_shared<std::vector<std::unique_ptr<ElfFile>>>();
-  files->push_back(std::move(file));
-  files->push_back(OpenDebugFile(options_.debug_directory,
-                                 binary.build_id.empty() ? found_id : binary.build_id));
-  std::erase(*files, nullptr);
+  if (file) files->push_back(std::move(file));
+  if (debug_file) files->push_back(std::move(debug_file));
   std::vector<SymbolListing> listings;
   for (const std::unique_ptr<ElfFile>& source : *files) {
-    for (const ElfFile::Table table : {ElfFile::Table::kStatic, ElfFile::Table::kDynamic}) {
-      listings.push_back(source->Symbols(table, files->front()->OffsetBias()));
-    }
+    for (const ElfFile::Table table : kSymbolTables)
+      listings.push_back(source->Symbols(table, bias));
   }
   return SymbolTable(std::move(listings), std::move(files));
 }

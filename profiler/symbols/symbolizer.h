@@ -22,6 +22,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "profiler/code_map.h"
 #include "profiler/stream.h"
+#include "profiler/symbols/elf_file.h"
 #include "profiler/symbols/symbol_table.h"
 
 namespace tickvm {
@@ -38,8 +39,8 @@ struct SymbolizerOptions {
   std::string target_prefix;  // If set, replaces each library's directory.
   std::string debug_directory = "/usr/lib/debug";
   std::vector<ImportedSymbols> imports;
-  // If set, gives the output of `nm` for a path, to be used in place of the file's tables.
-  std::function<std::string(const std::string& path)> list_symbols;
+  // If set, gives the output of `nm` for one of a file's tables, to be used in place of it.
+  std::function<std::string(const std::string& path, ElfFile::Table)> list_symbols;
   std::function<void(std::string_view)> warn;
 };
 

@@ -140,7 +140,9 @@ function resolved(json) {
 
 function comparePreprocessed(log, flags) {
   const { theirs, ours } = outputs(log, flags);
-  const [expected, actual] = [resolved(theirs), resolved(ours)];
+  // Node 18 has an older name for baseline code.
+  const expected = resolved(theirs.replaceAll('"kind": "Baseline"', '"kind": "Sparkplug"'));
+  const actual = resolved(ours);
   for (const [part, items] of Object.entries(expected)) {
     assert.ok(items.length > 0, `no ${part}`);
     items.forEach((item, i) => assert.strictEqual(JSON.stringify(actual[part][i]), JSON.stringify(item)));

@@ -45,6 +45,8 @@ TEST_F(SymbolsTest, FindsADebugFileByBuildId) {
   const std::string log = "build-id," + build_id_ + "\n" + moved_library_ + tick_;
   EXPECT_THAT(Rows(Process(log), "C++]"), IsEmpty());
   EXPECT_THAT(Rows(Process(log, {"--debug-dir=" + Path("")}), "C++]"), ElementsAre(named_));
+  EXPECT_THAT(Rows(Process(log, {"--debug-dir=" + Path(""), "--nm=nm"}), "C++]"),
+              ElementsAre(named_));
 }
 
 TEST_F(SymbolsTest, LooksUnderTheTargetPrefix) {

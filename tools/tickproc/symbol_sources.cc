@@ -49,7 +49,7 @@ absl::StatusOr<ImportedSymbols> ImportSymbolMap(const std::string& argument) {
   symbols.origin = argument.substr(equals + 1);
   absl::StatusOr<LogInput> input = LogInput::Open(symbols.origin);
   if (!input.ok()) return input.status();
-  symbols.table = std::make_shared<SymbolTable>(ParseSymbolMap(std::string(input->ReadRest())));
+  symbols.table = std::make_shared<SymbolTable>(ParseSymbolMaps({std::string(input->ReadRest())}));
   if (!input->status().ok()) return input->status();
   if (symbols.table->listed().empty()) {
     return absl::InvalidArgumentError(absl::StrCat(
@@ -68,15 +68,16 @@ absl::StatusOr<SymbolizerOptions> LoadSymbolSources(const TickprocOptions& optio
     symbols.imports.push_back(*std::move(imported));
   }
   if (options.nm.empty()) return symbols;
-  symbols.list_symbols = [nm = options.nm, warn = symbols.warn](const std::string& path) {
+  symbols.list_symbols = [nm = options.nm, warn = symbols.warn](const std::string& path,
+                                                                ElfFile::Table table) {
     // The path comes from the log, and nm must not take it for an option or an @file.
-    const std::string file = path.starts_with('/') ? path : "./" + path;
-    absl::StatusOr<std::string> all = OutputOfProgram({nm, "-C", "-n", "-S", file});
-    if (!all.ok()) {
-      warn(std::string(all.status().message()));
-      return std::string();
-    }
-    return *all + OutputOfProgram({nm, "-C", "-n", "-S", "-D", file}).value_or("");
+    std::vector<std::string> command = {nm, "-C", "-n", "-S",
+                                        path.starts_with('/') ? path : "./" + path};
+    if (table == ElfFile::Table::kDynamic) command.insert(command.end() - 1, "-D");
+    absl::StatusOr<std::string> listing = OutputOfProgram(std::move(command));
+    if (!listing.ok() && table == ElfFile::Table::kStatic)
+      warn(std::string(listing.status().message()));
+    return std::move(listing).value_or("");
   };
   return symbols;
 }

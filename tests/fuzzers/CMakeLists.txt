@@ -1,0 +1,15 @@
+option(TICKVM_FUZZERS "Build the libFuzzer harnesses; scripts/fuzz sets the flags they need" OFF)
+if(NOT TICKVM_FUZZERS)
+  return()
+endif()
+
+function(tickvm_fuzzer name)
+  tickvm_executable(${name}_fuzzer SOURCES ${name}_fuzzer.cc LINK ${ARGN})
+  target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+tickvm_fuzzer(cpuprofile tickvm::profiler)
+tickvm_fuzzer(javascript tickvm::parser)
+tickvm_fuzzer(regexp tickvm::regexp)
+tickvm_fuzzer(source_map tickvm::profiler)
+tickvm_fuzzer(tick_log tickvm::log)
