@@ -1,156 +1,16 @@
 // Rewrites a profile in terms of the sources that its scripts were generated from.
 
-#include <unicode/utf8.h>
-
-#include <algorithm>
-#include <filesystem>
 #include <memory>
+#include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
-#include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
-#include "profiler/export/source_map.h"
-#include "profiler/export/text.h"
+#include "profiler/export/mapped_script.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
 #include "tickvm/export.h"
 
 namespace tickvm::exporter {
 namespace {
-
-using Position = SourceMap::Position;
-
-// The URL in the script's closing sourceMappingURL comment. Only comments may follow it, which
-// keeps a script that merely mentions one from counting, and spares a search of the rest.
-std::string_view FindSourceMappingUrl(std::string_view source) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  constexpr std::string_view kKey = "# sourceMappingURL=";
-  while (true) {
-    source = source.substr(0, source.find_last_not_of(kSpace) + 1);
-    const size_t line_start = source.rfind('\n') + 1;
-    const std::string_view line = source.substr(line_start);
-    if (const size_t key = line.rfind(kKey); key != line.npos && key >= 2 && line[key - 2] == '/') {
-      const std::string_view url = line.substr(key + kKey.size());
-      return url.substr(0, url.find_first_of(" \t*"));
-    }
-    if (!line.starts_with("//")) return "";
-    source = source.substr(0, line_start);
-  }
-}
-
-absl::StatusOr<SourceMap> LoadSourceMap(std::string_view url, const std::string& script_path) {
-  const std::filesystem::path directory = std::filesystem::path(script_path).parent_path();
-  if (url.starts_with("data:")) {
-    const size_t comma = url.find(',');
-    std::string json = PercentDecode(url.substr(comma + 1));
-    if (url.substr(0, comma).ends_with(";base64") &&
-        !absl::Base64Unescape(std::string(json), &json)) {
-      return absl::InvalidArgumentError("bad base64");
-    }
-    return SourceMap::Parse(json, directory);
-  }
-  const std::filesystem::path path =
-      directory /
-      (url.starts_with("file:") ? PathOfUrl(url) : PercentDecode(url.substr(0, url.find('?'))));
-  const std::optional<std::string> json = ReadRegularFile(path);
-  if (!json) return absl::NotFoundError(absl::StrCat("cannot read ", path.string()));
-  return SourceMap::Parse(*json, path.parent_path());
-}
-
-// A generated script with its map.
-class MappedScript {
- public:
-  MappedScript(SourceMap map, std::string_view source) : map_(std::move(map)) {
-    const auto* bytes = reinterpret_cast<const uint8_t*>(source.data());
-    for (size_t next = 0; next < source.size();) {
-      UChar32 c = 0;
-      U8_NEXT_OR_FFFD(bytes, next, source.size(), c);
-      text_.append(c > 0xffff ? 2 : 1, c < 0x80 ? static_cast<char>(c) : '_');
-      if (c == '\n') line_starts_.push_back(text_.size());
-    }
-  }
-
-  const SourceMap& map() const { return map_; }
-
-  // Maps name identifiers, not functions. So this looks for the generated name in the text just
-  // before the parameter list, and for the class of a name such as "a.b" further back.
-  std::string OriginalName(std::string_view name, Position parameters) {
-    if (parameters.line >= std::ssize(line_starts_)) return std::string(name);
-    const size_t end = std::min(line_starts_[parameters.line] + parameters.column, text_.size());
-    const size_t own_start = name.find_last_of(". ") + 1;
-    const std::string_view own = name.substr(own_start);
-    std::string prefix(name.substr(0, own_start));
-
-    std::string_view original = NameJustBefore(own, end);
-    if (prefix.ends_with('.')) {
-      const size_t class_start = prefix.rfind(' ') + 1;
-      const size_t length = prefix.size() - 1 - class_start;
-      const std::string_view owner = NameOfClassBefore(prefix.substr(class_start, length), end);
-      if (!owner.empty()) prefix.replace(class_start, length, owner);
-    } else if (original.empty() &&
-               std::string_view(text_).substr(0, end).ends_with("constructor")) {
-      original = NameOfClassBefore(std::string(own), end);
-    }
-    return prefix.append(original.empty() ? own : original);
-  }
-
- private:
-  static bool IsIdentifierPart(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$'; }
-
-  std::string_view NameAt(size_t offset) const {
-    const auto line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - 1;
-    return map_.NameAt(
-        {static_cast<int>(line - line_starts_.begin()), static_cast<int>(offset - *line)});
-  }
-
-  std::string_view NameJustBefore(std::string_view identifier, size_t end) const {
-    constexpr size_t kReach = std::string_view(" = async function* ").size();
-    if (identifier.empty() || end < identifier.size()) return "";
-    const size_t last = end - identifier.size();
-    for (size_t at = last + 1; at-- > last - std::min(last, kReach);) {
-      if (text_.compare(at, identifier.size(), identifier) == 0 &&
-          !IsIdentifierPart(text_[at + identifier.size()]) &&
-          (at == 0 || !IsIdentifierPart(text_[at - 1]))) {
-        return NameAt(at);
-      }
-    }
-    return "";
-  }
-
-  std::string_view NameOfClassBefore(const std::string& identifier, size_t end) {
-    if (!classes_) IndexClasses();
-    const std::vector<size_t>& places = (*classes_)[identifier];
-    const auto after = std::lower_bound(places.begin(), places.end(), end);
-    return after == places.begin() ? "" : NameAt(after[-1]);
-  }
-
-  // Finds each "class A" and "A = class".
-  void IndexClasses() {
-    constexpr std::string_view kKeyword = "class";
-    classes_.emplace();
-    for (size_t at = 0; (at = text_.find(kKeyword, at)) != text_.npos; at += kKeyword.size()) {
-      size_t start = at + kKeyword.size() + 1;
-      size_t end = start;
-      if (text_[start - 1] == ' ') {
-        while (IsIdentifierPart(text_[end])) ++end;
-        (*classes_)[text_.substr(start, end - start)].push_back(start);
-      }
-      if (at == 0) continue;
-      start = end = text_.find_last_not_of(" =", at - 1) + 1;
-      if (text_.find_first_not_of(' ', end) == at) continue;
-      while (start > 0 && IsIdentifierPart(text_[start - 1])) --start;
-      (*classes_)[text_.substr(start, end - start)].push_back(start);
-    }
-  }
-
-  SourceMap map_;
-  std::string text_;  // One char for each UTF-16 unit, so that columns index it.
-  std::vector<size_t> line_starts_ = {0};
-  std::optional<absl::flat_hash_map<std::string, std::vector<size_t>>> classes_;
-};
 
 class SourceMapper {
  public:
@@ -165,34 +25,27 @@ class SourceMapper {
   }
 
  private:
-  static Position FromZero(int line, int column) { return {line - 1, std::max(column - 1, 0)}; }
-
   FrameId MapFrame(Profile::Frame frame) {
     const Profile::Function& function = profile_[frame.function];
     MappedScript* script = scripts_[IndexOf(function.script)].get();
-    const Position start = FromZero(function.line, function.column);
-    const SourceMap::Segment* origin = script ? script->map().Find(start) : nullptr;
+    const std::optional<MappedScript::Origin> origin =
+        script ? script->MapFunction(function.name, {function.line, function.column})
+               : std::nullopt;
     if (!origin) {
       frame.function = importer_.Import(frame.function);
       return builder_.AddFrame(frame);
     }
-    const Profile::Script& source = script->map().source(*origin);
-    frame.function = builder_.AddFunction({.name = script->OriginalName(function.name, start),
-                                           .kind = function.kind,
-                                           .script = builder_.AddScript(source.url, source.source),
-                                           .line = origin->original.line + 1,
-                                           .column = origin->original.column + 1});
-    if (frame.line != kNoPosition) {
-      // A line alone says nothing in minified code, so it maps to where the function starts.
-      const SourceMap::Segment* place =
-          script->map().Find(frame.column == kNoPosition && frame.line == function.line
-                                 ? start
-                                 : FromZero(frame.line, frame.column));
-      const bool in_same_file = place && place->source == origin->source;
-      frame.line = in_same_file ? place->original.line + 1 : kNoPosition;
-      frame.column = in_same_file ? place->original.column + 1 : kNoPosition;
-    }
-    return builder_.AddFrame(frame);
+    const FunctionId original = builder_.AddFunction(
+        {.name = origin->name,
+         .kind = function.kind,
+         .script = builder_.AddScript(origin->script->url, origin->script->source),
+         .line = origin->place.line,
+         .column = origin->place.column});
+    // A line alone says nothing in minified code, so it maps to where the function starts.
+    const MappedScript::Place place = frame.column == kNoPosition && frame.line == function.line
+                                          ? origin->place
+                                          : script->MapPlace(*origin, {frame.line, frame.column});
+    return builder_.AddFrame({original, frame.tier, place.line, place.column});
   }
 
   const Profile& profile_;
@@ -200,23 +53,6 @@ class SourceMapper {
   ProfileBuilder builder_;
   ProfileImporter importer_;
 };
-
-std::unique_ptr<MappedScript> FindMap(const Profile::Script& script,
-                                      std::vector<std::string>* warnings) {
-  const std::shared_ptr<const std::string> source = SourceOf(script);
-  if (!source) return nullptr;
-  const std::string_view url = FindSourceMappingUrl(*source);
-  const std::string path = PathOfUrl(script.url);
-  // A "hidden" map lies beside its script without a comment that names it.
-  const std::string beside = std::string(FileNameOf(UrlOfPath(path))) + ".map";
-  absl::StatusOr<SourceMap> map = LoadSourceMap(url.empty() ? beside : url, path);
-  if (map.ok()) return std::make_unique<MappedScript>(*std::move(map), WithoutBom(*source));
-  if (warnings && !(url.empty() && absl::IsNotFound(map.status()))) {
-    warnings->push_back(
-        OneLine(absl::StrCat("ignoring the source map of ", path, ": ", map.status().message())));
-  }
-  return nullptr;
-}
 
 }  // namespace
 }  // namespace tickvm::exporter
@@ -226,7 +62,7 @@ std::optional<tickvm::Profile> tickvm::ApplySourceMaps(const Profile& profile,
   std::vector<std::unique_ptr<exporter::MappedScript>> scripts;
   bool any = false;
   for (const Profile::Script& script : profile.scripts()) {
-    any |= scripts.emplace_back(exporter::FindMap(script, warnings)) != nullptr;
+    any |= scripts.emplace_back(exporter::MappedScript::Find(script, warnings)) != nullptr;
   }
   if (!any) return std::nullopt;
   return exporter::SourceMapper(profile, std::move(scripts)).Map();

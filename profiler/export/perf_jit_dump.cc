@@ -14,6 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "profiler/export/files.h"
+#include "profiler/export/mapped_script.h"
 #include "profiler/export/text.h"
 #include "tickvm/code_listener.h"
 
@@ -43,26 +44,41 @@ static std::string Frame(Record record, const std::string& body) {
   return Pack(record, static_cast<uint32_t>(kRecordHeaderSize + body.size()), Now()) + body;
 }
 
-static std::string SymbolName(const CodeInfo& code) {
+// What perf shows for a piece of code.
+struct Symbol {
+  std::string name;
+  std::string file{};
+  std::vector<LineEntry> lines{};
+};
+
+static Symbol ScriptSymbol(const CodeInfo& code, exporter::MappedScript* map) {
   const FunctionInfo& function = *code.function;
-  if (!function.script) return exporter::OneLine(function.name);
-  return exporter::OneLine(absl::StrCat("JS:", code.kind == CodeKind::kOptimized ? "*" : "^",
-                                        function.name, " ", function.script->url, ":",
-                                        function.line, ":", function.column));
+  const Profile::Script generated{function.script->url, nullptr};
+  exporter::MappedScript::Origin origin{
+      function.name, &generated, {function.line, function.column}};
+  std::vector<LineEntry> lines;
+  if (code.positions) lines = code.positions->Decode();
+  if (const auto mapped = map ? map->MapFunction(origin.name, origin.place) : std::nullopt) {
+    origin = *mapped;
+    for (LineEntry& entry : lines)
+      entry.line = map->MapPlace(origin, {entry.line, entry.column}).line;
+  }
+  std::erase_if(lines, [](const LineEntry& entry) { return entry.line == kNoPosition; });
+  const std::string file = exporter::PathOfUrl(origin.script->url);
+  return {absl::StrCat("JS:", code.kind == CodeKind::kOptimized ? "*" : "^", origin.name, " ", file,
+                       ":", origin.place.line, ":", origin.place.column),
+          file, std::move(lines)};
 }
 
-static std::string DebugInfoRecord(AddressRange range, const CodeInfo& code) {
-  if (!code.positions || !code.function->script) return "";
-  std::vector<LineEntry> lines = code.positions->Decode();
-  std::erase_if(lines, [](const LineEntry& entry) { return entry.line == kNoPosition; });
+static std::string DebugInfoRecord(AddressRange range, Symbol symbol) {
+  std::vector<LineEntry>& lines = symbol.lines;
   if (lines.empty()) return "";
   // perf ends the line table at its last entry, so that one stands at the end of the code.
   lines.push_back({static_cast<uint32_t>(range.size()), lines.back().line});
-  const std::string file = exporter::PathOfUrl(code.function->script->url);
   std::string body = Pack(uint64_t{range.start}, uint64_t{lines.size()});
   for (const LineEntry& entry : lines) {
     body += Pack(uint64_t{range.start + entry.code_offset}, entry.line, /*discriminator*/ 0);
-    body.append(file.c_str()).push_back('\0');
+    body.append(symbol.file.c_str()).push_back('\0');
   }
   return Frame(Record::kDebugInfo, body);
 }
@@ -106,9 +122,12 @@ class PerfJitDump::Writer final : public CodeListener {
     const Load load = loads_[range.start] = {range.size(), next_index_++};
     std::string body = jitdump::Pack(process_, gettid(), uint64_t{range.start},
                                      uint64_t{range.start}, load.size, load.index);
-    body.append(jitdump::SymbolName(code)).push_back('\0');
+    const jitdump::Symbol symbol = code.function->script
+                                       ? jitdump::ScriptSymbol(code, MapOf(code.function->script))
+                                       : jitdump::Symbol{code.function->name};
+    body.append(exporter::OneLine(symbol.name)).push_back('\0');
     body.append(reinterpret_cast<const char*>(range.start), range.size());
-    Write(jitdump::DebugInfoRecord(range, code) + jitdump::Frame(jitdump::Record::kLoad, body));
+    Write(jitdump::DebugInfoRecord(range, symbol) + jitdump::Frame(jitdump::Record::kLoad, body));
   }
 
   void OnCodeMoved(Address from, Address to) override {
@@ -128,6 +147,15 @@ class PerfJitDump::Writer final : public CodeListener {
     uint64_t index = 0;
   };
 
+  exporter::MappedScript* MapOf(const std::shared_ptr<const ScriptInfo>& script) {
+    const auto [it, added] = maps_.try_emplace(script->url);
+    if (added) {
+      it->second = exporter::MappedScript::Find({script->url, {script, &script->source}},
+                                                /*warnings=*/nullptr);
+    }
+    return it->second.get();
+  }
+
   void Write(const std::string& bytes) {
     if (error_ == 0 && getpid() == process_) error_ = exporter::WriteAll(fd_, bytes);
   }
@@ -139,6 +167,7 @@ class PerfJitDump::Writer final : public CodeListener {
   int error_ = 0;
   uint64_t next_index_ = 0;
   absl::flat_hash_map<Address, Load> loads_;
+  absl::flat_hash_map<std::string, std::unique_ptr<exporter::MappedScript>> maps_;  // By URL.
   std::optional<CodeSubscription> subscription_;
 };
 

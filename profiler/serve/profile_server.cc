@@ -35,6 +35,8 @@ using ErrorCode = boost::system::error_code;
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t kMaxConnections = 16;
+constexpr std::string_view kBusyReply =
+    "HTTP/1.1 503 Too Many Connections\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
 constexpr size_t kMaxHeaderSize = 8 << 10;
 constexpr size_t kMaxMessageSize = 64 << 10;
 constexpr std::chrono::seconds kRequestTimeout(5);
@@ -208,6 +210,9 @@ class ProfileServer::Listener {
       fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
       if (connections.size() < serve::kMaxConnections) {
         connections.emplace_back(std::move(socket), *router_);
+      } else {
+        send(socket.native_handle(), serve::kBusyReply.data(), serve::kBusyReply.size(),
+             MSG_DONTWAIT | MSG_NOSIGNAL);
       }
     } catch (const std::runtime_error&) {
       // Out of descriptors or threads. The host goes on, and the client may try again.

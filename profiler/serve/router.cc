@@ -90,9 +90,10 @@ bool Router::AcceptsHost(const std::string& header) const {
       std::any_of(options_.allowed_hosts.begin(), options_.allowed_hosts.end(), is_host)) {
     return true;
   }
-  in6_addr address;
-  return host != "0.0.0.0" && (inet_pton(AF_INET, host.c_str(), &address) == 1 ||
-                               inet_pton(AF_INET6, host.c_str(), &address) == 1);
+  in6_addr address{};
+  return (inet_pton(AF_INET, host.c_str(), &address) == 1 ||
+          inet_pton(AF_INET6, host.c_str(), &address) == 1) &&
+         !IN6_IS_ADDR_UNSPECIFIED(&address);
 }
 
 std::string Router::TargetList(const std::string& host_header) const {
