@@ -69,6 +69,10 @@ absl::StatusOr<ReadCounts> LogReader::Run() {
   FlushCutRecord();
   const absl::Status& status = input_.status();
   if (!status.ok() && !absl::IsDataLoss(status)) return status;
+  if (!recognized_ && input_.lines_read() == 0 &&
+      input_.Peek().find('\r') != std::string_view::npos) {
+    return refuse("its lines end in CR alone, not LF or CRLF");
+  }
   if (!recognized_) return refuse("it has none of the records that `--prof` writes");
 
   if (!status.ok()) Warn(std::string(status.message()));

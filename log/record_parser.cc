@@ -120,7 +120,8 @@ absl::Status RecordParser::Parse(std::string_view line) {
   const auto is_name_character = [](char c) {
     return absl::ascii_isalnum(c) || c == '-' || c == '_';
   };
-  if (std::all_of(record.begin(), record.end(), is_name_character)) return absl::OkStatus();
+  const std::string_view name = record.substr(0, record.find_last_not_of(" \t") + 1);
+  if (std::all_of(name.begin(), name.end(), is_name_character)) return absl::OkStatus();
   fields.Fail("is not a record", line);
   return absl::InvalidArgumentError(fields.error());
 }

@@ -253,10 +253,10 @@ TEST_F(ReadingTest, RefusesALineOverTheLimit) {
 
 TEST_F(ReadingTest, AFileAsUsersSaveItGivesTheCleanReport) {
   const std::string clean = Process(kLog).out;
-  for (const std::string& log :
-       {absl::StrReplaceAll(kLog, {{"\n", "\r\n"}}), "\xEF\xBB\xBF" + kLog,
-        "\n" + absl::StrReplaceAll(kLog, {{"\n", "\n\n \n"}}), kLog.substr(0, kLog.size() - 1),
-        kLog + "script-source,1,a," + std::string(3 << 20, 'x') + "\n"}) {
+  for (const std::string& log : {absl::StrReplaceAll(kLog, {{"\n", "\r\n"}}), "\xEF\xBB\xBF" + kLog,
+                                 "\n" + absl::StrReplaceAll(kLog, {{"\n", "\n\n \n"}}),
+                                 kLog.substr(0, kLog.size() - 1), kLog + "shared-library-end \n",
+                                 kLog + "script-source,1,a," + std::string(3 << 20, 'x') + "\n"}) {
     const Outcome outcome = Process(log);
     EXPECT_EQ(outcome.out, clean);
     EXPECT_THAT(outcome.err, IsEmpty());
@@ -301,6 +301,7 @@ TEST_F(ReadingTest, RefusesWhatIsNoTickLog) {
     EXPECT_THAT(outcome.err, HasSubstr("test.log is not a tick log"));
     EXPECT_THAT(outcome.out, IsEmpty());
   }
+  EXPECT_THAT(Process(absl::StrReplaceAll(kLog, {{"\n", "\r"}})).err, HasSubstr("CR alone"));
   EXPECT_THAT(Process("tickvm-log,2,whatever\n").err, HasSubstr("version 2"));
 }
 

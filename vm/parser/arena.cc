@@ -12,8 +12,17 @@ void Arena::Grow(size_t size) {
   if (chunk.size < size) {
     chunk.size = std::max(size, kFirstChunkSize << std::min(index, kDoublings));
     chunk.memory = std::make_unique_for_overwrite<std::byte[]>(chunk.size);
+    ASAN_POISON_MEMORY_REGION(chunk.memory.get(), chunk.size);
   }
   top_ = {index + 1, chunk.memory.get(), chunk.memory.get() + chunk.size};
+}
+
+void Arena::Rewind(const Mark& mark) {
+  ASAN_POISON_MEMORY_REGION(mark.next, mark.end - mark.next);
+  for (size_t i = mark.chunks_in_use; i < top_.chunks_in_use; ++i) {
+    ASAN_POISON_MEMORY_REGION(chunks_[i].memory.get(), chunks_[i].size);
+  }
+  top_ = mark;
 }
 
 }  // namespace tickvm::parser

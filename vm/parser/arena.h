@@ -1,6 +1,8 @@
 // Bump allocation for objects without destructors, which are freed together or rolled back.
 #pragma once
 
+#include <absl/base/config.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -10,8 +12,16 @@
 #include <type_traits>
 #include <vector>
 
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size)
+#endif
+
 namespace tickvm::parser {
 
+// Under AddressSanitizer, memory that is not allocated is poisoned.
 class Arena {
  public:
   struct Mark {
@@ -33,6 +43,7 @@ class Arena {
     if (size > static_cast<size_t>(top_.end - top_.next)) Grow(size);
     T* result = reinterpret_cast<T*>(top_.next);
     top_.next += size;
+    ASAN_UNPOISON_MEMORY_REGION(result, size);
     return result;
   }
 
@@ -45,7 +56,7 @@ class Arena {
 
   Mark mark() const { return top_; }
   // Frees, for reuse, all that was allocated after `mark`.
-  void Rewind(const Mark& mark) { top_ = mark; }
+  void Rewind(const Mark& mark);
 
  private:
   static constexpr size_t kAlignment = 8;

@@ -198,9 +198,8 @@ void ScopeAnalyzer::RecordDirectEval(bool is_strict) {
   if (is_strict) return;
   // The vars of an eval in a script or in another sloppy eval go where that code's own do.
   AnalyzedScope* scope = VarScope();
-  if (scope->kind >= ScopeKind::kFunction && scope->dynamic_object == nullptr) {
-    scope->dynamic_object = AddVariable(scope, names_.dynamic_object, VariableMode::kHidden);
-  }
+  // Nothing is allocated here: the call may be in an arrow's head, whose first tree is rolled back.
+  scope->receives_eval_vars = scope->kind >= ScopeKind::kFunction;
 }
 
 std::span<const FreeName> ScopeAnalyzer::DropTree(Function* function, const Arena::Mark& mark) {

@@ -30,6 +30,7 @@ struct AnalyzedScope : Scope {
   uint32_t first_block_function = 0;
   uint32_t registers_in_use = 0;
   bool contains_eval = false;
+  bool receives_eval_vars = false;
   // A function body or catch block may not redeclare the parameters in the scope around it.
   bool excludes_outer_names = false;
   Variable* last_variable = nullptr;

@@ -30,6 +30,9 @@ Scope* ScopeAnalyzer::Close() {
   AnalyzedScope* parent = ends_function && function->home_object != nullptr
                               ? scope->parent()->parent()
                               : scope->parent();
+  if (scope->receives_eval_vars) {
+    scope->dynamic_object = Declare(names_.dynamic_object, VariableMode::kHidden);
+  }
   if (block_functions_.size() > scope->first_block_function) HoistBlockFunctions();
   if (ends_function) DeclareImplicitVariables();
   if (IsInSloppyEval()) PlaceEvalVars();
