@@ -8,20 +8,9 @@
 const { execFileSync, spawnSync } = require('child_process');
 const fs = require('fs');
 const path = require('path');
+const { home, node, printRow, record, tickproc } = require('./support.cjs');
 
-const node = process.env.NODE ?? 'node';
-const build = path.resolve(process.env.BUILD ?? path.join(__dirname, '../../build'));
-const tickproc = path.join(build, 'bin/tickproc');
-const home = path.join(build, 'bench/tickproc');
-const typescript = path.join(home, 'node_modules/typescript');
 const TICKPROC_RUNS = 5;
-
-function record(name, seconds, microseconds) {
-  const log = path.join(home, name);
-  execFileSync(node, ['--prof', `--prof-sampling-interval=${microseconds}`, '--no-logfile-per-isolate',
-    `--logfile=${log}`, path.join(__dirname, 'compile_typescript.cjs'), typescript, seconds]);
-  return log;
-}
 
 function measure(...command) {
   const start = performance.now();
@@ -36,10 +25,6 @@ function measure(...command) {
 function measureTickproc(log) {
   const runs = Array.from({ length: TICKPROC_RUNS }, () => measure(tickproc, log));
   return runs.sort((a, b) => a.seconds - b.seconds)[TICKPROC_RUNS >> 1];
-}
-
-function printRow(...cells) {
-  console.log(cells.map((cell, i) => (i === 0 ? cell.padEnd(7) : String(cell).padStart(12))).join(''));
 }
 
 function report(name, log, theirs) {
@@ -80,9 +65,6 @@ const unknown = chosen.find((name) => !Object.hasOwn(rows, name));
 if (unknown !== undefined) {
   console.error(`There is no row "${unknown}"; choose from ${Object.keys(rows).join(', ')}.`);
   process.exit(2);
-}
-if (!fs.existsSync(typescript)) {
-  execFileSync('npm', ['install', '--silent', '--prefix', home, 'typescript@5.4.5'], { stdio: 'inherit' });
 }
 console.log(`tickproc beside Node ${execFileSync(node, ['--version'], { encoding: 'utf8' })}`);
 printRow('log', 'MB', 'ticks', 'tickproc s', 'MB/s', 'tickproc MB', 'Node s', 'Node MB', 'speed', 'memory');
