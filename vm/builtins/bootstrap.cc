@@ -108,6 +108,12 @@ void InstallBuiltins(Isolate& vm) {
   InstallDataView(vm);
   InstallProxy(vm);
   InstallReflect(vm);
+  InstallBigInt(vm);
+  InstallJson(vm);
+  InstallCollections(vm);
+  InstallWeakRef(vm);
+  InstallPromise(vm);
+  InstallPromiseCombinators(vm);
 }
 
 }  // namespace tickvm::js

@@ -41,6 +41,12 @@ struct FixedArray : Cell {
   uint64_t length;
 };
 
+// A zeroed T: a subclass of FixedArray that names its entries, as any cell names its fields.
+template <typename T>
+T* NewRecord(Isolate& vm) {
+  return static_cast<T*>(FixedArray::New(vm, (sizeof(T) - sizeof(FixedArray)) / kWordSize));
+}
+
 // A context is a FixedArray whose first entry is the enclosing context.
 inline constexpr uint32_t kContextParentIndex = 0;
 inline constexpr uint32_t kContextFirstSlotIndex = 1;

@@ -8,6 +8,7 @@
 #include "vm/heap/heap.h"
 #include "vm/isolate.h"
 #include "vm/objects/array.h"
+#include "vm/objects/hashing.h"
 #include "vm/objects/own_property.h"
 
 namespace tickvm::js {
@@ -114,8 +115,8 @@ uint32_t JSObject::IdentityHash() {
   if (overflow->shape_id == ShapeId{}) [[unlikely]] {
     Isolate& vm = isolate();
     if (*overflow == vm.empty_fixed_array) overflow = FixedArray::New(vm, 0);
-    const uint64_t mixed = ++vm.extension<IdentityHashes>().count * 0x9E37'79B9'7F4A'7C15;
-    overflow->shape_id = static_cast<ShapeId>(mixed >> 32 | uint32_t{1} << 31);
+    const uint64_t serial = ++vm.extension<IdentityHashes>().count;
+    overflow->shape_id = static_cast<ShapeId>(FinishHash(MixIntoHash(0, serial)));
   }
   return static_cast<uint32_t>(overflow->shape_id);
 }

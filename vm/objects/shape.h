@@ -82,6 +82,8 @@ class Shape : public Native<Shape> {
   Shape* WithVirtualProperty(PropertyKey key, Attributes attributes, VirtualProperty which);
   // The same, or null if the object should become a dictionary instead.
   Shape* TryWithProperty(PropertyKey key, Attributes attributes, KeyOrigin origin);
+  // The same, or null if no object has gone that way yet.
+  Shape* FindTransition(PropertyKey key, Attributes attributes) const;
   Shape* WithoutExtensibility();
   // The shared shape from before `key` was added, if that was the last change; else null.
   Shape* WithoutLastProperty(PropertyKey key) const { return key == added_ ? parent_ : nullptr; }
@@ -129,7 +131,6 @@ class Shape : public Native<Shape> {
   struct Transitions;
 
   Shape* NewLike() const;
-  Shape* FindTransition(PropertyKey key, Attributes attributes) const;
   Shape* AddTransition(PropertyKey key, PropertyInfo info);
   template <typename Visitor>
   void ForEachChild(Visitor visit) const;

@@ -9,6 +9,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -115,20 +117,45 @@ Value KeyToValue(Isolate& vm, PropertyKey key);
 // drops what is appended, and Finish() throws.
 class StringBuilder {
  public:
-  void Append(StringView text);
+  StringBuilder() = default;
+  StringBuilder(const StringBuilder&) = delete;
+  StringBuilder& operator=(const StringBuilder&) = delete;
+
+  void Append(StringView text) {
+    if (text.two_byte || length_ + text.length > latin1_capacity_) return AppendSlow(text);
+    std::memcpy(units_ + length_, text.data, text.length);
+    length_ += text.length;
+  }
   void Append(String* string) { Append(string->View()); }
-  void Append(std::string_view latin1);
-  void AppendCodeUnit(char16_t unit);
+  void Append(std::string_view latin1) {
+    Append(StringView{latin1.data(), static_cast<uint32_t>(latin1.size()), false});
+  }
+  void AppendCodeUnit(char16_t unit) {
+    if (unit > 0xFF || length_ >= latin1_capacity_) return AppendSlow({&unit, 1, true});
+    units_[length_++] = static_cast<Latin1>(unit);
+  }
   void AppendCodePoint(char32_t code_point);
-  size_t length() const { return two_byte_ ? utf16_.size() : latin1_.size(); }
+  size_t length() const { return length_; }
+  // Valid until the next append.
+  StringView View() const { return {units_, static_cast<uint32_t>(length_), two_byte_}; }
   bool overflowed() const { return overflowed_; }
   Result<String*> Finish(Isolate& vm);
 
  private:
-  std::string latin1_;
-  std::u16string utf16_;
+  static constexpr size_t kInlineBytes = 256;
+
+  void AppendSlow(StringView text);
+  void Reallocate(size_t capacity, bool two_byte);
+
+  Latin1* units_ = inline_units_;
+  size_t length_ = 0;
+  size_t capacity_ = kInlineBytes;
+  // The same, or zero once the text is UTF-16.
+  size_t latin1_capacity_ = kInlineBytes;
   bool two_byte_ = false;
   bool overflowed_ = false;
+  std::unique_ptr<Latin1[]> owned_units_;
+  Latin1 inline_units_[kInlineBytes];
 };
 
 }  // namespace tickvm::js

@@ -1,43 +1,43 @@
 #include <unicode/utf16.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "vm/objects/string.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {
+namespace {
 
-void StringBuilder::Append(StringView text) {
-  const size_t start = length();
-  overflowed_ = overflowed_ || start + text.length > String::kMaxLength;
-  if (overflowed_) return;
-  if (!two_byte_) {
-    if (!text.two_byte) {
-      latin1_.append(static_cast<const char*>(text.data), text.length);
-      return;
-    }
-    if (FitsLatin1(text)) {
-      latin1_.append(text.utf16().begin(), text.utf16().end());
-      return;
-    }
-    utf16_.resize(start);
-    CopyUnits(ViewOf(latin1_), utf16_.data());
-    latin1_ = std::string();
-    two_byte_ = true;
-  }
-  utf16_.resize(start + text.length);
-  CopyUnits(text, utf16_.data() + start);
+void CopyToBuffer(StringView text, Latin1* buffer, size_t offset, bool two_byte) {
+  if (two_byte) return CopyUnits(text, reinterpret_cast<char16_t*>(buffer) + offset);
+  CopyUnits(text, buffer + offset);
 }
 
-void StringBuilder::Append(std::string_view latin1) { Append(ViewOf(latin1)); }
+}  // namespace
 
-void StringBuilder::AppendCodeUnit(char16_t unit) {
-  if (length() >= String::kMaxLength || (!two_byte_ && unit > 0xFF)) {
-    Append(StringView{&unit, 1, true});
-  } else if (two_byte_) {
-    utf16_.push_back(unit);
-  } else {
-    latin1_.push_back(static_cast<char>(unit));
+void StringBuilder::Reallocate(size_t capacity, bool two_byte) {
+  auto buffer = std::make_unique_for_overwrite<Latin1[]>(capacity << two_byte);
+  CopyToBuffer(View(), buffer.get(), 0, two_byte);
+  owned_units_ = std::move(buffer);
+  units_ = owned_units_.get();
+  two_byte_ = two_byte;
+  capacity_ = capacity;
+  latin1_capacity_ = two_byte ? 0 : capacity;
+}
+
+void StringBuilder::AppendSlow(StringView text) {
+  const size_t end = length_ + text.length;
+  overflowed_ = overflowed_ || end > String::kMaxLength;
+  if (overflowed_) return;
+  const bool two_byte = two_byte_ || !FitsLatin1(text);
+  if (end > capacity_) {
+    Reallocate(std::clamp<size_t>(2 * capacity_, end, String::kMaxLength), two_byte);
+  } else if (two_byte != two_byte_) {
+    Reallocate(capacity_, two_byte);
   }
+  CopyToBuffer(text, units_, std::exchange(length_, end), two_byte);
 }
 
 void StringBuilder::AppendCodePoint(char32_t code_point) {
@@ -48,7 +48,7 @@ void StringBuilder::AppendCodePoint(char32_t code_point) {
 
 Result<String*> StringBuilder::Finish(Isolate& vm) {
   if (overflowed_) return ThrowRangeError(vm, "Invalid string length");
-  return two_byte_ ? String::FromUtf16(vm, utf16_) : String::FromLatin1(vm, latin1_);
+  return String::New(vm, View());
 }
 
 }  // namespace tickvm::js

@@ -1,5 +1,7 @@
 #include "vm/objects/string_units.h"
 
+#include "vm/objects/hashing.h"
+
 namespace tickvm::js {
 namespace {
 
@@ -15,11 +17,6 @@ uint64_t FourUnits(const Unit* units) {
     const uint64_t pairs = (bytes | uint64_t{bytes} << 16) & 0x0000'FFFF'0000'FFFF;
     return (pairs | pairs << 8) & 0x00FF'00FF'00FF'00FF;
   }
-}
-
-uint64_t MixIntoHash(uint64_t state, uint64_t word) {
-  const __uint128_t product = static_cast<__uint128_t>(state ^ word) * 0x9DDF'EA08'EB38'2D69;
-  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
 // The union of all their bits, gathered a word at a time.
@@ -64,7 +61,7 @@ uint32_t HashUnits(StringView text) {
     for (; i < units.size(); ++i) rest = rest << 16 | units[i];
     return MixIntoHash(state, rest);
   });
-  return static_cast<uint32_t>(hash ^ hash >> 32) | uint32_t{1} << 31;
+  return FinishHash(hash);
 }
 
 std::optional<uint32_t> ParseArrayIndex(StringView text) {

@@ -30,14 +30,20 @@ Result<JSPromise*> ToPromise(Isolate& vm, Handle<> value);
 using Continuation = Result<void> (*)(Isolate& vm, Handle<> data, Handle<> value, bool rejected);
 // Queues `continuation` when `promise` settles, with no function objects or derived promise.
 void WhenSettled(Isolate& vm, JSPromise* promise, Continuation continuation, Value data);
-// `promise.then(...)`, settling `derived` unless that is null.
+// `promise.then(...)`. `derived` is the capability to settle, which a JSPromise is, or null.
 void PerformPromiseThen(Isolate& vm, JSPromise* promise, Value on_fulfilled, Value on_rejected,
-                        JSPromise* derived);
+                        Cell* derived);
+// The `data` of the WhenSettled(continuation) that waits for `promise`, directly or through the
+// promises that depend on it; the hole if there is none.
+Value FindWaiter(JSPromise* promise, Continuation continuation);
 
 void EnqueueJob(Isolate& vm, Continuation job, Value data, Value value);
 // Runs jobs until none is left, or one throws.
 Result<void> RunJobs(Isolate& vm);
 // The oldest promise that was rejected and still has no handler, once; or null.
 JSPromise* TakeUnhandledRejection(Isolate& vm);
+// Keeps `value` alive until the queue is next empty. `stamp` begins as zero, and lets repeated
+// calls for one value cost nothing.
+void KeepUntilJobsEnd(Isolate& vm, Value value, uint64_t& stamp);
 
 }  // namespace tickvm::js
