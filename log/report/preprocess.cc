@@ -44,16 +44,17 @@ class PrettyJson : public rapidjson::PrettyWriter<rapidjson::StringBuffer> {
 };
 
 // JSON lets DEL and the C1 controls stand raw, and a terminal would obey them.
-void WriteWithControlsEscaped(std::string_view json, std::ostream& out) {
+void WriteWithControlsEscaped(std::string_view json, exporter::Output& out) {
   size_t written = 0;
   for (size_t i = 0; i < json.size(); ++i) {
     const uint8_t byte = json[i];
     const bool is_c1 = byte >= 0x80 && byte < 0xA0 && i > 0 && json[i - 1] == '\xC2';
     if (byte != 0x7F && !is_c1) continue;
-    out << json.substr(written, (is_c1 ? i - 1 : i) - written) << absl::StrFormat("\\u%04x", byte);
+    out.Write(json.substr(written, (is_c1 ? i - 1 : i) - written));
+    out.Write(absl::StrFormat("\\u%04x", byte));
     written = i + 1;
   }
-  out << json.substr(written);
+  out.Write(json.substr(written));
 }
 
 const char* PreprocessedKind(CodeState state) {
@@ -61,10 +62,12 @@ const char* PreprocessedKind(CodeState state) {
   return kKinds[static_cast<int>(state)];
 }
 
+using TemporaryFile = std::shared_ptr<std::FILE>;
+
 class Preprocessor final : public RecordHandler {
  public:
-  Preprocessor(SymbolizerOptions symbols, std::FILE* ticks)
-      : symbolizer_(std::move(symbols)), ticks_(ticks) {}
+  Preprocessor(SymbolizerOptions symbols, TemporaryFile ticks)
+      : symbolizer_(std::move(symbols)), ticks_(std::move(ticks)) {}
 
   void OnLibrary(const SharedLibrary& library) override;
   void OnLibraryUnload(Address start) override { symbolizer_.RemoveLibrary(start); }
@@ -77,7 +80,8 @@ class Preprocessor final : public RecordHandler {
   void OnDeopt(const DeoptRecord& record) override;
   void OnTick(const TickRecord& record) override;
 
-  absl::Status Write(std::ostream& out);
+  absl::Status CheckWritable() const;
+  void Write(exporter::Output& out) const;
 
  private:
   using Index = uint32_t;
@@ -117,7 +121,7 @@ class Preprocessor final : public RecordHandler {
   void WriteScripts(PrettyJson& json) const;
 
   Symbolizer symbolizer_;
-  std::FILE* ticks_;
+  TemporaryFile ticks_;
   bool has_ticks_ = false;
   rapidjson::StringBuffer tick_buffer_;
 
@@ -226,8 +230,8 @@ void Preprocessor::OnTick(const TickRecord& record) {
     }
   });
   json.EndObject();
-  std::fputs(std::exchange(has_ticks_, true) ? ",\n    " : "    ", ticks_);
-  std::fwrite(tick_buffer_.GetString(), 1, tick_buffer_.GetSize(), ticks_);
+  std::fputs(std::exchange(has_ticks_, true) ? ",\n    " : "    ", ticks_.get());
+  std::fwrite(tick_buffer_.GetString(), 1, tick_buffer_.GetSize(), ticks_.get());
 }
 
 void Preprocessor::WriteCode(const Code& code, PrettyJson& json) {
@@ -287,20 +291,25 @@ void Preprocessor::WriteScripts(PrettyJson& json) const {
   json.EndArray();
 }
 
-absl::Status Preprocessor::Write(std::ostream& out) {
+absl::Status Preprocessor::CheckWritable() const {
   constexpr uint32_t kMaxScriptId = 10'000'000;
   if (!scripts_.empty() && scripts_.rbegin()->first > kMaxScriptId) {
     return absl::OutOfRangeError(absl::StrCat("script id ", scripts_.rbegin()->first,
                                               " is over this format's limit of ", kMaxScriptId));
   }
-  if (std::fflush(ticks_) != 0 || std::ferror(ticks_)) {
+  if (std::fflush(ticks_.get()) != 0 || std::ferror(ticks_.get())) {
     return absl::ErrnoToStatus(errno, "cannot write a temporary file");
   }
+  return absl::OkStatus();
+}
+
+void Preprocessor::Write(exporter::Output& out) const {
   const auto write_value = [&out](const char* before, const auto& fill) {
     rapidjson::StringBuffer buffer;
     PrettyJson json(buffer);
     fill(json);
-    WriteWithControlsEscaped({buffer.GetString(), buffer.GetSize()}, out << before);
+    out.Write(before);
+    WriteWithControlsEscaped({buffer.GetString(), buffer.GetSize()}, out);
   };
 
   write_value("{\n  \"code\": ", [this](PrettyJson& json) {
@@ -315,28 +324,29 @@ absl::Status Preprocessor::Write(std::ostream& out) {
       json.EndObject();
     });
   });
-  out << ",\n  \"ticks\": [\n";
-  std::rewind(ticks_);
+  out.Write(",\n  \"ticks\": [\n");
+  std::rewind(ticks_.get());
   char chunk[1 << 16];
-  while (const size_t size = std::fread(chunk, 1, sizeof chunk, ticks_)) {
-    out << std::string_view(chunk, size);
+  while (const size_t size = std::fread(chunk, 1, sizeof chunk, ticks_.get())) {
+    out.Write({chunk, size});
   }
-  if (has_ticks_) out << '\n';
+  if (has_ticks_) out.Put('\n');
   write_value("  ],\n  \"scripts\": ", [this](PrettyJson& json) { WriteScripts(json); });
-  out << "}\n";
-  return absl::OkStatus();
+  out.Write("}\n");
 }
 
 }  // namespace
 
-absl::Status PreprocessLog(LogInput& input, const ReadOptions& read, SymbolizerOptions symbols,
-                           std::ostream& out) {
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> ticks(std::tmpfile(), close);
+absl::StatusOr<exporter::Producer> PreprocessLog(LogInput& input, const ReadOptions& read,
+                                                 SymbolizerOptions symbols) {
+  std::FILE* const ticks = std::tmpfile();
   if (ticks == nullptr) return absl::ErrnoToStatus(errno, "cannot create a temporary file");
-  Preprocessor preprocessor(std::move(symbols), ticks.get());
-  const absl::StatusOr<ReadCounts> counts = ReadLog(input, read, preprocessor);
-  return counts.ok() ? preprocessor.Write(out) : counts.status();
+  const auto preprocessor =
+      std::make_shared<Preprocessor>(std::move(symbols), TemporaryFile(ticks, std::fclose));
+  const absl::StatusOr<ReadCounts> counts = ReadLog(input, read, *preprocessor);
+  if (!counts.ok()) return counts.status();
+  if (absl::Status status = preprocessor->CheckWritable(); !status.ok()) return status;
+  return exporter::Producer([preprocessor](exporter::Output& out) { preprocessor->Write(out); });
 }
 
 }  // namespace tickvm

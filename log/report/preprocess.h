@@ -2,16 +2,15 @@
 
 #pragma once
 
-#include <ostream>
-
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "log/log_reader.h"
+#include "profiler/export/output.h"
 #include "profiler/symbols/symbolizer.h"
 
 namespace tickvm {
 
-// Writes nothing if the log cannot be read. Ticks wait in a temporary file, not in memory.
-absl::Status PreprocessLog(LogInput& input, const ReadOptions& read, SymbolizerOptions symbols,
-                           std::ostream& out);
+// Reads the log and returns what writes its JSON. Ticks wait in a temporary file, not in memory.
+absl::StatusOr<exporter::Producer> PreprocessLog(LogInput& input, const ReadOptions& read,
+                                                 SymbolizerOptions symbols);
 
 }  // namespace tickvm

@@ -69,7 +69,8 @@ void Fuzz(std::string_view input) {
     Replay(InputOf(input), read, choice, out);
   } else {
     LogInput log = InputOf(input);
-    PreprocessLog(log, read, NoBinaries(), out).IgnoreError();
+    const absl::StatusOr<exporter::Producer> json = PreprocessLog(log, read, NoBinaries());
+    if (json.ok()) out << exporter::ProduceString(*json);
   }
   const std::string text = out.str();
   Require(std::none_of(text.begin(), text.end(),

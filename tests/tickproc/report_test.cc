@@ -351,6 +351,9 @@ TEST_F(CommandTest, ExitsAsNodeDoes) {
 TEST_F(CommandTest, WritesToAFileButNeverOverItsInput) {
   EXPECT_EQ(Process(kLog, {"--output=" + Path("report.txt")}).status, 0);
   EXPECT_EQ(Contents(Path("report.txt")), Process(kLog).out);
+  EXPECT_EQ(Process(kLog, {"--preprocess", "--output=" + Path("v8.json")}).status, 0);
+  EXPECT_EQ(Process("no log\n", {"--preprocess", "--output=" + Path("v8.json")}).status, 1);
+  EXPECT_EQ(Contents(Path("v8.json")), Process(kLog, {"--preprocess"}).out);
   EXPECT_EQ(Process(kLog, {"--output=" + Path("./test.log")}).status, 1);
   EXPECT_EQ(Contents(Path("test.log")), kLog);
 }

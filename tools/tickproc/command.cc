@@ -45,8 +45,10 @@ class TickprocCommand {
  private:
   absl::Status CheckOutput() const;
   absl::StatusOr<LogInput> Open(const std::string& path);
+  absl::StatusOr<LogInput> OpenLog(const std::string& path);
   absl::StatusOr<Profile> LoadProfile(const std::string& path);
   absl::StatusOr<std::vector<Profile>> LoadProfiles();
+  absl::Status Preprocess(std::ostream& out);
   absl::Status Print(std::ostream& out);
   absl::Status PrintLog(const std::string& path, std::ostream& out);
   absl::Status PrintViews(std::ostream& out);
@@ -66,12 +68,13 @@ absl::Status TickprocCommand::Run(std::ostream& out) {
     absl::StatusOr<std::vector<Profile>> profiles = LoadProfiles();
     return profiles.ok() ? Convert(*std::move(profiles), options_.convert) : profiles.status();
   }
-  if (options_.output != "-") {
+  const bool preprocess = options_.job == TickprocOptions::Job::kPreprocess;
+  if (options_.output != "-" && !preprocess) {
     std::ostringstream text;
     const absl::Status status = Print(text);
     return status.ok() ? exporter::WriteWholeFile(options_.output, text.view()) : status;
   }
-  const absl::Status status = Print(out);
+  const absl::Status status = preprocess ? Preprocess(out) : Print(out);
   return out.flush() ? status : absl::UnavailableError("cannot write to standard output");
 }
 
@@ -90,6 +93,14 @@ absl::StatusOr<LogInput> TickprocCommand::Open(const std::string& path) {
   return LogInput::Open(path, [this](uint64_t done, uint64_t total) {
     progress_.Update(done, total, ProgressBar::Clock::now());
   });
+}
+
+absl::StatusOr<LogInput> TickprocCommand::OpenLog(const std::string& path) {
+  absl::StatusOr<LogInput> input = Open(path);
+  if (!input.ok() || !HoldsJson(*input)) return input;
+  return absl::InvalidArgumentError(
+      absl::StrCat(input->name(),
+                   " is not a tick log but JSON. For a .cpuprofile, use --top-down or --format."));
 }
 
 absl::StatusOr<Profile> TickprocCommand::LoadProfile(const std::string& path) {
@@ -134,19 +145,22 @@ absl::Status TickprocCommand::Print(std::ostream& out) {
   return absl::OkStatus();
 }
 
-absl::Status TickprocCommand::PrintLog(const std::string& path, std::ostream& out) {
-  absl::StatusOr<LogInput> input = Open(path);
+absl::Status TickprocCommand::Preprocess(std::ostream& out) {
+  absl::StatusOr<LogInput> input = OpenLog(options_.files.front());
   if (!input.ok()) return input.status();
-  if (HoldsJson(*input)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        input->name(),
-        " is not a tick log but JSON. For a .cpuprofile, use --top-down or --format."));
-  }
-  if (options_.job == TickprocOptions::Job::kPreprocess) {
-    const absl::Status status = PreprocessLog(*input, options_.read, options_.symbols, out);
-    progress_.Erase();
-    return status;
-  }
+  const absl::StatusOr<exporter::Producer> json =
+      PreprocessLog(*input, options_.read, options_.symbols);
+  progress_.Erase();
+  if (!json.ok()) return json.status();
+  if (options_.output != "-") return exporter::WriteWholeFile(options_.output, *json);
+  exporter::Output stream([&out](std::string_view bytes) { out << bytes; });
+  (*json)(stream);
+  return absl::OkStatus();
+}
+
+absl::Status TickprocCommand::PrintLog(const std::string& path, std::ostream& out) {
+  absl::StatusOr<LogInput> input = OpenLog(path);
+  if (!input.ok()) return input.status();
   absl::StatusOr<Tally> tally = TallyLog(*input, options_.read, options_.symbols, options_.tally);
   progress_.Erase();
   if (!tally.ok()) return tally.status();
