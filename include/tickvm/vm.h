@@ -1,0 +1,180 @@
+// A JavaScript VM to embed. docs/embedding.md walks through it.
+//
+// A new VM has the language's built-ins and nothing else: no files, console, timers or process.
+// One thread uses it at a time, though it may pass between threads. Text is UTF-8.
+//
+// What a script throws comes back as a status whose message has the JavaScript stack:
+//
+//   InvalidArgument     a syntax error, with its file, line, column and the line's text
+//   Unknown             any other exception; Thrown() has its value
+//   Cancelled           Terminate() stopped the script
+//   ResourceExhausted   the heap reached its limit
+//
+// No script can catch the last two. The VM is usable after all four.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <typeinfo>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "tickvm/host.h"
+#include "tickvm/value.h"
+
+namespace tickvm {
+
+class ProfiledVm;
+
+enum class JitMode : uint8_t { kWhenHot, kNever, kAlways };
+
+struct VmOptions {
+  static constexpr size_t kMinHeapBytes = size_t{4} << 20;
+  static constexpr size_t kMaxHeapBytes = size_t{6} << 30;
+  static constexpr size_t kMinStackBytes = size_t{64} << 10;
+
+  size_t max_heap_bytes = size_t{4} << 30;
+  // Deeper recursion is a RangeError. A script also leaves the last 256 KB of its thread's stack.
+  size_t max_stack_bytes = size_t{4} << 20;
+  JitMode jit = JitMode::kWhenHot;
+  // Profiles show the functions that await a job as its callers.
+  bool async_stacks = false;
+  // Collects and moves everything as often as possible. Very slow; for testing.
+  bool gc_stress = false;
+  // Without one, every `import` fails.
+  std::shared_ptr<ModuleLoader> module_loader{};
+};
+
+// A property's name, index or symbol, as a parameter.
+class Key {
+ public:
+  Key(std::string_view name) : name_(name) {}
+  Key(const char* name) : name_(name) {}
+  Key(const std::string& name) : name_(name) {}
+  template <std::integral Index>
+  Key(Index index) : value_(index) {}
+  Key(const Value& value) : value_(value) {}
+  Key(const Key&) = delete;
+  Key& operator=(const Key&) = delete;
+
+ private:
+  friend class internal::Engine;
+
+  std::optional<std::string_view> name_;
+  Value value_;
+};
+
+class Vm {
+ public:
+  static absl::StatusOr<std::unique_ptr<Vm>> Create(VmOptions options = {});
+
+  Vm(const Vm&) = delete;
+  Vm& operator=(const Vm&) = delete;
+  // Not while it runs a script.
+  ~Vm();
+
+  // Running code. `url` names the source in stacks and profiles.
+
+  // Gives the value of the script's last expression statement.
+  absl::StatusOr<Value> RunScript(std::string source, std::string url = "");
+  // Gives a promise that settles once the module and its imports have run: see Await().
+  absl::StatusOr<Value> RunModule(std::string source, std::string url);
+  // The namespace object of a module that has been run or imported.
+  std::optional<Value> FindModule(const std::string& url);
+  // A function whose body is `source`, with positions as in that text.
+  absl::StatusOr<Value> CompileFunction(std::string source, std::string url,
+                                        absl::Span<const std::string_view> parameter_names);
+
+  absl::StatusOr<Value> Call(const Value& function, absl::Span<const Value> arguments = {},
+                             const Value& receiver = {});
+  absl::StatusOr<Value> Construct(const Value& constructor, absl::Span<const Value> arguments = {});
+
+  // Jobs. Promise reactions wait in a queue until the host runs them.
+
+  // Runs jobs until none is left, or one throws.
+  absl::Status RunJobs();
+  absl::Status EnqueueJob(const Value& function);
+  // The outcome of `promise`, after running the jobs if it is pending. FailedPrecondition if it is
+  // pending still. Any other value is its own outcome.
+  absl::StatusOr<Value> Await(const Value& promise);
+  // Reports, once, the oldest promise that was rejected and has no handler. OK if there is none.
+  absl::Status TakeUnhandledRejection();
+  // Calls `wait`, which may block, and has profiles show that time as idle.
+  void Idle(const std::function<void()>& wait);
+
+  // Stopping a script. Any thread may call these two.
+
+  // Stops the running script or, if there is none, the next.
+  void Terminate();
+  // Withdraws a request that has not yet stopped a script.
+  void CancelTermination();
+
+  // Making values.
+
+  Value global();
+  Value NewObject();
+  // These fail only past the language's limits, or for a value of another VM.
+  absl::StatusOr<Value> NewString(std::string_view text);
+  absl::StatusOr<Value> NewArray(absl::Span<const Value> elements = {});
+
+  // Profiles and stack traces call it `name`, such as "console.log"; its `name` property is the
+  // part after the last dot. The collector destroys `function` some time after its last use.
+  Value NewFunction(std::string_view name, HostFunction function);
+  // A class, with an empty `prototype` for its methods. See HostCall::NewInstance.
+  Value NewConstructor(std::string_view name, HostFunction construct);
+  // An object that shares the ownership of `object`: see Value::AsHostObject. If the collector
+  // drops the last reference, T's destructor may destroy Values but must not call the VM.
+  template <typename T>
+  Value NewHostObject(std::shared_ptr<T> object) {
+    return NewHostObject(std::move(object), typeid(T));
+  }
+
+  // Properties and conversions, as strict code would do them. They may run getters and the like.
+
+  absl::StatusOr<Value> Get(const Value& object, const Key& key);
+
+  // `value` may be the result of another call, whose failure is then passed on.
+  absl::Status Set(const Value& object, const Key& key, const absl::StatusOr<Value>& value);
+  // Either function may be undefined.
+  absl::Status DefineAccessor(const Value& object, const Key& key, const Value& getter,
+                              const Value& setter = {});
+  absl::Status Delete(const Value& object, const Key& key);
+  // As Object.keys.
+  absl::StatusOr<std::vector<std::string>> Keys(const Value& object);
+  // What iterating over `iterable` gives.
+  absl::StatusOr<std::vector<Value>> ToVector(const Value& iterable);
+  absl::StatusOr<std::string> ToString(const Value& value);
+  absl::StatusOr<double> ToNumber(const Value& value);
+
+  // Exceptions.
+
+  // The status with which a host function throws `value`.
+  absl::Status Throw(const Value& value);
+  // The value that was thrown, if `status` is this VM's latest failure.
+  std::optional<Value> Thrown(const absl::Status& status) const;
+
+  // The heap.
+
+  void CollectGarbage();
+  // Includes garbage that has not been collected yet.
+  size_t heap_bytes() const;
+
+  // For ProfileOptions::only_vm.
+  const ProfiledVm* profiled() const;
+
+ private:
+  Vm();
+  Value NewHostObject(std::shared_ptr<void> object, const std::type_info& type);
+
+  std::unique_ptr<internal::Engine> engine_;
+};
+
+}  // namespace tickvm

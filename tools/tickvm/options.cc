@@ -1,0 +1,183 @@
+#include "tools/tickvm/options.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+
+namespace tickvm::shell {
+namespace {
+
+constexpr char kFooter[] = R"(
+SCRIPT is a classic script, a module if it ends in .mjs, or - for standard input.
+The arguments after it are the script's: see process.argv.
+
+Examples:
+  tickvm --cpu-prof app.js                           a profile for Chrome DevTools
+  tickvm --cpu-prof --cpu-prof-name=app.html app.js  a flame graph
+  tickvm --prof --logfile=app.log app.js             a tick log
+  tickvm --prof-process app.log                      its report; this is tickproc)";
+
+// Adds an option whose value is a whole number from `lowest` to `highest`.
+CLI::Option* AddNumber(CLI::App& app, const std::string& name, const std::string& help,
+                       uint64_t lowest, uint64_t highest, std::function<void(uint64_t)> set) {
+  const auto parse = [=](const std::string& text) {
+    uint64_t number = 0;
+    if (!absl::SimpleAtoi(text, &number) || number < lowest || number > highest) {
+      throw CLI::ValidationError(
+          name, absl::StrCat("'", text, "' is not a whole number from ", lowest, " to ", highest));
+    }
+    set(number);
+  };
+  return app.add_option_function<std::string>(name, parse, help);
+}
+
+CLI::Option* AddInterval(CLI::App& app, const std::string& name, Nanoseconds& interval) {
+  constexpr std::chrono::microseconds kUnit(1);
+  return AddNumber(app, name, "Microseconds between samples (default 1000)",
+                   ProfileOptions::kMinInterval / kUnit, std::chrono::minutes(1) / kUnit,
+                   [&interval, kUnit](uint64_t count) { interval = count * kUnit; })
+      ->type_name("US");
+}
+
+void AddProfileOptions(CLI::App& app, ProfilingOptions& options) {
+  app.option_defaults()->group("Profiles");
+  CLI::Option* const cpu_prof =
+      app.add_flag("--cpu-prof", options.cpu_profile, "Write a profile, however the run ends");
+  app.add_option("--cpu-prof-dir", options.directory, "Its directory, which is made if need be")
+      ->type_name("DIR")
+      ->needs(cpu_prof);
+  app.add_option("--cpu-prof-name", options.name,
+                 "Its name; ${pid} is expanded. The ending picks the format:\n"
+                 ".cpuprofile, .html, .pprof, .firefox.json or .folded")
+      ->type_name("NAME")
+      ->needs(cpu_prof);
+  const auto set_format = [&options](const std::string& name) {
+    const absl::StatusOr<ProfileFormat> format = ParseProfileFormat(name);
+    if (!format.ok()) throw CLI::ValidationError(std::string(format.status().message()));
+    options.sampling.save.format = *format;
+  };
+  app.add_option_function<std::string>("--cpu-prof-format", set_format,
+                                       "cpuprofile, html, pprof, firefox or folded")
+      ->type_name("FORMAT")
+      ->needs(cpu_prof);
+  AddInterval(app, "--cpu-prof-interval", options.cpu_profile_interval)->needs(cpu_prof);
+  app.add_flag_callback(
+      "--no-source-maps", [&options] { options.sampling.save.source_maps = false; },
+      "Keep the positions and names of generated files");
+
+  CLI::Option* const prof =
+      app.add_flag("--prof", options.tick_log, "Write a tick log, as V8 does");
+  app.add_option("--logfile", options.log_path, "Its path")->type_name("FILE")->needs(prof);
+  AddInterval(app, "--prof-sampling-interval", options.tick_log_interval)->needs(prof);
+  // Node needs this for --logfile to be taken as it stands, as it always is here.
+  app.add_flag("--no-logfile-per-isolate")->group("");
+
+  app.add_flag("--perf-prof", options.perf_jit_dump, "Write jit-PID.dump for Linux perf");
+  app.add_flag("--inspect{default}")
+      ->description("Serve DevTools and pprof; --inspect=[HOST:]PORT (127.0.0.1:9229)")
+      ->each([&options](const std::string& address) {
+        options.server_address = address == "default" ? "" : address;
+      });
+}
+
+void AddSamplingOptions(CLI::App& app, Options& options) {
+  app.option_defaults()->group("What is sampled");
+  ProfileOptions& sampling = options.profiling.sampling;
+  const auto set_clock = [&sampling](const std::string& name) {
+    if (name != "cpu" && name != "wall") {
+      throw CLI::ValidationError("--prof-clock", "'" + name + "' is neither cpu nor wall");
+    }
+    sampling.clock = name == "cpu" ? SampleClock::kCpu : SampleClock::kWall;
+  };
+  app.add_option_function<std::string>("--prof-clock", set_clock,
+                                       "CPU time (the default), or waits as well")
+      ->type_name("cpu|wall");
+  app.add_flag("--prof-async-stacks", options.vm.async_stacks,
+               "Show the functions that await a job as its callers");
+  app.add_flag_callback(
+      "--prof-vm-frames", [&sampling] { sampling.vm_frames = sampling.outer_frames = true; },
+      "Show the VM's own C++ frames");
+  app.add_flag_callback(
+      "--prof-sampler-thread", [&sampling] { sampling.source = SignalSource::kSamplerThread; },
+      "Sample from a thread even where perf events are allowed");
+}
+
+void AddVmOptions(CLI::App& app, Options& options) {
+  app.option_defaults()->group("The VM");
+  VmOptions& vm = options.vm;
+  app.add_flag("--module", options.is_module, "Run SCRIPT as a module, whatever its name");
+  CLI::Option* const no_jit = app.add_flag_callback(
+      "--no-jit", [&vm] { vm.jit = JitMode::kNever; }, "Only interpret");
+  app.add_flag_callback(
+         "--always-jit", [&vm] { vm.jit = JitMode::kAlways; }, "Compile each function at once")
+      ->excludes(no_jit);
+  app.add_flag("--gc-stress", vm.gc_stress, "Collect and move everything constantly");
+  AddNumber(app, "--max-heap-size", "The heap's limit (default 4096)",
+            VmOptions::kMinHeapBytes >> 20, VmOptions::kMaxHeapBytes >> 20,
+            [&vm](uint64_t megabytes) { vm.max_heap_bytes = megabytes << 20; })
+      ->type_name("MB");
+}
+
+// The script and its arguments are what the parser left over.
+void TakeScript(std::vector<std::string> rest, Options& options) {
+  if (!rest.empty() && rest[0] == "--") {
+    rest.erase(rest.begin());
+  } else if (!rest.empty() && rest[0] == "--prof-process") {
+    throw CLI::ValidationError("--prof-process must come first");
+  } else if (!rest.empty() && rest[0].starts_with('-') && rest[0] != "-") {
+    throw CLI::ValidationError("unknown option " + rest[0]);
+  }
+  if (rest.empty()) throw CLI::ValidationError("name a script, or - for standard input");
+  options.script = rest[0];
+  options.script_arguments.assign(rest.begin() + 1, rest.end());
+}
+
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() { column_width(32); }
+
+  std::string make_usage(const CLI::App*, std::string) const override {
+    return "Usage: tickvm [options] SCRIPT [arguments]\n";
+  }
+  std::string make_option_name(const CLI::Option* option, bool) const override {
+    return option->get_name();
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_items_expected_max() > 0 ? "=" + option->get_type_name() : "";
+  }
+};
+
+}  // namespace
+
+std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
+  Options options;
+  CLI::App app("Runs JavaScript, and profiles it.", "tickvm");
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.footer(kFooter);
+  app.prefix_command();
+  app.set_version_flag("-v,--version", "tickvm " TICKVM_VERSION, "Print the version and exit");
+  app.option_defaults()->take_last();
+  AddProfileOptions(app, options.profiling);
+  AddSamplingOptions(app, options);
+  AddVmOptions(app, options);
+
+  std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back.
+  try {
+    app.parse(arguments);
+    TakeScript(app.remaining(), options);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    std::cerr << "tickvm: " << error.what() << "\nSee tickvm --help.\n";
+    return kUsageExitStatus;
+  }
+  return options;
+}
+
+}  // namespace tickvm::shell

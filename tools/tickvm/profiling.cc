@@ -1,0 +1,143 @@
+#include "tools/tickvm/profiling.h"
+
+#include <unistd.h>
+
+#include <ctime>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "tickvm/console_profile.h"
+#include "tickvm/status_macros.h"
+#include "tools/tickvm/io.h"
+
+namespace tickvm::shell {
+namespace {
+
+const char* ExtensionOf(ProfileFormat format) {
+  switch (format) {
+    case ProfileFormat::kPprof:
+      return "pprof";
+    case ProfileFormat::kFirefox:
+      return "firefox.json";
+    case ProfileFormat::kFolded:
+      return "folded";
+    case ProfileFormat::kHtml:
+      return "html";
+    case ProfileFormat::kCpuProfile:
+      break;
+  }
+  return "cpuprofile";
+}
+
+// Node's: CPU.<date>.<time>.<pid>.<thread>.<sequence>.cpuprofile.
+std::string DefaultProfileName(int sequence, ProfileFormat format) {
+  const time_t now = std::time(nullptr);
+  tm local{};
+  char stamp[32];
+  std::strftime(stamp, sizeof(stamp), "%Y%m%d.%H%M%S", localtime_r(&now, &local));
+  return absl::StrFormat("CPU.%s.%d.0.%03d.%s", stamp, getpid(), sequence, ExtensionOf(format));
+}
+
+// A typing slip such as `--logfile app.js` must not cost the user their program.
+absl::Status CheckIsNotScript(const std::string& output, const std::string& script) {
+  std::error_code missing;
+  if (!std::filesystem::equivalent(output, script, missing)) return absl::OkStatus();
+  return absl::InvalidArgumentError("cannot write " + output + ": it is the script");
+}
+
+}  // namespace
+
+Profiling::Profiling(ProfilingOptions options) : options_(std::move(options)) {
+  options_.sampling.save.warnings = &warnings_;
+}
+
+absl::Status Profiling::Start(Vm& vm, const std::string& script) {
+  TICKVM_TRY(CheckIsNotScript(options_.log_path, script));
+  TICKVM_TRY(CheckIsNotScript(std::filesystem::path(options_.directory) / options_.name, script));
+  TICKVM_TRY(InstallConsoleProfile(
+      vm, profiler_, {options_.sampling, [this](const std::shared_ptr<const Profile>& profile) {
+                        return SaveConsoleProfile(*profile);
+                      }}));
+  if (options_.perf_jit_dump) perf_jit_dump_ = TICKVM_TRY(PerfJitDump::Start());
+  if (options_.server_address) TICKVM_TRY(StartServer(script));
+  if (options_.tick_log) TICKVM_TRY(StartTickLog(vm));
+  if (options_.cpu_profile) TICKVM_TRY(StartCpuProfile());
+  return absl::OkStatus();
+}
+
+std::string Profiling::NextProfilePath(std::string name) {
+  if (name.empty()) {
+    name = DefaultProfileName(++profile_count_,
+                              options_.sampling.save.format.value_or(ProfileFormat::kCpuProfile));
+  }
+  absl::StrReplaceAll({{"${pid}", absl::StrCat(getpid())}}, &name);
+  return std::filesystem::path(options_.directory) / name;
+}
+
+absl::Status Profiling::StartCpuProfile() {
+  std::error_code error;
+  if (!options_.directory.empty()) std::filesystem::create_directories(options_.directory, error);
+  if (error) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot make the directory ", options_.directory, ": ", error.message()));
+  }
+  ProfileOptions options = options_.sampling;
+  options.interval = options_.cpu_profile_interval;
+  options.output_path = NextProfilePath(options_.name);
+  options.save_on_fatal_signal = true;
+  running_.push_back(TICKVM_TRY(profiler_->Start(std::move(options))));
+  return absl::OkStatus();
+}
+
+absl::Status Profiling::StartTickLog(const Vm& vm) {
+  ProfileOptions options = options_.sampling;
+  options.interval = options_.tick_log_interval;
+  options.log_path = options_.log_path.empty()
+                         ? absl::StrFormat("isolate-%p-%d-v8.log", &vm, getpid())
+                         : options_.log_path;
+  options.keep_samples = false;
+  options.save_on_fatal_signal = true;
+  running_.push_back(TICKVM_TRY(profiler_->Start(std::move(options))));
+  return absl::OkStatus();
+}
+
+absl::Status Profiling::StartServer(const std::string& script) {
+  ServerOptions options = TICKVM_TRY(ParseServerAddress(*options_.server_address));
+  options.title = script;
+  options.profile = options_.sampling;
+  server_ = TICKVM_TRY(ProfileServer::Start(std::move(options)));
+  // Tools that start Node look for these words.
+  return WriteStream(Stream::kError,
+                     absl::StrCat("Debugger listening on ", server_->websocket_url(),
+                                  "\nProfiles for pprof are at ", server_->pprof_url(), "\n"));
+}
+
+absl::Status Profiling::SaveConsoleProfile(const Profile& profile) {
+  const std::string path = NextProfilePath("");
+  TICKVM_TRY(SaveProfile(profile, path, options_.sampling.save));
+  Report("console.profileEnd wrote " + path);
+  return absl::OkStatus();
+}
+
+bool Profiling::Finish() {
+  std::vector<absl::Status> outcomes;
+  for (const ProfileId id : std::exchange(running_, {})) {
+    const absl::StatusOr<std::shared_ptr<const Profile>> profile = profiler_->Stop(id);
+    outcomes.push_back(profile.status());
+    if (profile.ok() && (*profile)->info().dropped_ticks != 0) {
+      Report(absl::StrCat((*profile)->info().dropped_ticks, " ticks were dropped"));
+    }
+  }
+  if (perf_jit_dump_) outcomes.push_back(perf_jit_dump_->Finish());
+  server_.reset();
+  for (const std::string& warning : warnings_) Report(warning);
+  std::erase(outcomes, absl::OkStatus());
+  for (const absl::Status& failure : outcomes) Report(failure);
+  return outcomes.empty();
+}
+
+}  // namespace tickvm::shell

@@ -1,0 +1,42 @@
+// All the profiling that the command line asks for, from before the script until the exit.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tickvm/cpu_profiler.h"
+#include "tickvm/perf_jit_dump.h"
+#include "tickvm/profile_server.h"
+#include "tickvm/vm.h"
+#include "tools/tickvm/options.h"
+
+namespace tickvm::shell {
+
+class Profiling {
+ public:
+  explicit Profiling(ProfilingOptions options);
+
+  // Fails at once if an output could not be written.
+  absl::Status Start(Vm& vm, const std::string& script);
+  // Writes the files. Returns false, having said why, if one could not be written.
+  bool Finish();
+
+ private:
+  absl::Status StartCpuProfile();
+  absl::Status StartTickLog(const Vm& vm);
+  absl::Status StartServer(const std::string& script);
+  absl::Status SaveConsoleProfile(const Profile& profile);
+  std::string NextProfilePath(std::string name);
+
+  ProfilingOptions options_;
+  std::vector<std::string> warnings_;
+  std::shared_ptr<CpuProfiler> profiler_ = std::make_shared<CpuProfiler>();
+  std::vector<ProfileId> running_;
+  std::unique_ptr<PerfJitDump> perf_jit_dump_;
+  std::unique_ptr<ProfileServer> server_;
+  int profile_count_ = 0;
+};
+
+}  // namespace tickvm::shell

@@ -1,0 +1,163 @@
+#include "vm/api/engine.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <exception>
+
+#include "vm/api/error_text.h"
+#include "vm/compiler/compiler.h"
+#include "vm/heap/heap.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/errors.h"
+
+namespace tickvm::internal {
+namespace {
+
+// Left for the C++ that a script calls at its deepest, and for signal handlers.
+constexpr size_t kStackReserve = 256 << 10;
+
+AddressRange FindThreadStack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* lowest = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  const auto start = reinterpret_cast<Address>(lowest);
+  return {start, start + size};
+}
+
+js::ErrorType ErrorTypeOf(absl::StatusCode code) {
+  switch (code) {
+    case absl::StatusCode::kInvalidArgument:
+      return js::ErrorType::kTypeError;
+    case absl::StatusCode::kOutOfRange:
+      return js::ErrorType::kRangeError;
+    default:
+      return js::ErrorType::kError;
+  }
+}
+
+}  // namespace
+
+// Shows the collector the host's Values.
+class Engine::Roots : public js::Extension {
+ public:
+  explicit Roots(js::Isolate&) {}
+
+  void Trace(js::Tracer& tracer) override {
+    for (Value* value = head->next_; value != head; value = value->next_) {
+      js::Value raw = Raw(*value);
+      tracer.Visit(raw);
+      value->word_ = raw.bits();
+    }
+  }
+
+  Value* head = nullptr;
+};
+
+Engine::Engine(Vm& owner, js::Isolate::Owner isolate, size_t max_stack_bytes)
+    : owner_(owner),
+      isolate_(std::move(isolate)),
+      profiled_(isolate_->execution().profiled()),
+      max_stack_bytes_(max_stack_bytes) {
+  static_assert(Value::kUndefinedWord == js::Value::Undefined().bits());
+  values_.previous_ = values_.next_ = &values_;
+  isolate_->extension<Roots>().head = &values_;
+}
+
+Engine::~Engine() {
+  VM_CHECK(depth_ == 0 && "a Vm was destroyed while it ran a script");
+  while (values_.next_ != &values_) *values_.next_ = Value();
+}
+
+void Engine::SetStackLimit() {
+  thread_local const AddressRange stack = FindThreadStack();
+  const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
+  Address limit = here - std::min(here, max_stack_bytes_);
+  // On a fiber's stack, whose bounds are unknown, the option alone counts.
+  if (stack.Contains(here)) limit = std::max(limit, stack.start + kStackReserve);
+
+  js::Isolate& vm = isolate();
+  if (limit == vm.real_stack_limit) return;
+  vm.real_stack_limit = limit;
+  // An interrupt that this overwrites is pending still, and is polled for next.
+  vm.stack_limit = limit;
+}
+
+js::Thrown Engine::ThrowForeignValue() const {
+  return js::ThrowTypeError(isolate(), "The host passed a value that belongs to another VM");
+}
+
+js::Result<js::JSObject*> Engine::UnwrapObject(const Value& value) const {
+  const js::Value raw = TRY(Unwrap(value));
+  if (raw.IsObject()) return raw.As<js::JSObject>();
+  return js::ThrowTypeError(isolate(), js::Describe(isolate(), raw), " is not an object");
+}
+
+js::Result<js::PropertyKey> Engine::UnwrapKey(const Key& key) const {
+  js::Isolate& vm = isolate();
+  if (key.name_) {
+    if (key.name_->size() > js::String::kMaxLength) {
+      return js::ThrowRangeError(vm, "Invalid string length");
+    }
+    return js::KeyFromUtf8(vm, *key.name_);
+  }
+  const js::Root value(vm, TRY(Unwrap(key.value_)));
+  return js::ToPropertyKey(vm, value);
+}
+
+js::Result<std::shared_ptr<const js::Script>> Engine::NewScript(std::string source,
+                                                                std::string url) const {
+  if (source.size() > js::String::kMaxLength) {
+    return js::ThrowRangeError(isolate(), "The source of ", url, " is larger than 1 GB");
+  }
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (source.starts_with(kByteOrderMark)) source.erase(0, kByteOrderMark.size());
+  return std::make_shared<const js::Script>(std::move(url), std::move(source));
+}
+
+absl::Status Engine::StatusOf(js::Value exception) {
+  js::Isolate& vm = isolate();
+  latest_exception_ = Wrap(exception);
+  const std::string text = ExceptionText(vm, exception);
+  const std::optional<js::SyntaxErrorSite> site = js::SiteOfSyntaxError(vm, exception);
+  latest_failure_ =
+      site ? absl::InvalidArgumentError(SiteText(*site) + text) : absl::UnknownError(text);
+  return latest_failure_;
+}
+
+std::optional<Value> Engine::Thrown(const absl::Status& status) const {
+  if (status.ok() || status != latest_failure_) return std::nullopt;
+  return latest_exception_;
+}
+
+absl::Status Engine::TakeFailure() {
+  js::Isolate& vm = isolate();
+  if (!vm.terminating()) return StatusOf(vm.TakeException());
+  const js::Value reason = vm.TakeException();
+  termination_.reset();
+  if (depth_ > 1) termination_ = Wrap(reason);
+  const bool is_out_of_memory =
+      reason.As<js::JSObject>()->prototype() == *vm.intrinsic(js::Intrinsic::kRangeErrorPrototype);
+  return {is_out_of_memory ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kCancelled,
+          ExceptionText(vm, reason)};
+}
+
+js::Thrown Engine::Raise(const absl::Status& status) {
+  if (status == latest_failure_) return isolate().Throw(Raw(latest_exception_));
+  return js::ThrowError(isolate(), ErrorTypeOf(status.code()), {std::string(status.message())});
+}
+
+absl::Status Engine::StatusOfCppException() {
+  try {
+    throw;
+  } catch (const std::exception& exception) {
+    return absl::InternalError(exception.what());
+  } catch (...) {
+    return absl::InternalError("A host function threw a C++ exception");
+  }
+}
+
+}  // namespace tickvm::internal

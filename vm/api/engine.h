@@ -1,0 +1,152 @@
+// The inside of a Vm: what every crossing between the host and the engine has to do.
+//
+// Invariants:
+//  - Each Value that refers into this heap is in the ring of `values_`.
+//  - The host never sees a pending exception: it leaves as a status, and comes back as one.
+//  - Once a script is terminated, every call fails until the outermost one has reported it, so a
+//    host function that drops the status cannot keep the script alive.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <typeinfo>
+#include <utility>
+
+#include "tickvm/profiled_vm.h"
+#include "tickvm/vm.h"
+#include "vm/execution.h"
+#include "vm/isolate.h"
+#include "vm/objects/function.h"
+#include "vm/script.h"
+
+namespace tickvm::internal {
+
+class Engine {
+ public:
+  // Surrounds each call from the host that allocates or runs code.
+  class Entry {
+   public:
+    Entry(Engine& engine, VmState state) : engine_(engine), scope_(engine.profiled_, state) {
+      if (engine_.depth_++ == 0) engine_.SetStackLimit();
+    }
+    ~Entry() { --engine_.depth_; }
+
+   private:
+    Engine& engine_;
+    VmEntryScope scope_;
+  };
+
+  Engine(Vm& owner, js::Isolate::Owner isolate, size_t max_stack_bytes);
+  ~Engine();
+
+  Vm& owner() const { return owner_; }
+  js::Isolate& isolate() const { return *isolate_; }
+  ProfiledVm& profiled() const { return profiled_; }
+
+  static js::Value Raw(const Value& value) { return js::Value::FromBits(value.word_); }
+  // `raw` is in the same heap as `neighbor`, which is in a ring.
+  static Value WrapBeside(const Value& neighbor, js::Value raw) {
+    Value value;
+    value.word_ = raw.bits();
+    if (raw.IsCell()) value.LinkAfter(neighbor);
+    return value;
+  }
+  Value Wrap(js::Value raw) const { return WrapBeside(values_, raw); }
+  // A TypeError for another VM's value.
+  js::Result<js::Value> Unwrap(const Value& value) const {
+    const js::Value raw = Raw(value);
+    if (raw.IsCell() && &raw.AsCell()->isolate() != &isolate()) return ThrowForeignValue();
+    return raw;
+  }
+  js::Result<js::JSObject*> UnwrapObject(const Value& value) const;
+  js::Result<js::PropertyKey> UnwrapKey(const Key& key) const;
+  js::Result<std::shared_ptr<const js::Script>> NewScript(std::string source,
+                                                          std::string url) const;
+
+  // Does `body`, which returns a Result, for the host.
+  template <typename Body>
+  auto Run(const Body& body, VmState state = VmState::kJs) {
+    const Entry entry(*this, state);
+    PollInterrupts();
+    return Export(termination_ ? RaiseTermination() : body(isolate()));
+  }
+  // The same for a `body` that only makes a value.
+  template <typename Body>
+  Value Make(const Body& body) {
+    const Entry entry(*this, VmState::kOther);
+    // A request to terminate waits for a call that can report it.
+    if ((isolate().interrupts & js::kTerminate) == 0) PollInterrupts();
+    return Wrap(body(isolate()));
+  }
+  // Does `body`, which is the host's and returns a StatusOr, for a script.
+  template <typename Body>
+  auto CallHost(const Body& body) -> js::Result<typename decltype(body())::value_type> {
+    auto result = [&]() -> decltype(body()) {
+      const HostCallScope scope(profiled_);
+      try {
+        return body();
+      } catch (...) {
+        return StatusOfCppException();
+      }
+    }();
+    if (termination_) [[unlikely]] {
+      return RaiseTermination();
+    }
+    if (!result.ok()) return Raise(result.status());
+    return *std::move(result);
+  }
+
+  js::JSFunction* NewFunction(std::string_view name, HostFunction function);
+  js::JSObject* NewHostObject(std::shared_ptr<void> object, const std::type_info& type,
+                              js::JSObject* prototype) const;
+
+  // Remembers `exception`, for Thrown() and Raise() to recognize the status by.
+  absl::Status StatusOf(js::Value exception);
+  std::optional<Value> Thrown(const absl::Status& status) const;
+
+ private:
+  class Roots;
+
+  static js::Result<js::Value> CallHostFunction(js::Isolate& vm, js::Arguments arguments);
+  static absl::Status StatusOfCppException();
+
+  void SetStackLimit();
+  // Allocation never collects, so a host that only makes values needs these safepoints.
+  void PollInterrupts() {
+    if (!js::CheckInterrupts(isolate()).ok()) termination_ = Wrap(isolate().TakeException());
+  }
+  js::Thrown RaiseTermination() { return isolate().Terminate(Raw(*termination_)); }
+  js::Thrown Raise(const absl::Status& status);
+  js::Thrown ThrowForeignValue() const;
+  absl::Status TakeFailure();
+
+  absl::Status Export(js::Result<void> result) {
+    return result.ok() ? absl::OkStatus() : TakeFailure();
+  }
+  absl::StatusOr<Value> Export(js::Result<js::Value> result) {
+    if (!result.ok()) return TakeFailure();
+    return Wrap(result.value());
+  }
+  template <typename T>
+  absl::StatusOr<T> Export(js::Result<T> result) {
+    if (!result.ok()) return TakeFailure();
+    return std::move(result).value();
+  }
+
+  Vm& owner_;
+  js::Isolate::Owner isolate_;
+  ProfiledVm& profiled_;
+  const size_t max_stack_bytes_;
+  int depth_ = 0;
+  // The head of the ring.
+  Value values_;
+  std::optional<Value> termination_;
+  absl::Status latest_failure_;
+  Value latest_exception_;
+};
+
+}  // namespace tickvm::internal

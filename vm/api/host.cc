@@ -1,0 +1,142 @@
+// Host functions and host objects.
+#include "tickvm/host.h"
+
+#include <utility>
+
+#include "vm/api/engine.h"
+#include "vm/names.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/properties.h"
+
+namespace tickvm {
+namespace {
+
+// A host function's context.
+struct HostCallback : js::Native<HostCallback> {
+  HostCallback(internal::Engine& owner, HostFunction body)
+      : engine(owner), function(std::move(body)) {}
+  void Trace(js::Tracer&) {}
+
+  internal::Engine& engine;
+  HostFunction function;
+};
+
+struct HostData : js::Native<HostData> {
+  // A guess at what the object holds, so that many dead ones bring on a collection.
+  static constexpr ptrdiff_t kAssumedSize = 256;
+
+  HostData(js::Isolate& vm, std::shared_ptr<void> data, const std::type_info& type_of_data)
+      : object(std::move(data)), cpp_type(type_of_data) {
+    js::AdjustExternalMemory(vm, kAssumedSize);
+  }
+  ~HostData() { js::AdjustExternalMemory(isolate(), -kAssumedSize); }
+  void Trace(js::Tracer&) {}
+
+  std::shared_ptr<void> object;
+  const std::type_info& cpp_type;
+};
+
+struct JSHostObject : js::ObjectOfType<js::CellType::kHostObject> {
+  js::Field<HostData> data;
+};
+
+js::Arguments ArgumentsAt(const void* first, size_t size) {
+  return {static_cast<const js::Value*>(first), size};
+}
+
+}  // namespace
+
+namespace internal {
+
+js::Result<js::Value> Engine::CallHostFunction(js::Isolate& vm, js::Arguments arguments) {
+  const js::JSFunction* const callee = *arguments.callee();
+  if (js::IsConstructor(callee) && arguments.new_target()->IsUndefined()) {
+    return js::ThrowTypeError(vm, "Class constructor ", callee->info->profile_name(),
+                              " cannot be invoked without 'new'");
+  }
+  // It is pinned, and the frame keeps it alive.
+  const HostCallback* const callback = callee->context->As<HostCallback>();
+  Engine& engine = callback->engine;
+  const HostCall call(engine, arguments.values().data(), arguments.size());
+  const js::Value result =
+      TRY(engine.Unwrap(TRY(engine.CallHost([&] { return callback->function(call); }))));
+  if (!result.IsObject() && !arguments.new_target()->IsUndefined()) {
+    return js::ThrowTypeError(vm, "A host constructor must return an object");
+  }
+  return result;
+}
+
+js::JSFunction* Engine::NewFunction(std::string_view name, HostFunction function) {
+  js::Isolate& vm = isolate();
+  js::String* const last_part = js::String::FromUtf8(vm, name.substr(name.rfind('.') + 1));
+  js::FunctionInfo* const info = js::FunctionInfo::NewNative(
+      vm, js::FunctionKind::kHost, CallHostFunction, last_part, /*length=*/0, name);
+  return js::JSFunction::New(vm, info, js::NewNative<HostCallback>(vm, *this, std::move(function)));
+}
+
+js::JSObject* Engine::NewHostObject(std::shared_ptr<void> object, const std::type_info& type,
+                                    js::JSObject* prototype) const {
+  auto* const wrapper = js::NewObject<JSHostObject>(isolate(), prototype);
+  wrapper->data = js::NewNative<HostData>(isolate(), isolate(), std::move(object), type);
+  return wrapper;
+}
+
+}  // namespace internal
+
+std::shared_ptr<void> Value::HostObject(const std::type_info& type) const {
+  const auto* const wrapper = internal::Engine::Raw(*this).TryAs<JSHostObject>();
+  if (wrapper == nullptr || wrapper->data->cpp_type != type) return nullptr;
+  return wrapper->data->object;
+}
+
+Vm& HostCall::vm() const { return engine_.owner(); }
+
+Value HostCall::operator[](size_t index) const {
+  return engine_.Wrap(*ArgumentsAt(arguments_, size_)[index]);
+}
+
+std::vector<Value> HostCall::arguments(size_t first) const {
+  std::vector<Value> values;
+  for (size_t i = first; i < size_; ++i) values.push_back((*this)[i]);
+  return values;
+}
+
+Value HostCall::receiver() const {
+  return engine_.Wrap(*ArgumentsAt(arguments_, size_).receiver());
+}
+
+absl::StatusOr<Value> HostCall::NewInstance(std::shared_ptr<void> object,
+                                            const std::type_info& type) const {
+  return engine_.Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    const js::Handle<> new_target = ArgumentsAt(arguments_, size_).new_target();
+    if (new_target->IsUndefined()) return js::ThrowTypeError(vm, "NewInstance needs a constructor");
+    js::JSObject* const prototype =
+        TRY(js::GetPrototypeFromConstructor(vm, new_target, js::Intrinsic::kObjectPrototype));
+    return engine_.NewHostObject(std::move(object), type, prototype);
+  });
+}
+
+Value Vm::NewFunction(std::string_view name, HostFunction function) {
+  return engine_->Make(
+      [&](js::Isolate&) { return engine_->NewFunction(name, std::move(function)); });
+}
+
+Value Vm::NewConstructor(std::string_view name, HostFunction construct) {
+  return engine_->Make([&](js::Isolate& vm) {
+    js::JSFunction* const constructor = engine_->NewFunction(name, std::move(construct));
+    constructor->flags |= js::JSObject::kConstructor;
+    js::JSObject* const prototype = js::JSObject::NewPlain(vm);
+    constructor->Put(js::Name<"prototype">(vm), prototype, js::kNoAttributes);
+    prototype->Put(js::Name<"constructor">(vm), constructor, js::kMethodAttributes);
+    return constructor;
+  });
+}
+
+Value Vm::NewHostObject(std::shared_ptr<void> object, const std::type_info& type) {
+  return engine_->Make([&](js::Isolate& vm) {
+    return engine_->NewHostObject(std::move(object), type,
+                                  *vm.intrinsic(js::Intrinsic::kObjectPrototype));
+  });
+}
+
+}  // namespace tickvm

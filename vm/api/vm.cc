@@ -1,0 +1,191 @@
+// Making a Vm, and running code in it.
+#include "tickvm/vm.h"
+
+#include <absl/container/inlined_vector.h>
+#include <absl/strings/str_cat.h>
+
+#include <utility>
+
+#include "vm/api/engine.h"
+#include "vm/api/loader_adapter.h"
+#include "vm/compiler/compiler.h"
+#include "vm/heap/heap.h"
+#include "vm/modules/modules.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/promise.h"
+
+namespace tickvm {
+namespace {
+
+using RawArguments = absl::InlinedVector<js::Value, 8>;
+
+absl::Status CheckOptions(const VmOptions& options) {
+  if (options.max_heap_bytes < VmOptions::kMinHeapBytes ||
+      options.max_heap_bytes > VmOptions::kMaxHeapBytes) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the heap limit is ", options.max_heap_bytes, " bytes; it must be from ",
+        VmOptions::kMinHeapBytes >> 20, " MB to ", VmOptions::kMaxHeapBytes >> 20, " MB"));
+  }
+  if (options.max_stack_bytes < VmOptions::kMinStackBytes) {
+    return absl::InvalidArgumentError(absl::StrCat("the stack limit is ", options.max_stack_bytes,
+                                                   " bytes; it must be at least ",
+                                                   VmOptions::kMinStackBytes >> 10, " KB"));
+  }
+  return absl::OkStatus();
+}
+
+js::JitMode InternalJitMode(JitMode mode) {
+  if (mode == JitMode::kWhenHot) return js::JitMode::kWhenHot;
+  return mode == JitMode::kNever ? js::JitMode::kNever : js::JitMode::kAlways;
+}
+
+js::Result<void> UnwrapAll(const internal::Engine& engine, absl::Span<const Value> values,
+                           RawArguments& raw) {
+  for (const Value& value : values) raw.push_back(TRY(engine.Unwrap(value)));
+  return {};
+}
+
+js::Result<void> CallAsJob(js::Isolate& vm, js::Handle<> function, js::Handle<>, bool) {
+  TRY(js::Call(vm, function, js::Value::Undefined()));
+  return {};
+}
+
+}  // namespace
+
+absl::Status ModuleLoader::InitializeImportMeta(Vm& vm, const std::string& url, const Value& meta) {
+  return vm.Set(meta, "url", vm.NewString(url));
+}
+
+Vm::Vm() = default;
+Vm::~Vm() = default;
+
+absl::StatusOr<std::unique_ptr<Vm>> Vm::Create(VmOptions options) {
+  if (absl::Status status = CheckOptions(options); !status.ok()) return status;
+  js::Isolate::Owner isolate = js::Isolate::New({.max_heap_bytes = options.max_heap_bytes,
+                                                 .jit = InternalJitMode(options.jit),
+                                                 .gc_stress = options.gc_stress,
+                                                 .async_stacks = options.async_stacks});
+  if (isolate == nullptr) {
+    return absl::ResourceExhaustedError(
+        "cannot reserve address space for the heap; is it limited, as by `ulimit -v`?");
+  }
+  std::unique_ptr<Vm> vm(new Vm());
+  vm->engine_ =
+      std::make_unique<internal::Engine>(*vm, std::move(isolate), options.max_stack_bytes);
+  if (options.module_loader != nullptr) {
+    js::SetModuleHost(vm->engine_->isolate(), std::make_unique<internal::LoaderAdapter>(
+                                                  *vm->engine_, std::move(options.module_loader)));
+  }
+  return vm;
+}
+
+absl::StatusOr<Value> Vm::RunScript(std::string source, std::string url) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    return js::RunScript(vm, TRY(engine_->NewScript(std::move(source), std::move(url))));
+  });
+}
+
+absl::StatusOr<Value> Vm::RunModule(std::string source, std::string url) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    return js::RunModule(vm, TRY(engine_->NewScript(std::move(source), std::move(url))));
+  });
+}
+
+std::optional<Value> Vm::FindModule(const std::string& url) {
+  const internal::Engine::Entry entry(*engine_, VmState::kOther);
+  js::JSObject* const exports = js::FindModuleNamespace(engine_->isolate(), url);
+  return exports != nullptr ? std::optional(engine_->Wrap(exports)) : std::nullopt;
+}
+
+absl::StatusOr<Value> Vm::CompileFunction(std::string source, std::string url,
+                                          absl::Span<const std::string_view> parameter_names) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    return js::CompileFunctionBody(vm, TRY(engine_->NewScript(std::move(source), std::move(url))),
+                                   parameter_names);
+  });
+}
+
+absl::StatusOr<Value> Vm::Call(const Value& function, absl::Span<const Value> arguments,
+                               const Value& receiver) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    const js::Root callee(vm, TRY(engine_->Unwrap(function)));
+    RawArguments raw;
+    TRY(UnwrapAll(*engine_, arguments, raw));
+    return js::Call(vm, callee, TRY(engine_->Unwrap(receiver)), raw);
+  });
+}
+
+absl::StatusOr<Value> Vm::Construct(const Value& constructor, absl::Span<const Value> arguments) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    const js::Root callee(vm, TRY(engine_->Unwrap(constructor)));
+    RawArguments raw;
+    TRY(UnwrapAll(*engine_, arguments, raw));
+    return js::Construct(vm, callee, raw, callee);
+  });
+}
+
+absl::Status Vm::RunJobs() { return engine_->Run(js::RunJobs); }
+
+absl::Status Vm::EnqueueJob(const Value& function) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<void> {
+    const js::Value callee = TRY(engine_->Unwrap(function));
+    if (!js::IsCallable(callee)) {
+      return js::ThrowTypeError(vm, js::Describe(vm, callee), " is not a function");
+    }
+    js::EnqueueJob(vm, CallAsJob, callee, js::Value::Undefined());
+    return {};
+  });
+}
+
+absl::StatusOr<Value> Vm::Await(const Value& promise) {
+  if (promise.type() != Value::Type::kPromise) return promise;
+  absl::StatusOr<Value> outcome = engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    const js::Root awaited(vm, TRY(engine_->Unwrap(promise)).As<js::JSPromise>());
+    if (awaited->state == js::PromiseState::kPending) TRY(js::RunJobs(vm));
+    if (awaited->state == js::PromiseState::kPending) return js::Value::Undefined();
+    awaited->handled = true;
+    if (awaited->state == js::PromiseState::kRejected) return vm.Throw(awaited->result);
+    return js::Value(awaited->result);
+  });
+  if (outcome.ok() && promise.promise_state() == PromiseState::kPending) {
+    return absl::FailedPreconditionError("The promise is pending, and no job is left to settle it");
+  }
+  return outcome;
+}
+
+absl::Status Vm::TakeUnhandledRejection() {
+  return engine_->Run([](js::Isolate& vm) -> js::Result<void> {
+    if (js::JSPromise* promise = js::TakeUnhandledRejection(vm)) return vm.Throw(promise->result);
+    return {};
+  });
+}
+
+void Vm::Idle(const std::function<void()>& wait) {
+  const VmEntryScope entry(engine_->profiled(), VmState::kIdle);
+  const HostCallScope waiting(engine_->profiled(), VmState::kIdle);
+  wait();
+}
+
+void Vm::Terminate() { engine_->isolate().RequestInterrupt(js::kTerminate); }
+void Vm::CancelTermination() { engine_->isolate().interrupts.fetch_and(~js::kTerminate); }
+
+absl::Status Vm::Throw(const Value& value) {
+  return engine_->Run(
+      [&](js::Isolate& vm) -> js::Result<void> { return vm.Throw(TRY(engine_->Unwrap(value))); });
+}
+
+std::optional<Value> Vm::Thrown(const absl::Status& status) const {
+  return engine_->Thrown(status);
+}
+
+void Vm::CollectGarbage() {
+  const internal::Engine::Entry entry(*engine_, VmState::kOther);
+  engine_->isolate().heap().CollectAll();
+}
+
+size_t Vm::heap_bytes() const { return engine_->isolate().heap().statistics().used_bytes; }
+
+const ProfiledVm* Vm::profiled() const { return &engine_->profiled(); }
+
+}  // namespace tickvm
