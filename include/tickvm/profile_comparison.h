@@ -26,6 +26,11 @@ class ProfileComparison {
     bool significant() const { return std::chrono::abs(after - before) > noise; }
   };
 
+  struct NoiseModel {
+    double z = 0;             // The standard deviations that make a change significant.
+    double weight_ratio = 1;  // The mean weight of a sample after, over that before.
+  };
+
   ProfileComparison(const Profile& before, const Profile& after);
 
   // One for each function with self time, from the most slowed to the most sped up.
@@ -39,7 +44,7 @@ class ProfileComparison {
 
  private:
   Profile both_;  // With the tracks "before" and "after".
-  double significant_z_ = 0;
+  NoiseModel noise_;
   std::vector<Change> changes_;
 };
 

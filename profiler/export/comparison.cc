@@ -120,27 +120,40 @@ std::string ComparisonRow(const ProfileComparison::Change& change) {
 // A function's ticks are taken for a Poisson count, so the variance of its time is the sum of
 // its samples' squared weights. Testing n functions at once needs the stricter threshold z with
 // n * exp(-z^2 / 2) equal to the chance of a false alarm.
+//
+// If one run was sampled more coarsely, its having no samples of a function says little. So there
+// is a second estimate, with each run's time sampled as the other run was, and the larger counts.
 ProfileComparison::ProfileComparison(const Profile& before, const Profile& after)
     : both_(ProfilePairer().Pair(before, after)) {
   struct Sums {
     Nanoseconds time[2] = {};
-    double variance = 0;
+    double squares[2] = {};
   };
   std::vector<Sums> sums(both_.functions().size());
+  double ticks[2] = {};
+  double time[2] = {};
   for (const Profile::Sample& sample : both_.samples()) {
+    const size_t run = IndexOf(sample.track);
+    const auto weight = static_cast<double>(sample.weight.count());
     Sums& function = sums[IndexOf(both_[both_[sample.stack].frame].function)];
-    function.time[IndexOf(sample.track)] += sample.weight;
-    function.variance += std::pow(static_cast<double>(sample.weight.count()), 2);
+    function.time[run] += sample.weight;
+    function.squares[run] += weight * weight;
+    ++ticks[run];
+    time[run] += weight;
   }
-  const auto tested = static_cast<double>(
-      std::count_if(sums.begin(), sums.end(), [](const Sums& s) { return s.variance > 0; }));
-  significant_z_ = std::sqrt(2 * std::log(std::max(tested, 1.0) / kFalseAlarmChance));
+  const auto is_sampled = [](const Sums& s) { return s.squares[0] + s.squares[1] > 0; };
+  const auto tested = static_cast<double>(std::count_if(sums.begin(), sums.end(), is_sampled));
+  noise_.z = std::sqrt(2 * std::log(std::max(tested, 1.0) / kFalseAlarmChance));
+  if (ticks[0] > 0 && ticks[1] > 0) noise_.weight_ratio = time[1] / ticks[1] / (time[0] / ticks[0]);
 
   for (size_t i = 0; i < sums.size(); ++i) {
-    if (sums[i].variance == 0) continue;
+    if (!is_sampled(sums[i])) continue;
+    const auto [earlier, later] = sums[i].squares;
+    const double variance =
+        std::max(earlier + later, earlier * noise_.weight_ratio + later / noise_.weight_ratio);
     changes_.push_back({exporter::NameWithPlace(both_, static_cast<FunctionId>(i)), sums[i].time[0],
                         sums[i].time[1],
-                        Nanoseconds(std::llround(significant_z_ * std::sqrt(sums[i].variance)))});
+                        Nanoseconds(std::llround(noise_.z * std::sqrt(variance)))});
   }
   std::stable_sort(changes_.begin(), changes_.end(), [](const Change& a, const Change& b) {
     return a.after - a.before > b.after - b.before;
@@ -173,7 +186,7 @@ std::string ProfileComparison::ToText() const {
 
 std::string ProfileComparison::ToHtml() const {
   return exporter::ProduceString(
-      [&](exporter::Output& out) { exporter::WriteHtml(both_, out, significant_z_); });
+      [&](exporter::Output& out) { exporter::WriteHtml(both_, out, &noise_); });
 }
 
 }  // namespace tickvm

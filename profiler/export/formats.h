@@ -2,10 +2,9 @@
 // reads sources that the profile lacks from disk.
 #pragma once
 
-#include <optional>
-
 #include "profiler/export/output.h"
 #include "tickvm/profile.h"
+#include "tickvm/profile_comparison.h"
 
 namespace tickvm::exporter {
 
@@ -14,9 +13,8 @@ void WriteFirefox(const Profile& profile, Output& out);
 void WritePprof(const Profile& profile, Output& out);
 void WriteFolded(const Profile& profile, Output& out);
 
-// With `significant_z`, the page compares the profile's second track with its first, and takes
-// a difference of that many standard deviations for a real change.
+// With `noise`, the page compares the profile's second track with its first.
 void WriteHtml(const Profile& profile, Output& out,
-               std::optional<double> significant_z = std::nullopt);
+               const ProfileComparison::NoiseModel* noise = nullptr);
 
 }  // namespace tickvm::exporter

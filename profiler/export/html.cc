@@ -20,9 +20,14 @@ class PageDataWriter {
  public:
   PageDataWriter(const Profile& profile, Output& out) : profile_(profile), json_(out) {}
 
-  void Write(std::optional<double> significant_z) {
+  void Write(const ProfileComparison::NoiseModel* noise) {
     json_.Object([&] {
-      json_.Field("significantZ", significant_z);
+      if (noise) {
+        json_.Object("noise", [&] {
+          json_.Field("z", noise->z);
+          json_.Field("weightRatio", noise->weight_ratio);
+        });
+      }
       WriteInfo();
       WriteScripts();
       WriteCode();
@@ -108,7 +113,7 @@ class PageDataWriter {
 
 }  // namespace
 
-void WriteHtml(const Profile& profile, Output& out, std::optional<double> significant_z) {
+void WriteHtml(const Profile& profile, Output& out, const ProfileComparison::NoiseModel* noise) {
   const size_t mark = kPageTemplate.find(kPageDataMark);
   out.Write(kPageTemplate.substr(0, mark));
   // With no "<" in it, nothing in the data can end its element or open a comment.
@@ -119,7 +124,7 @@ void WriteHtml(const Profile& profile, Output& out, std::optional<double> signif
     }
     out.Write(data);
   });
-  PageDataWriter(profile, escaped).Write(significant_z);
+  PageDataWriter(profile, escaped).Write(noise);
   escaped.Flush();
   out.Write(kPageTemplate.substr(mark + kPageDataMark.size()));
 }

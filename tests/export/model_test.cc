@@ -120,6 +120,17 @@ TEST(ProfileComparisonTest, FollowsAnonymousFunctionsThatAnEditMoved) {
   for (const auto& change : comparison.changes()) EXPECT_EQ(change.before, change.after);
 }
 
+TEST(ProfileComparisonTest, ARunWithFewSamplesIsNoEvidenceAgainstASmallFunction) {
+  MadeProfile coarse;
+  const StackId stack = coarse.Stack("main", {});
+  for (int i = 0; i < 100; ++i) coarse.builder.AddSample({.weight = 20ms, .stack = stack});
+  const ProfileComparison comparison(MadeProfile().Add(1970, "main").Add(30, "small").Build(),
+                                     coarse.Build());
+  ASSERT_EQ(comparison.changes().size(), 2);
+  for (const auto& change : comparison.changes())
+    EXPECT_FALSE(change.significant()) << change.function;
+}
+
 TEST(ProfileComparisonTest, RarelyFindsAChangeBetweenEqualRuns) {
   std::mt19937 random(1);
   const auto run = [&] {

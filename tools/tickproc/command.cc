@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <utility>
 
@@ -123,6 +124,7 @@ absl::StatusOr<Profile> TickprocCommand::LoadProfile(const std::string& path) {
 
 absl::StatusOr<std::vector<Profile>> TickprocCommand::LoadProfiles() {
   std::vector<Profile> profiles;
+  std::set<std::string> said;
   for (const std::string& path : options_.files) {
     absl::StatusOr<Profile> profile = LoadProfile(path);
     progress_.Erase();
@@ -130,7 +132,9 @@ absl::StatusOr<std::vector<Profile>> TickprocCommand::LoadProfiles() {
     std::vector<std::string> warnings;
     std::optional<Profile> mapped;
     if (options_.source_maps) mapped = ApplySourceMaps(*profile, &warnings);
-    for (const std::string& warning : warnings) Say(warning);
+    for (const std::string& warning : warnings) {
+      if (said.insert(warning).second) Say(warning);
+    }
     profiles.push_back(std::move(mapped ? *mapped : *profile));
   }
   return profiles;

@@ -4,7 +4,7 @@
 class Profile {
   constructor(data) {
     Object.assign(this, data);
-    this.isComparison = data.significantZ !== null;
+    this.isComparison = 'noise' in data;
     const { frames, functions, samples, stacks } = data;
 
     const frameCategory = frames.tier.map((tier, frame) =>
@@ -41,9 +41,11 @@ class Profile {
     return (short ? url.slice(url.lastIndexOf('/') + 1) : url) + (url && line ? `:${line}` : '');
   }
 
-  // Whether two sums differ by more than sampling explains.
+  // Whether two sums differ by more than sampling explains. comparison.cc has the reasoning.
   differs(before, after) {
-    return Math.abs(after.time - before.time) > this.significantZ * Math.sqrt(before.squares + after.squares);
+    const { z, weightRatio } = this.noise;
+    const variance = Math.max(before.squares + after.squares, before.squares * weightRatio + after.squares / weightRatio);
+    return Math.abs(after.time - before.time) > z * Math.sqrt(variance);
   }
 }
 

@@ -40,11 +40,15 @@ class FunctionTable {
   }
 
   comparisonColumns() {
-    const sums = (part, fn) => [this.base, this.selection].map((side) => side.byFunction[part].sum([fn]));
+    const realChange = (part, fn) => {
+      const [before, after] = [this.base, this.selection].map((side) => side.byFunction[part].sum([fn]));
+      return this.profile.differs(before, after) ? after.time - before.time : 0;
+    };
+    // Sorting by size keeps what got faster above the many rows of noise.
     const change = (title, part) => ({
       title,
-      valueOf: (fn) => this.selection.byFunction[part].time[fn] - this.base.byFunction[part].time[fn],
-      format: (time, fn) => (this.profile.differs(...sums(part, fn)) ? formatChange(time) : 'noise'),
+      valueOf: (fn) => Math.abs(realChange(part, fn)),
+      format: (size, fn) => (size ? formatChange(realChange(part, fn)) : 'noise'),
     });
     return [
       change('Δ self', 'self'),
@@ -69,7 +73,10 @@ class FunctionTable {
   sort() {
     const { valueOf, header } = this.sortedBy;
     const sign = this.descending ? -1 : 1;
-    this.functions.sort((a, b) => sign * ((valueOf(a) > valueOf(b)) - (valueOf(a) < valueOf(b))));
+    const values = new Map(this.functions.map((fn) => [fn, valueOf(fn)]));
+    const { time } = this.selection.byFunction.self;
+    const order = (a, b) => (a > b) - (a < b);
+    this.functions.sort((a, b) => sign * order(values.get(a), values.get(b)) || time[b] - time[a]);
     for (const column of this.columns) column.header.removeAttribute('aria-sort');
     header.setAttribute('aria-sort', this.descending ? 'descending' : 'ascending');
     this.body.replaceChildren();
