@@ -9,28 +9,13 @@
 #include "vm/caches/property_caches.h"
 #include "vm/execution.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/mapping.h"
 #include "vm/objects/object.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {
 namespace {
-
-constexpr size_t kReservationSize = kPinnedSpaceSize + kOldSpaceOffset + kOldSpaceSize;
-
-// Returns where the Isolate goes, or null.
-std::byte* ReserveAddressSpace() {
-  constexpr size_t kPaddedSize = kReservationSize + kIsolateAlignment;
-  void* const mapping = mmap(nullptr, kPaddedSize, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapping == MAP_FAILED) return nullptr;
-  const size_t before =
-      -(reinterpret_cast<uintptr_t>(mapping) + kPinnedSpaceSize) & (kIsolateAlignment - 1);
-  std::byte* const start = static_cast<std::byte*>(mapping) + before;
-  if (before != 0) munmap(mapping, before);
-  munmap(start + kReservationSize, kIsolateAlignment - before);
-  return start + kPinnedSpaceSize;
-}
 
 // Its prototype comes later, from InitializeBasicShapes().
 ShapeId NewPrimitiveShape(Isolate& vm, CellType type) {
@@ -63,14 +48,14 @@ Thrown TerminateOutOfMemory(Isolate& vm) {
 }  // namespace
 
 Isolate::Owner Isolate::New(const IsolateOptions& options) {
-  std::byte* const address = ReserveAddressSpace();
+  std::byte* const address = MapIsolate(sizeof(Isolate));
   if (address == nullptr) return nullptr;
   return Owner(new (address) Isolate(options));
 }
 
 void Isolate::Deleter::operator()(Isolate* vm) const {
   vm->~Isolate();
-  munmap(reinterpret_cast<std::byte*>(vm) - kPinnedSpaceSize, kReservationSize);
+  munmap(vm, sizeof(Isolate));
 }
 
 Isolate::Isolate(const IsolateOptions& options) : options_(options) {

@@ -68,7 +68,7 @@ class Compactor final : public Tracer {
 }  // namespace
 
 void CompactOldSpace(Isolate& vm, Spaces& spaces, LiveMap& live) {
-  const MemoryRange result{spaces.old.CompactionTarget(), live.CountLiveWords()};
+  const MemoryRange result = spaces.old.CompactionTarget(live.CountLiveWords());
   const MemoryRange space = live.space();
   // Where next to nothing has died, moving all the rest would cost far more than it frees.
   if (result.start == space.start && space.size - result.size < space.size / 64) return;

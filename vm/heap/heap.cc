@@ -1,5 +1,7 @@
 #include "vm/heap/heap.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "vm/caches/property_caches.h"
@@ -19,11 +21,19 @@ namespace {
 constexpr size_t kLargestHeapLimit = 5 * kGiB;
 constexpr size_t kMinHeapGrowth = 16 * kMiB;
 
+// A growing array needs its old and new storage at once, and the process needs room of its own.
+size_t LargestHeapInAddressSpace() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur / 4;
+}
+
 }  // namespace
 
 Heap::Heap(Isolate& vm)
     : vm_(vm),
-      max_bytes_(std::min(vm.options().max_heap_bytes, kLargestHeapLimit)),
+      max_bytes_(
+          std::min({vm.options().max_heap_bytes, kLargestHeapLimit, LargestHeapInAddressSpace()})),
       spaces_(std::make_unique<Spaces>(vm)) {
   PlanNextFullCollection();
 }

@@ -47,9 +47,7 @@ void* PinnedSpace::Allocate(size_t bytes) {
     free_lists_[size.index] = block->next;
     return block;
   }
-  if (end_ - bottom_ + size.bytes > kPinnedSpaceSize) {
-    VM_FATAL("out of memory: property names, shapes and caches fill 2 GiB");
-  }
+  memory_.Ensure(memory_.origin() - bottom_ + size.bytes);
   bottom_ -= size.bytes;
   return bottom_;
 }

@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "vm/heap/cell.h"
+#include "vm/heap/mapping.h"
 
 namespace tickvm::js {
 
 class PinnedSpace {
  public:
-  explicit PinnedSpace(std::byte* end) : end_(end), bottom_(end) {}
+  explicit PinnedSpace(std::byte* end)
+      : memory_(end, kPinnedSpaceSize, Mapping::Growth::kDownwards), bottom_(end) {}
 
   // Both give 16-byte alignment.
   void* AllocateCell(size_t bytes);
@@ -33,7 +35,7 @@ class PinnedSpace {
 
   void* Allocate(size_t bytes);
 
-  std::byte* const end_;
+  Mapping memory_;
   std::byte* bottom_;
   size_t used_bytes_ = 0;
   std::array<FreeBlock*, kClassCount> free_lists_{};

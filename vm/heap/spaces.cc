@@ -1,7 +1,5 @@
 #include "vm/heap/spaces.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -10,12 +8,12 @@
 namespace tickvm::js {
 namespace {
 
-constexpr size_t kHugePageSize = 2 * kMiB;
-// The smallest nursery ends where huge pages begin, so a short script never pays for one.
+// The scavenger copies in blocks, and so reads and writes a little past the last cell.
+constexpr size_t kSpaceEndMargin = 4096;
+// The smallest nursery ends where huge pages begin.
 constexpr size_t kNurseryOffset = kMiB;
-constexpr size_t kMinNurserySize = kMiB;
+constexpr size_t kMinNurserySize = kMiB - kSpaceEndMargin;
 constexpr size_t kMaxNurserySize = 16 * kMiB;
-constexpr size_t kSmallPagedOldSpaceSize = 2 * kMiB;
 static_assert(sizeof(Isolate) <= kNurseryOffset);
 
 // About a millisecond of copying.
@@ -25,8 +23,6 @@ constexpr size_t kOverdraftStep = 64 << 10;
 // Each collection under stress starts the nursery further on, until it is this far.
 constexpr size_t kStressRotation = 4 * kMiB;
 constexpr size_t kRememberedSlotCapacity = 64 << 10;
-// The scavenger copies in blocks, and so reads and writes a little past the last cell.
-constexpr size_t kSpaceEndMargin = 4096;
 
 // As a header it has no valid type, and as a pointer it is not canonical.
 void Poison(MemoryRange range) { std::memset(range.start, 0xDB, range.size); }
@@ -36,10 +32,18 @@ std::byte* BaseOf(Isolate& vm) { return reinterpret_cast<std::byte*>(&vm); }
 }  // namespace
 
 Nursery::Nursery(Isolate& vm)
-    : vm_(vm), base_(BaseOf(vm) + kNurseryOffset), start_(base_), capacity_(kMinNurserySize) {
-  madvise(BaseOf(vm) + kHugePageSize, kOldSpaceOffset - kHugePageSize, MADV_HUGEPAGE);
+    : vm_(vm),
+      memory_(BaseOf(vm) + kNurseryOffset, kOldSpaceOffset - kNurseryOffset),
+      start_(memory_.origin()),
+      capacity_(kMinNurserySize) {
   vm.allocation_top = start_;
-  vm.allocation_limit = vm.options().gc_stress ? start_ : start_ + capacity_;
+  SetLimit(start_ + capacity_);
+}
+
+// Under stress, every allocation is past the limit.
+void Nursery::SetLimit(std::byte* limit) {
+  vm_.allocation_limit = vm_.options().gc_stress ? vm_.allocation_top : limit;
+  memory_.Ensure(vm_.allocation_limit - memory_.origin() + kSpaceEndMargin);
 }
 
 MemoryRange Nursery::used() const {
@@ -49,10 +53,7 @@ MemoryRange Nursery::used() const {
 void* Nursery::AllocatePastLimit(size_t bytes) {
   std::byte* const cell = vm_.allocation_top;
   vm_.allocation_top += bytes;
-  vm_.allocation_limit = vm_.allocation_top + (vm_.options().gc_stress ? 0 : kOverdraftStep);
-  if (vm_.allocation_limit > BaseOf(vm_) + kOldSpaceOffset - kSpaceEndMargin) {
-    VM_FATAL("out of memory: 4 GiB were allocated with no safepoint");
-  }
+  SetLimit(vm_.allocation_top + kOverdraftStep);
   vm_.RequestInterrupt(kCollectNursery);
   return cell;
 }
@@ -61,15 +62,13 @@ void Nursery::Reset(size_t survived_bytes, size_t root_count) {
   const MemoryRange left = used();
   if (vm_.options().gc_stress) {
     Poison(left);
-    start_ = left.end() < base_ + kStressRotation ? left.end() : base_;
-    vm_.allocation_top = vm_.allocation_limit = start_;
-    return;
+    start_ = left.end() < memory_.origin() + kStressRotation ? left.end() : memory_.origin();
+  } else {
+    Resize(survived_bytes, root_count);
+    memory_.Trim(kMaxNurserySize + kOverdraftStep);
   }
-  constexpr size_t kKept = kMaxNurserySize + kHugePageSize - kNurseryOffset;
-  if (left.size > kKept) madvise(base_ + kKept, left.size - kKept, MADV_DONTNEED);
-  Resize(survived_bytes, root_count);
   vm_.allocation_top = start_;
-  vm_.allocation_limit = start_ + capacity_;
+  SetLimit(start_ + capacity_);
 }
 
 // A small nursery stays in the cache, and a large one gives cells time to die. So it grows only
@@ -86,37 +85,29 @@ void Nursery::Resize(size_t survived_bytes, size_t root_count) {
   capacity_ = std::clamp(capacity_, kMinNurserySize, kMaxNurserySize);
 }
 
-OldSpace::OldSpace(Isolate& vm)
-    : stress_(vm.options().gc_stress),
-      base_(BaseOf(vm) + kOldSpaceOffset),
-      start_(base_),
-      top_(base_) {
-  madvise(base_ + kSmallPagedOldSpaceSize, kOldSpaceSize - kSmallPagedOldSpaceSize, MADV_HUGEPAGE);
+OldSpace::OldSpace(Isolate& vm) : top_(BaseOf(vm) + kOldSpaceOffset) {
+  const size_t size = vm.options().gc_stress ? kOldSpaceSize / 2 : kOldSpaceSize;
+  memory_ = std::make_unique<Mapping>(top_, size);
+  if (vm.options().gc_stress) other_half_ = std::make_unique<Mapping>(top_ + size, size);
 }
 
-std::byte* OldSpace::TopWithRoomFor(size_t bytes) const {
-  if (used().size + bytes + kSpaceEndMargin > capacity()) {
-    VM_FATAL("out of memory: the old space is full");
-  }
+std::byte* OldSpace::TopWithRoomFor(size_t bytes) {
+  memory_->Ensure(used().size + bytes + kSpaceEndMargin);
   return top_;
 }
 
-std::byte* OldSpace::CompactionTarget() const {
-  return stress_ && start_ == base_ ? base_ + capacity() : base_;
+MemoryRange OldSpace::CompactionTarget(size_t live_bytes) {
+  Mapping& target = other_half_ ? *other_half_ : *memory_;
+  target.Ensure(live_bytes);
+  return {target.origin(), live_bytes};
 }
 
 void OldSpace::FinishCompaction(MemoryRange live) {
-  if (stress_) Poison(used());
-  touched_bytes_ = std::max(touched_bytes_, used().size);
-  start_ = live.start;
+  if (other_half_) {
+    Poison(used());
+    std::swap(memory_, other_half_);
+  }
   top_ = live.end();
-}
-
-void OldSpace::Trim(size_t bytes) {
-  const size_t kept = (bytes + kHugePageSize - 1) & ~(kHugePageSize - 1);
-  if (touched_bytes_ <= kept) return;
-  madvise(start_ + kept, touched_bytes_ - kept, MADV_DONTNEED);
-  touched_bytes_ = kept;
 }
 
 RememberedSlots::RememberedSlots(IsolateData& vm) : vm_(vm) {

@@ -9,11 +9,10 @@
 #include <vector>
 
 #include "vm/heap/heap.h"
+#include "vm/heap/mapping.h"
 #include "vm/heap/pinned_space.h"
 
 namespace tickvm::js {
-
-inline constexpr size_t kMiB = size_t{1} << 20;
 
 // A stretch of addresses, made to test a word against in one comparison.
 struct MemoryRange {
@@ -39,10 +38,11 @@ class Nursery {
 
  private:
   void Resize(size_t survived_bytes, size_t root_count);
+  void SetLimit(std::byte* limit);
 
   Isolate& vm_;
-  std::byte* const base_;
-  // Differs from `base_` only under stress.
+  Mapping memory_;
+  // Differs from the memory's origin only under stress.
   std::byte* start_;
   size_t capacity_;
 };
@@ -52,24 +52,24 @@ class OldSpace {
  public:
   explicit OldSpace(Isolate& vm);
 
-  MemoryRange used() const { return {start_, static_cast<size_t>(top_ - start_)}; }
-  size_t capacity() const { return stress_ ? kOldSpaceSize / 2 : kOldSpaceSize; }
+  MemoryRange used() const { return {start(), static_cast<size_t>(top_ - start())}; }
   // The end of the cells, after which `bytes` more may be written and then claimed by SetTop().
-  std::byte* TopWithRoomFor(size_t bytes) const;
+  std::byte* TopWithRoomFor(size_t bytes);
   void SetTop(std::byte* top) { top_ = top; }
 
-  // Where a compaction puts the first cell: in place, or under stress in the space's other half.
-  std::byte* CompactionTarget() const;
+  // Where a compaction puts the cells: in place, or under stress in the space's other half.
+  MemoryRange CompactionTarget(size_t live_bytes);
   void FinishCompaction(MemoryRange live);
   // Gives the system back the pages beyond the first `bytes`.
-  void Trim(size_t bytes);
+  void Trim(size_t bytes) { memory_->Trim(bytes); }
 
  private:
-  const bool stress_;
-  std::byte* const base_;
-  std::byte* start_;
+  std::byte* start() const { return memory_->origin(); }
+
+  std::unique_ptr<Mapping> memory_;
+  // Null unless under stress.
+  std::unique_ptr<Mapping> other_half_;
   std::byte* top_;
-  size_t touched_bytes_ = 0;
 };
 
 // The slots that the write barrier has noted. Its top and limit are in IsolateData.

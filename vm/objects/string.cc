@@ -8,6 +8,7 @@
 
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
+#include "vm/heap/heap.h"
 #include "vm/isolate.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/errors.h"
@@ -164,7 +165,9 @@ Result<String*> String::Concat(Isolate& vm, String* left, String* right) {
     CopyUnits(right->View(), string, left->length);
     return string;
   }
-  if (length > kMaxLength) return ThrowRangeError(vm, "Invalid string length");
+  if (length > kMaxLength || !vm.heap().CanAllocate(length)) {
+    return ThrowRangeError(vm, "Invalid string length");
+  }
   auto* const rope = NewIndirectString<RopeString>(vm, kRope | width, length);
   rope->left = left;
   rope->right = right;
