@@ -276,10 +276,13 @@ void ScopeAnalyzer::AllocateParameters() {
   const bool is_mapped = function.arguments != nullptr && !function.info->is_strict;
   for (uint32_t i = 0; i < function.parameters.size(); ++i) {
     Variable* variable = function.parameters[i].target->As<Identifier>()->variable;
-    if (is_mapped) variable->is_captured = variable->is_assigned = true;
-    if (variable->is_captured) continue;
-    variable->location = Location::kParameter;
-    variable->index = i;
+    if (!is_mapped && !variable->is_captured) {
+      variable->location = Location::kParameter;
+      variable->index = i;
+    } else if (variable->location == Location::kNone) {
+      variable->location = Location::kContext;
+      variable->index = current_->context_size++;
+    }
   }
 }
 

@@ -136,7 +136,7 @@ function errorText(error, indent) {
   // A subclass that sets no name of its own still shows as what it is.
   const className = classNameOf(error);
   const name = String(error.name);
-  if (className?.endsWith("Error") && text.startsWith(name) && !name.includes(className)) {
+  if (className && name.endsWith("Error") && text.startsWith(name) && !name.includes(className)) {
     text = (className.includes(name) ? className : `${className} [${name}]`) + text.slice(name.length);
   }
   if (!text.includes("\n    at ")) text = `[${text}]`;
@@ -218,7 +218,7 @@ class Printer {
     if (typedArrayName.call(object)) {
       return { ...elements, title: titleOf(object, kind, `(${object.length})`) };
     }
-    if (kind === "Arguments") return { ...elements, title: "[Arguments]" };
+    if (kind === "Arguments") return { title: "[Arguments]" };
     if (typeof object === "function") return { text: functionText(object) };
     if (kind === "Error" || object instanceof Error) {
       const text = errorText(object, this.indent);
@@ -226,7 +226,7 @@ class Printer {
       return { text, omits, hiddenKeys: ["cause", "errors"].filter((key) => Object.hasOwn(object, key)) };
     }
     const title = titleOf(object, kind === "Module" ? kind : "Object");
-    if (title === "Object" && kind === "Object") return { title: "" };
+    if (title === "Object") return { title: "" };
     return this.describeBuiltIn(object, title) ?? { title };
   }
 

@@ -1,0 +1,5 @@
+foreach(mode default --no-jit --always-jit --gc-stress)
+  string(REGEX REPLACE "^--" "" name ${mode})
+  add_test(NAME scripts_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:tickvm> ${mode})
+  set_tests_properties(scripts_${name} PROPERTIES TIMEOUT 900)
+endforeach()
