@@ -1,0 +1,1 @@
+tickvm_test(heap_test LINK tickvm_vm)
