@@ -16,7 +16,8 @@ namespace tickvm {
 class PerfJitDump {
  public:
   // Code that exists already is recorded too, so no VM may be running on another thread.
-  static absl::StatusOr<std::unique_ptr<PerfJitDump>> Start(const std::string& directory = ".");
+  static absl::StatusOr<std::unique_ptr<PerfJitDump>> Start(const std::string& directory = ".",
+                                                            bool source_maps = true);
 
   ~PerfJitDump();
 

@@ -23,7 +23,7 @@ struct ServerOptions {
   std::vector<std::string> allowed_hosts{};
 
   std::string title = "tickvm";  // What chrome://inspect lists.
-  // How recordings sample. Only the interval, clock, source, VM, frame and depth options count.
+  // How recordings sample. Titles, files, rotation and `keep_last` are ignored.
   ProfileOptions profile{};
 };
 

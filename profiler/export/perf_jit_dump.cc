@@ -87,8 +87,8 @@ static std::string DebugInfoRecord(AddressRange range, Symbol symbol) {
 
 class PerfJitDump::Writer final : public CodeListener {
  public:
-  explicit Writer(const std::string& directory)
-      : path_(absl::StrCat(directory, "/jit-", process_, ".dump")) {
+  Writer(const std::string& directory, bool source_maps)
+      : path_(absl::StrCat(directory, "/jit-", process_, ".dump")), source_maps_(source_maps) {
     fd_ = open(path_.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
     // perf finds the file by this executable mapping of it.
     if (fd_ >= 0) mark_ = mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd_, 0);
@@ -149,7 +149,7 @@ class PerfJitDump::Writer final : public CodeListener {
 
   exporter::MappedScript* MapOf(const std::shared_ptr<const ScriptInfo>& script) {
     const auto [it, added] = maps_.try_emplace(script->url);
-    if (added) {
+    if (added && source_maps_) {
       it->second = exporter::MappedScript::Find({script->url, {script, &script->source}},
                                                 /*warnings=*/nullptr);
     }
@@ -162,6 +162,7 @@ class PerfJitDump::Writer final : public CodeListener {
 
   const pid_t process_ = getpid();
   const std::string path_;
+  const bool source_maps_;
   int fd_ = -1;
   void* mark_ = MAP_FAILED;
   int error_ = 0;
@@ -171,8 +172,9 @@ class PerfJitDump::Writer final : public CodeListener {
   std::optional<CodeSubscription> subscription_;
 };
 
-absl::StatusOr<std::unique_ptr<PerfJitDump>> PerfJitDump::Start(const std::string& directory) {
-  auto writer = std::make_unique<Writer>(directory);
+absl::StatusOr<std::unique_ptr<PerfJitDump>> PerfJitDump::Start(const std::string& directory,
+                                                                bool source_maps) {
+  auto writer = std::make_unique<Writer>(directory, source_maps);
   if (!writer->status().ok()) return writer->status();
   return std::unique_ptr<PerfJitDump>(new PerfJitDump(std::move(writer)));
 }

@@ -16,13 +16,14 @@ absl::StatusOr<Recording> Recording::Start(const ProfileOptions& settings) {
   });
   if (!id.ok()) return id.status();
   recording.id_ = *id;
+  recording.source_maps_ = settings.save.source_maps;
   return recording;
 }
 
 absl::StatusOr<std::string> Recording::Finish(ProfileFormat format) {
   const absl::StatusOr<std::shared_ptr<const Profile>> profile = profiler_->Stop(id_);
   if (!profile.ok()) return profile.status();
-  const std::optional<Profile> mapped = ApplySourceMaps(**profile);
+  const std::optional<Profile> mapped = source_maps_ ? ApplySourceMaps(**profile) : std::nullopt;
   return ExportProfile(mapped ? *mapped : **profile, format);
 }
 

@@ -15,12 +15,13 @@ class Recording {
  public:
   static absl::StatusOr<Recording> Start(const ProfileOptions& settings);
 
-  // Returns the profile in `format`, with source maps applied.
+  // Returns the profile in `format`.
   absl::StatusOr<std::string> Finish(ProfileFormat format);
 
  private:
   std::unique_ptr<CpuProfiler> profiler_ = std::make_unique<CpuProfiler>();
   ProfileId id_{};
+  bool source_maps_ = true;
 };
 
 }  // namespace tickvm::serve

@@ -48,7 +48,11 @@ test('tickvm writes the format that the name asks for', async (t) => {
     await t.test(format, async () => {
       const name = `direct.${format === 'firefox' ? 'firefox.json' : format}`;
       tickvm('--cpu-prof', `--cpu-prof-name=${name}`, '--prof', '--logfile=direct.log', WORKLOAD);
-      assert.deepEqual(await view(scratch(name)), { samples: busyTicksOfLog('direct.log'), top: 'hottest' });
+      const { samples, top } = await view(scratch(name));
+      assert.equal(top, 'hottest');
+      // The profile starts after the log and stops after it.
+      const logged = busyTicksOfLog('direct.log');
+      assert.ok(Math.abs(samples - logged) <= 5 + 0.02 * logged, `${samples} samples, and ${logged} in the log`);
     });
   }
 });

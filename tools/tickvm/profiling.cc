@@ -62,7 +62,9 @@ absl::Status Profiling::Start(Vm& vm, const std::string& script) {
       vm, profiler_, {options_.sampling, [this](const std::shared_ptr<const Profile>& profile) {
                         return SaveConsoleProfile(*profile);
                       }}));
-  if (options_.perf_jit_dump) perf_jit_dump_ = TICKVM_TRY(PerfJitDump::Start());
+  if (options_.perf_jit_dump) {
+    perf_jit_dump_ = TICKVM_TRY(PerfJitDump::Start(".", options_.sampling.save.source_maps));
+  }
   if (options_.server_address) TICKVM_TRY(StartServer(script));
   if (options_.tick_log) TICKVM_TRY(StartTickLog(vm));
   if (options_.cpu_profile) TICKVM_TRY(StartCpuProfile());
