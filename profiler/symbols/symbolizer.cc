@@ -37,6 +37,7 @@ Symbolizer::Match Symbolizer::Find(Address address) {
   for (const ImportedSymbols& import : options_.imports) {
     if (!import.library.empty()) continue;
     if (const Symbol* symbol = import.table->Find(address)) {
+      *import.used = true;
       return {Intern(import.origin, symbol), address - symbol->range.start};
     }
   }
@@ -44,6 +45,7 @@ Symbolizer::Match Symbolizer::Find(Address address) {
   if (library == nullptr) return {};
   const Address offset = address - PrepareTable(*library);
   const Symbol* symbol = library->code->table->Find(offset);
+  if (symbol && library->code->import) *library->code->import->used = true;
   return {Intern(library->code->path, symbol),
           symbol ? offset - symbol->range.start : address - library->range.start};
 }
@@ -64,6 +66,7 @@ Address Symbolizer::PrepareTable(const Library& library) {
     for (const ImportedSymbols& import : options_.imports) {
       if (import.library.empty()) continue;
       if (import.library != binary.path && import.library != LibraryFileName(binary.path)) continue;
+      binary.import = &import;
       binary.table = import.table;
       // The symbols of an executable that is not position-independent lie where it was loaded.
       const std::span<const Symbol> symbols = import.table->listed();

@@ -33,6 +33,8 @@ struct ImportedSymbols {
   std::string library;
   std::string origin;  // The file they came from.
   std::shared_ptr<const SymbolTable> table;
+  // Set once they have named an address. Copies share it.
+  std::shared_ptr<bool> used = std::make_shared<bool>(false);
 };
 
 struct SymbolizerOptions {
@@ -77,6 +79,7 @@ class Symbolizer {
   struct Binary {
     std::string path;
     std::string build_id;
+    const ImportedSymbols* import = nullptr;   // Where the table came from, if not from the file.
     std::shared_ptr<const SymbolTable> table;  // By file offset; null until first needed.
     bool table_is_absolute = false;            // By address in the process instead.
   };

@@ -348,6 +348,12 @@ TEST_F(CommandTest, ExitsAsNodeDoes) {
   EXPECT_THAT(missing.err, AllOf(HasSubstr("missing.log"), HasSubstr("No such file")));
 }
 
+TEST_F(CommandTest, AnEmptyValueDoesNotSwallowTheLog) {
+  for (const char* flag : {"--target=", "--range=", "--separate-stubs="}) {
+    EXPECT_EQ(Process(kLog, {flag}).out, Process(kLog).out) << flag;
+  }
+}
+
 TEST_F(CommandTest, WritesToAFileButNeverOverItsInput) {
   EXPECT_EQ(Process(kLog, {"--output=" + Path("report.txt")}).status, 0);
   EXPECT_EQ(Contents(Path("report.txt")), Process(kLog).out);

@@ -80,6 +80,8 @@ TEST_F(SymbolsTest, ImportsNmOutputAndPerfMaps) {
   EXPECT_THAT(Rows(Process(log, {"--symbols=gone.so=" + nm, "--symbols=" + perf}), "Bottom up"),
               ElementsAre("1 20.0% ns::Sized()", "1 20.0% last(int, char)", "1 20.0% label",
                           "1 20.0% JS:*hot a.js:1:1", "1 20.0% /lib/gone.so"));
+  EXPECT_THAT(Process(log, {"--symbols=gone.so=" + nm, "--symbols=" + perf}).err, IsEmpty());
+  EXPECT_THAT(Process(log, {"--symbols=typo.so=" + nm}).err, HasSubstr("gone.nm named no address"));
   EXPECT_THAT(Process(log, {"--symbols=" + Write("junk", "hello\n")}).err,
               HasSubstr("has no code symbols"));
 }

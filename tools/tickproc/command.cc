@@ -44,6 +44,7 @@ class TickprocCommand {
   }
 
  private:
+  absl::Status RunJob(std::ostream& out);
   absl::Status CheckOutput() const;
   absl::StatusOr<LogInput> Open(const std::string& path);
   absl::StatusOr<LogInput> OpenLog(const std::string& path);
@@ -64,7 +65,17 @@ absl::Status TickprocCommand::Run(std::ostream& out) {
   absl::StatusOr<SymbolizerOptions> symbols = LoadSymbolSources(options_);
   if (!symbols.ok()) return symbols.status();
   options_.symbols = *std::move(symbols);
+  if (absl::Status status = RunJob(out); !status.ok()) return status;
+  for (const ImportedSymbols& import : options_.symbols.imports) {
+    if (*import.used) continue;
+    Say(absl::StrCat(import.origin,
+                     " named no address. For the output of nm, give "
+                     "--symbols=LIBRARY=FILE with the file name that the log has."));
+  }
+  return absl::OkStatus();
+}
 
+absl::Status TickprocCommand::RunJob(std::ostream& out) {
   if (options_.job == TickprocOptions::Job::kConvert) {
     absl::StatusOr<std::vector<Profile>> profiles = LoadProfiles();
     return profiles.ok() ? Convert(*std::move(profiles), options_.convert) : profiles.status();

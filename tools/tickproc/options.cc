@@ -222,14 +222,29 @@ void ChooseJob(TickprocOptions& options) {
   if (!status.ok()) throw CLI::ValidationError(std::string(status.message()));
 }
 
+// CLI11 takes arguments from the back, has no short option of two letters, and would take the log
+// for the value of "--target=".
+std::vector<std::string> ArgumentsForCli11(const CLI::App& app,
+                                           const std::vector<std::string>& arguments) {
+  std::vector<std::string> spelled;
+  for (const std::string& argument : arguments) {
+    spelled.push_back(argument == "-ni" ? "--no-idle" : argument);
+    if (!argument.starts_with("--") || !argument.ends_with('=')) continue;
+    const CLI::Option* option = app.get_option_no_throw(argument.substr(0, argument.size() - 1));
+    if (option && option->get_items_expected_min() > 0) spelled.emplace_back();
+  }
+  return {spelled.rbegin(), spelled.rend()};
+}
+
 }  // namespace
 
-std::variant<TickprocOptions, int> ParseTickprocOptions(std::vector<std::string> arguments,
+std::variant<TickprocOptions, int> ParseTickprocOptions(const std::vector<std::string>& arguments,
                                                         std::ostream& out, std::ostream& err) {
   TickprocOptions options;
   CLI::App app("Reports on, or converts, the tick logs of tickvm and Node.", "tickproc");
   app.get_formatter()->column_width(32);
   app.footer(kExamples);
+  app.set_version_flag("--version", "tickproc " TICKVM_VERSION, "Print the version and exit");
   app.add_option("FILE", options.files,
                  "A tick log or .cpuprofile, gzipped or not; - or none is standard input")
       ->type_name("");
@@ -238,10 +253,8 @@ std::variant<TickprocOptions, int> ParseTickprocOptions(std::vector<std::string>
   AddFilterOptions(app, options.read);
   AddSymbolOptions(app, options);
 
-  std::replace(arguments.begin(), arguments.end(), std::string("-ni"), std::string("--no-idle"));
-  std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back.
   try {
-    app.parse(arguments);
+    app.parse(ArgumentsForCli11(app, arguments));
     if (options.files.empty()) {
       if (isatty(STDIN_FILENO)) throw CLI::ValidationError("name a tick log");
       options.files = {"-"};
@@ -250,6 +263,9 @@ std::variant<TickprocOptions, int> ParseTickprocOptions(std::vector<std::string>
   } catch (const CLI::CallForHelp&) {
     out << absl::StrReplaceAll(
         app.help(), {{absl::StrCat("{", kNoValue, "}"), "[=VALUE]"}, {"\n\n\n", "\n\n"}});
+    return 0;
+  } catch (const CLI::CallForVersion& version) {
+    out << version.what() << '\n';
     return 0;
   } catch (const CLI::ParseError& error) {
     err << "tickproc: " << Printable(error.what())

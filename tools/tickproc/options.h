@@ -43,7 +43,7 @@ struct TickprocOptions {
 };
 
 // Gives the exit status instead if there is nothing to run, having printed help or an error.
-std::variant<TickprocOptions, int> ParseTickprocOptions(std::vector<std::string> arguments,
+std::variant<TickprocOptions, int> ParseTickprocOptions(const std::vector<std::string>& arguments,
                                                         std::ostream& out, std::ostream& err);
 
 }  // namespace tickvm
