@@ -1,11 +1,12 @@
 # All that a signal handler can reach. A test holds its undefined symbols to a short list.
 tickvm_library(signal DIRS signal)
-# The walker reads other frames' slots on purpose, which sanitizers would report.
-target_compile_options(tickvm_signal PRIVATE -fno-sanitize=all -fno-exceptions)
+# The walker reads other frames' slots on purpose, which sanitizers would report. Unoptimized, it
+# would share inline functions with code that is instrumented.
+target_compile_options(tickvm_signal PRIVATE -O2 -fno-sanitize=all -fno-exceptions)
 
 tickvm_library(profiler DIRS . model export sampler symbols unwind
   LINK tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
-       absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format absl::strings)
+       absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format absl::strings absl::time)
 include(export/page/embed.cmake)
 
 # Apart, so that programs that serve nothing do not carry an HTTP server.

@@ -1,0 +1,89 @@
+#include "tickvm/annotations.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "profiler/sampler/capture.h"
+#include "profiler/sampler/code_table.h"
+#include "profiler/sampler/locks.h"
+#include "profiler/sampler/thread_registry.h"
+
+namespace tickvm {
+namespace {
+
+uint8_t CopyWholeCharacters(std::string_view text, std::span<char> to) {
+  size_t size = std::min(text.size(), to.size());
+  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
+  return static_cast<uint8_t>(text.copy(to.data(), size));
+}
+
+std::unique_ptr<RawMarker> BeginMarker(std::string_view name, const MarkerOptions& options) {
+  return std::make_unique<RawMarker>(RawMarker{.kind = options.kind,
+                                               .name = std::string(name),
+                                               .detail = std::string(options.detail),
+                                               .start = signal_safe::ReadClock(),
+                                               .thread = ThreadRegistry::ThisThread()});
+}
+
+// The stack is taken last, so that its addresses hold even if code moved during the marker.
+void EndMarker(std::unique_ptr<RawMarker> marker, Nanoseconds end, bool with_stack) {
+  marker->end = end;
+  marker->sample.vm = internal::this_thread.vm;
+  if (with_stack) {
+    marker->sample = CaptureThisThread(std::min(signal_safe::handler_state.native_frames.load(),
+                                                signal_safe::NativeFrames::kHost));
+  }
+  const std::lock_guard lock(profiler_locks.code);
+  EventQueue::Get().PostMarker(std::move(marker));
+}
+
+}  // namespace
+
+FrameName::FrameName(std::string_view name, CodeKind kind) : reserved_(std::make_unique<char>()) {
+  auto function = std::make_shared<FunctionInfo>();
+  function->name = name;
+  const std::lock_guard lock(profiler_locks.code);
+  handle_ =
+      CodeTable::Get().Add({{address(), address() + 1}, {kind, std::move(function), nullptr}});
+}
+
+FrameName::~FrameName() {
+  const std::lock_guard lock(profiler_locks.code);
+  CodeTable::Get().Remove(handle_);
+}
+
+ScopedLabel::ScopedLabel(std::string_view key, std::string_view value) : Scope(Kind::kLabel) {
+  key_size_ = CopyWholeCharacters(key, key_);
+  value_size_ = CopyWholeCharacters(value, value_);
+  Publish();
+}
+
+void AddMarker(std::string_view name, const MarkerOptions& options) {
+  if (!EventQueue::Get().is_open()) return;
+  std::unique_ptr<RawMarker> marker = BeginMarker(name, options);
+  const Nanoseconds time = marker->start;
+  EndMarker(std::move(marker), time, options.with_stack);
+}
+
+struct ScopedMarker::Pending {
+  std::unique_ptr<RawMarker> marker;
+  bool with_stack;
+};
+
+ScopedMarker::ScopedMarker(std::string_view name, const MarkerOptions& options) {
+  if (!EventQueue::Get().is_open()) return;
+  pending_ = std::make_unique<Pending>(Pending{BeginMarker(name, options), options.with_stack});
+}
+
+ScopedMarker::~ScopedMarker() {
+  if (pending_)
+    EndMarker(std::move(pending_->marker), signal_safe::ReadClock(), pending_->with_stack);
+}
+
+void RegisterThread(std::string_view name) {
+  ThreadRecord* const record = ThreadRegistry::ThisThread();
+  const std::lock_guard lock(profiler_locks.threads);
+  if (record) record->name = name;
+}
+
+}  // namespace tickvm

@@ -1,0 +1,78 @@
+#include "tickvm/backtrace.h"
+
+#include <algorithm>
+
+#include "profiler/profile_recorder.h"
+#include "profiler/sampler/capture.h"
+#include "profiler/sampler/code_table.h"
+#include "profiler/sampler/locks.h"
+#include "profiler/sampler/sample_decoder.h"
+#include "profiler/sampler/session.h"
+
+namespace tickvm {
+namespace {
+
+// Kept between backtraces, because symbols and unwind rules are costly to read.
+struct BacktraceTables {
+  NativeUnwinder unwinder;
+  CodeIndex index;
+};
+
+// Returns the starts of the code that it added.
+std::vector<Address> AddCodeOnStack(const internal::CodeSnapshot& snapshot,
+                                    std::vector<Address> stack, CodeIndex& index) {
+  std::ranges::sort(stack);
+  std::vector<Address> added;
+  snapshot.ForEach([&](const LiveCode& code) {
+    const auto frame = std::ranges::lower_bound(stack, code.range.start);
+    if (frame == stack.end() || !code.range.Contains(*frame)) return;
+    index.OnCodeCreated(code.range, code.info);
+    added.push_back(code.range.start);
+  });
+  return added;
+}
+
+}  // namespace
+
+Backtrace Backtrace::Capture(Frames frames) {
+  using signal_safe::NativeFrames;
+  Backtrace backtrace;
+  backtrace.sample_ =
+      CaptureThisThread(frames == Frames::kScript ? NativeFrames::kNone : NativeFrames::kHost)
+          .words;
+  const std::lock_guard lock(profiler_locks.code);
+  backtrace.code_ = CodeTable::Get().Snapshot();
+  return backtrace;
+}
+
+std::vector<Backtrace::Frame> Backtrace::Resolve() const {
+  if (!code_) return {};
+  const std::lock_guard lock(profiler_locks.backtraces);
+  static BacktraceTables* const tables = new BacktraceTables;
+  CodeIndex& index = tables->index;
+  {
+    const std::lock_guard loader(profiler_locks.loader);
+    for (const SharedLibrary& library : tables->unwinder.RefreshLibraries()) {
+      index.OnLibraryLoaded(library);
+    }
+  }
+  DecodedSample sample;
+  SampleDecoder(tables->unwinder).Decode(sample_, sample);
+
+  const std::vector<Address> added = AddCodeOnStack(*code_, sample.stack, index);
+  ProfileRecorder recorder(index);
+  recorder.OnStart({.vm_namespace = kVmNamespace});
+  StackId stack = recorder.AddStack(sample.stack);
+  for (const Address start : added) index.OnCodeDeleted(start);
+
+  const Profile& names = recorder.partial();
+  std::vector<Frame> frames;
+  for (; stack != StackId::kEmpty; stack = names[stack].caller) {
+    const Profile::Frame& frame = names[names[stack].frame];
+    const Profile::Function& function = names[frame.function];
+    frames.push_back({function.name, names[function.script].url, frame.line});
+  }
+  return frames;
+}
+
+}  // namespace tickvm

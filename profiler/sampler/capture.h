@@ -1,0 +1,21 @@
+// Takes samples outside the signal handler, with the handler's own walk.
+
+#pragma once
+
+#include "profiler/sampler/event_queue.h"
+#include "profiler/signal/safe_stack_iterator.h"
+
+namespace tickvm {
+
+// Empty if the system will not say.
+AddressRange StackOfThisThread();
+
+CapturedSample CaptureSample(const signal_safe::WalkRequest& request,
+                             const signal_safe::Registers& registers);
+
+enum class CaptureFrom : bool { kHere, kExitFrame };
+
+CapturedSample CaptureThisThread(signal_safe::NativeFrames native_frames,
+                                 CaptureFrom from = CaptureFrom::kHere);
+
+}  // namespace tickvm

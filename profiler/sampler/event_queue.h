@@ -1,0 +1,95 @@
+// Carries all but ticks to the processing thread.
+//
+// Invariants:
+//  - Events are numbered as they are posted, and each tick notes how many came before it.
+//  - It is open only while a profile runs. At other times events are discarded.
+//
+// Guarded by ProfilerLocks::code.
+
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "profiler/stream.h"
+#include "tickvm/thread_state.h"
+
+namespace tickvm {
+
+struct ThreadRecord;
+
+// A sample taken outside the signal handler.
+struct CapturedSample {
+  std::vector<Address> words;  // SampleWords.
+  VmState state = VmState::kExternal;
+  const ProfiledVm* vm = nullptr;  // To compare only.
+};
+
+struct CodeCreation {
+  AddressRange range;
+  CodeInfo info;
+};
+
+struct CodeMove {
+  Address from;
+  Address to;
+};
+
+struct CodeDeletion {
+  Address start;
+};
+
+struct RawMarker {
+  MarkerKind kind;
+  std::string name;
+  std::string detail;
+  Nanoseconds start;
+  Nanoseconds end{};
+  ThreadRecord* thread = nullptr;
+  CapturedSample sample{};
+};
+
+// The sampler thread found a thread blocked.
+struct ThreadWait {
+  ThreadRecord* thread;
+  Nanoseconds time;
+  Nanoseconds duration;                    // Since it last looked.
+  std::unique_ptr<CapturedSample> sample;  // Null if the thread has not run since the last one.
+};
+
+// Runs on the processing thread, at its place in the stream.
+using ProcessorTask = std::function<void()>;
+
+using QueuedEvent = std::variant<CodeCreation, CodeMove, CodeDeletion, std::unique_ptr<RawMarker>,
+                                 ThreadWait, ProcessorTask>;
+
+class EventQueue {
+ public:
+  static EventQueue& Get();
+
+  // Needs no lock, and may then be out of date.
+  bool is_open() const { return open_.load(std::memory_order_relaxed); }
+  void Open() { open_ = true; }
+  void Close();
+
+  void Post(QueuedEvent event);
+  // If the processing thread is far behind, the marker loses its stack.
+  void PostMarker(std::unique_ptr<RawMarker> marker);
+
+  // Replaces the contents of the empty `events`, and returns how many came before the first.
+  uint64_t Take(std::vector<QueuedEvent>& events);
+
+ private:
+  std::atomic<bool> open_ = false;
+  std::vector<QueuedEvent> events_;
+  size_t marker_words_ = 0;
+};
+
+void WakeProcessor();
+
+}  // namespace tickvm

@@ -1,0 +1,38 @@
+// The process's one sampling machinery, which all running profiles share. Its threads and signal
+// handlers exist only while some profile runs.
+//
+// Guarded by ProfilerLocks::control.
+
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "profiler/sampler/sampler_thread.h"
+#include "profiler/sampler/session.h"
+#include "profiler/sampler/tick_processor.h"
+
+namespace tickvm {
+
+class Sampling {
+ public:
+  static Sampling& Get();
+
+  absl::Status Add(std::shared_ptr<Session> session);
+  Profile Peek(Session& session) { return processor_->Peek(session); }
+  Session::Outcome Remove(Session& session);
+
+ private:
+  // Sets the signal sources to what the sessions need.
+  void ApplyPlan();
+  void Shutdown();
+  void AbandonInForkedChild();
+
+  std::vector<std::shared_ptr<Session>> sessions_;
+  std::unique_ptr<TickProcessor> processor_;
+  std::unique_ptr<SamplerThread> sampler_thread_;
+  // What a fork inherited. Its threads are gone, so it can be neither used nor destroyed.
+  std::unique_ptr<Sampling> abandoned_;
+};
+
+}  // namespace tickvm

@@ -1,0 +1,110 @@
+// One running profile. It picks its own ticks, at its own interval and on its own clock, from the
+// observations that all profiles share, and feeds its recorder and its log.
+//
+// Between Create and its destruction, only the processing thread uses it, options() apart.
+
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "profiler/profile_recorder.h"
+#include "profiler/sampler/rotation_thread.h"
+#include "profiler/sampler/sample_decoder.h"
+#include "profiler/tick_log_writer.h"
+#include "tickvm/cpu_profiler.h"
+
+namespace tickvm {
+
+// C++ frames in this namespace are the VM's own.
+inline constexpr char kVmNamespace[] = "tickvm";
+
+struct ObservedThread {
+  ThreadId id = 0;
+  std::string name;
+  Nanoseconds sampled_since{};
+};
+
+// Where a thread was at one moment, and how much time that stands for.
+struct Observation {
+  const ObservedThread& thread;
+  const DecodedSample& sample;
+  VmState state;
+  const ProfiledVm* vm;
+  Nanoseconds time;
+  Nanoseconds cpu{};
+  Nanoseconds cpu_held_back{};          // Used already, but left for later observations.
+  std::optional<Nanoseconds> waited{};  // Set if the thread was blocked.
+};
+
+class Session {
+ public:
+  // Checks the options and opens the log.
+  static absl::StatusOr<std::shared_ptr<Session>> Create(ProfileOptions options);
+  explicit Session(ProfileOptions options) : options_(std::move(options)) {}
+
+  const ProfileOptions& options() const { return options_; }
+  TickLogWriter* log() { return log_.get(); }
+
+  void Begin(CodeIndex& index, Nanoseconds time);
+  // Ticks come every `shared_interval`, which is the shortest of any running profile.
+  void Observe(const Observation& observation, Nanoseconds shared_interval);
+  void Mark(const ObservedThread& thread, const ProfiledVm* vm, MarkerEvent marker);
+  void CountDropped(ThreadId thread, DropReason reason, Nanoseconds span);
+  void ForgetThread(ThreadId thread) { threads_.erase(thread); }
+
+  // All that happened before `time` has been delivered.
+  void EndBatch(Nanoseconds time);
+  Nanoseconds next_deadline() const { return std::min(next_cut_, next_rotation_); }
+
+  Profile Peek(Nanoseconds time);
+  // Writes both files as they stand. Unless the process is dying, the profile goes on.
+  absl::Status Checkpoint(Nanoseconds time, bool dying);
+
+  struct Outcome {
+    Profile profile;
+    absl::Status files;
+  };
+  Outcome Finish(Nanoseconds time);
+
+ private:
+  struct ThreadAccount {
+    std::optional<std::string> announced_name;
+    Nanoseconds last_tick{};
+    Nanoseconds cpu{};           // Not yet in any tick.
+    Nanoseconds waited{};        // Likewise.
+    Nanoseconds wall_covered{};  // Ticks stand for as much time as has passed up to here.
+  };
+
+  template <typename Deliver>
+  void ToSinks(Deliver deliver);
+  ThreadAccount& AccountOf(const ObservedThread& thread);
+  void EmitTicks(const Observation& observation, ThreadAccount& account, int64_t count,
+                 Nanoseconds cpu);
+  RawStack LimitDepth(RawStack stack);
+
+  void BeginPart(Nanoseconds time);
+  void CutPart(Nanoseconds time);
+  Profile TakeParts(Nanoseconds time);
+  absl::Status WriteFiles(const Profile& profile);
+
+  const ProfileOptions options_;
+  std::unique_ptr<TickLogWriter> log_;
+  std::unique_ptr<RotationThread> rotation_;
+  CodeIndex* index_ = nullptr;
+  StreamStart start_;  // Of the part being recorded.
+  Nanoseconds began_{};
+  std::optional<ProfileRecorder> recorder_;
+  // The profile is recorded in consecutive parts, so that the oldest can be dropped.
+  std::deque<Profile> parts_;
+  Nanoseconds next_cut_ = Nanoseconds::max();
+  Nanoseconds next_rotation_ = Nanoseconds::max();
+  absl::flat_hash_map<ThreadId, ThreadAccount> threads_;
+  std::vector<Address> limited_stack_;
+};
+
+}  // namespace tickvm

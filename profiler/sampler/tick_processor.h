@@ -1,0 +1,91 @@
+// The processing thread. In batches, it merges every thread's ticks with the EventQueue into the
+// order in which they happened, unwinds them, and gives them to the running sessions.
+//
+// A batch is taken while no event can be posted. So a tick that misses it can only have missed
+// other threads' events, which do not concern the code on its own stack.
+
+#pragma once
+
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "absl/container/node_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "profiler/code_index.h"
+#include "profiler/sampler/cpu_ledger.h"
+#include "profiler/sampler/event_queue.h"
+#include "profiler/sampler/session.h"
+#include "profiler/sampler/tick_channel.h"
+#include "profiler/unwind/native_unwinder.h"
+
+namespace tickvm {
+
+// The public methods are for other threads, which hold ProfilerLocks::control.
+class TickProcessor {
+ public:
+  static absl::StatusOr<std::unique_ptr<TickProcessor>> Start();
+  ~TickProcessor();
+
+  // Returns at once. `session` must stay alive until Remove has returned.
+  void Add(Session& session);
+  Profile Peek(Session& session);
+  Session::Outcome Remove(Session& session);
+
+ private:
+  struct Thread : ObservedThread {
+    TickChannel* channel = nullptr;
+    CpuLedger ledger;
+    Nanoseconds overflow{};  // The time of the ticks that its buffer had no room for.
+    CapturedSample wait;     // Where it last blocked. Its words are in `wait_sample`.
+    DecodedSample wait_sample;
+  };
+
+  struct PendingTick {
+    const signal_safe::TickHeader* header;
+    Thread* thread;
+  };
+
+  void RunAndWait(absl::FunctionRef<void(Nanoseconds now)> task);
+
+  void Run();
+  void ProcessBatch();
+  // Returns the number of events before the first.
+  uint64_t TakeBatch();
+  void TakeTicksOf(ThreadRecord& record);
+  void CountOverflows();
+  void RefreshLibraries();
+  void ForgetExitedThreads();
+  void SaveForFatalSignal();
+
+  void Apply(const CodeCreation& creation);
+  void Apply(const CodeMove& move);
+  void Apply(const CodeDeletion& deletion);
+  void Apply(const std::unique_ptr<RawMarker>& marker);
+  void Apply(const ThreadWait& wait);
+  void Apply(const ProcessorTask& task) { task(); }
+  void Apply(const PendingTick& tick);
+  template <typename Deliver>
+  void ToCodeSinks(Deliver deliver);
+  void UpdateSharedInterval();
+
+  CodeIndex index_;
+  bool index_is_filled_ = false;
+  NativeUnwinder unwinder_;
+  SampleDecoder decoder_{unwinder_};
+  DecodedSample sample_;
+
+  std::vector<Session*> sessions_;
+  Nanoseconds shared_interval_{};
+  absl::node_hash_map<const ThreadRecord*, Thread> threads_;
+
+  Nanoseconds batch_time_{};
+  std::vector<QueuedEvent> events_;
+  std::vector<PendingTick> ticks_;
+  std::vector<const ThreadRecord*> exited_;
+
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace tickvm

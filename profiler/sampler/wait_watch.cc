@@ -1,0 +1,85 @@
+#include "profiler/sampler/wait_watch.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "profiler/sampler/capture.h"
+#include "profiler/sampler/code_table.h"
+#include "profiler/sampler/locks.h"
+#include "profiler/sampler/thread_registry.h"
+
+namespace tickvm {
+namespace {
+
+// A long wait is looked at less often: at this fraction of its length, up to so many intervals.
+constexpr int kWaitBackOff = 16;
+
+// Returns nothing if the thread is running.
+std::optional<signal_safe::Registers> ReadBlockedRegisters(const ThreadRecord& thread,
+                                                           bool clock_stands_still) {
+  char text[256] = {};
+  const int file =
+      open(absl::StrCat("/proc/self/task/", thread.id, "/syscall").c_str(), O_RDONLY | O_CLOEXEC);
+  const bool readable = file >= 0 && read(file, text, sizeof text - 1) > 0;
+  if (file >= 0) close(file);
+
+  signal_safe::Registers registers;
+  Address& sp = registers.general[signal_safe::Registers::kSp];
+  if (!readable) {
+    // The frames outside the innermost scope can still be had.
+    if (!clock_stands_still) return std::nullopt;
+    sp = signal_safe::InnermostScope(*thread.state);
+    if (sp == 0) sp = thread.stack.end;
+    return registers;
+  }
+  // The line is "running", or ends with sp and pc.
+  const std::string_view line = text;
+  const size_t pc_field = line.rfind(' ');
+  if (pc_field == std::string_view::npos) return std::nullopt;
+  sp = std::strtoull(text + line.rfind(' ', pc_field - 1) + 1, nullptr, 16);
+  registers.pc = std::strtoull(text + pc_field, nullptr, 16);
+  return registers;
+}
+
+}  // namespace
+
+void WaitWatch::Look(ThreadRecord& thread, Nanoseconds now, Nanoseconds interval) {
+  const bool was_blocked = blocked_since_ != Nanoseconds::zero();
+  if (was_blocked &&
+      now - last_look_ < std::min((now - blocked_since_) / kWaitBackOff, interval * kWaitBackOff)) {
+    return;
+  }
+  const Nanoseconds duration = now - std::exchange(last_look_, now);
+  const Nanoseconds blocked_since = std::exchange(blocked_since_, {});
+  if (thread.state->gate.load() != internal::Gate::kClosed) return;
+
+  const Nanoseconds cpu_before = std::exchange(cpu_time_, signal_safe::ReadClock(thread.cpu_clock));
+  if (was_blocked && cpu_time_ == cpu_before) {
+    blocked_since_ = blocked_since;
+    const std::lock_guard lock(profiler_locks.code);
+    return EventQueue::Get().Post(ThreadWait{&thread, now, duration, nullptr});
+  }
+
+  const auto registers = ReadBlockedRegisters(thread, cpu_time_ == cpu_before);
+  if (!registers) return;
+  // The lock keeps every VM alive, and its code in place.
+  const std::lock_guard lock(profiler_locks.code);
+  auto sample = std::make_unique<CapturedSample>(
+      CaptureSample({.thread = thread.state,
+                     .stack = thread.stack,
+                     .native_frames = signal_safe::handler_state.native_frames.load(),
+                     .live_vms = CodeTable::Get().vms()},
+                    *registers));
+  if (signal_safe::ReadClock(thread.cpu_clock) != cpu_time_) return;  // It ran meanwhile.
+  blocked_since_ = now;
+  EventQueue::Get().Post(ThreadWait{&thread, now, duration, std::move(sample)});
+}
+
+}  // namespace tickvm

@@ -1,0 +1,211 @@
+#include "profiler/tick_log_writer.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <charconv>
+#include <chrono>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "profiler/export/files.h"
+
+namespace tickvm {
+namespace {
+
+constexpr int kLogFormatVersion = 1;
+constexpr size_t kLogFlushBytes = 256 * 1024;
+// Above all of user space, and within the integers that JavaScript holds exactly.
+constexpr Address kFirstFunctionAddress = Address{1} << 48;
+
+struct LoggedKind {
+  std::string_view type;
+  std::string_view marker;  // Only script code has one.
+};
+
+// Indexed by CodeKind.
+constexpr LoggedKind kLoggedKinds[kCodeKindCount] = {
+    {"JS", "~"},    {"JS", "^"},      {"JS", "*"},   {"Builtin", ""},
+    {"RegExp", ""}, {"Callback", ""}, {"Phase", ""}, {"Stub", ""}};
+
+int64_t LoggedMicroseconds(Nanoseconds time) {
+  return std::chrono::duration_cast<std::chrono::microseconds>(time).count();
+}
+
+absl::Status LogWriteError(const std::string& path, int error) {
+  return absl::ErrnoToStatus(error, absl::StrCat("cannot write ", path));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<TickLogWriter>> TickLogWriter::Create(const std::string& path) {
+  const int file = path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                               : open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (file < 0) return LogWriteError(path, errno);
+  auto writer = std::make_unique<TickLogWriter>(path, file);
+  struct stat status;
+  if (path == "-" || fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) return writer;
+  if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    return absl::AlreadyExistsError(absl::StrCat("another profile is writing ", path));
+  }
+  if (ftruncate(file, 0) != 0) return LogWriteError(path, errno);
+  return writer;
+}
+
+TickLogWriter::~TickLogWriter() {
+  if (file_ >= 0) close(file_);
+}
+
+template <typename... Fields>
+void TickLogWriter::Begin(std::string_view record, const Fields&... fields) {
+  buffer_ += record;
+  (Field(fields), ...);
+}
+
+template <typename... Fields>
+void TickLogWriter::Record(std::string_view record, const Fields&... fields) {
+  Begin(record, fields...);
+  EndRecord();
+}
+
+void TickLogWriter::OnStart(const StreamStart& start) {
+  start_ = start.time;
+  Record("v8-version", 14, 6, 202, 34, 0);
+  Record("tickvm-log", kLogFormatVersion, start.process_id, start.time.count(),
+         start.unix_time.count(), start.interval.count(), start.wall_clock ? "wall" : "cpu",
+         start.vm_namespace, start.outer_frames);
+  Record("profiler", "begin", LoggedMicroseconds(start.interval));
+}
+
+void TickLogWriter::OnEnd(Nanoseconds time) {
+  Record("tickvm-end", (time - start_).count());
+  Record("profiler", "end");
+  Flush();
+  if (file_ < 0) return;
+  flock(file_, LOCK_UN);  // A forked child may hold the file open for longer.
+  if (close(std::exchange(file_, -1)) != 0 && error_ == 0) error_ = errno;
+}
+
+void TickLogWriter::OnLibraryLoaded(const SharedLibrary& library) {
+  if (!library.build_id.empty()) Record("build-id", library.build_id);
+  Record("shared-library", library.path, Hex{library.range.start}, Hex{library.range.end}, 0);
+}
+
+void TickLogWriter::OnCodeCreated(AddressRange range, const CodeInfo& info) {
+  const FunctionInfo& function = *info.function;
+  const ScriptInfo* const script = function.script.get();
+  if (script && NumberOf(function.script).second) {
+    Record("script-source", script->id, script->url, script->source);
+  }
+  Begin("code-info", static_cast<int>(info.kind), script ? script->id : 0, function.line,
+        function.column, function.name);
+  if (info.positions) {
+    for (const LineEntry& entry : info.positions->Decode()) {
+      Begin("", entry.code_offset, entry.line, entry.column);
+    }
+  }
+  EndRecord();
+
+  const LoggedKind& kind = kLoggedKinds[static_cast<size_t>(info.kind)];
+  Begin("code-creation", kind.type, 0, microseconds_, Hex{range.start},
+        static_cast<int64_t>(range.size()));
+  if (kind.marker.empty()) {
+    // Reports put the type before the name themselves.
+    std::string_view name = function.name;
+    if (const std::string prefix = std::string(kind.type) + ": "; name.starts_with(prefix)) {
+      name.remove_prefix(prefix.size());
+    }
+    return Record("", name);
+  }
+  Record("",
+         absl::StrCat(function.name, " ", script ? script->url : "", ":", function.line, ":",
+                      function.column),
+         Hex{kFirstFunctionAddress + NumberOf(info.function).first * sizeof(Address)}, kind.marker);
+}
+
+void TickLogWriter::OnCodeMoved(Address from, Address to) {
+  Record("code-move", Hex{from}, Hex{to});
+}
+
+void TickLogWriter::OnCodeDeleted(Address start) { Record("code-delete", Hex{start}); }
+
+void TickLogWriter::OnThread(ThreadId thread, std::string_view name) {
+  Record("thread", thread, name);
+}
+
+void TickLogWriter::OnTick(const Tick& tick) {
+  Begin("tick-info", (tick.time - start_).count(), tick.cpu_delta.count(), tick.thread,
+        static_cast<int>(tick.walk_end));
+  for (const Label& label : tick.labels) Begin("", label.key, label.value);
+  EndRecord();
+  microseconds_ = LoggedMicroseconds(tick.time - start_);
+  const bool empty = tick.stack.empty();
+  Record("tick", Hex{empty ? 0 : tick.stack[0]}, microseconds_, 0, Hex{0},
+         static_cast<int>(tick.state), tick.stack.subspan(empty ? 0 : 1));
+}
+
+void TickLogWriter::OnMarker(const MarkerEvent& marker) {
+  Record("marker", static_cast<int>(marker.kind), marker.thread, (marker.start - start_).count(),
+         (marker.end - start_).count(), marker.name, marker.detail, marker.stack);
+}
+
+void TickLogWriter::OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) {
+  Record("ticks-dropped", thread, static_cast<int>(reason), static_cast<int64_t>(count));
+}
+
+void TickLogWriter::Flush() {
+  if (error_ == 0 && file_ >= 0) error_ = exporter::WriteAll(file_, buffer_);
+  buffer_.clear();
+}
+
+absl::Status TickLogWriter::status() const { return LogWriteError(path_, error_); }
+
+void TickLogWriter::Field(std::string_view text) {
+  buffer_ += ',';
+  for (const char c : text) {
+    if (c == '\\') {
+      buffer_ += "\\\\";
+    } else if (c == '\n') {
+      buffer_ += "\\n";
+    } else if (c == ',' || c == '\x7f' || static_cast<unsigned char>(c) < ' ') {
+      absl::StrAppendFormat(&buffer_, "\\x%02X", c);
+    } else {
+      buffer_ += c;
+    }
+  }
+}
+
+void TickLogWriter::Field(int64_t number) {
+  char text[24] = ",";
+  buffer_.append(text, std::to_chars(text + 1, std::end(text), number).ptr);
+}
+
+void TickLogWriter::Field(Hex address) {
+  char text[24] = ",0x";
+  buffer_.append(text, std::to_chars(text + 3, std::end(text), address.value, 16).ptr);
+}
+
+void TickLogWriter::Field(RawStack stack) {
+  for (const Address address : stack) Field(Hex{address});
+}
+
+void TickLogWriter::EndRecord() {
+  buffer_ += '\n';
+  if (buffer_.size() >= kLogFlushBytes) Flush();
+}
+
+std::pair<uint64_t, bool> TickLogWriter::NumberOf(std::shared_ptr<const void> object) {
+  if (numbered_.size() > sweep_at_) {
+    absl::erase_if(numbered_, [](const auto& entry) { return entry.second.object.expired(); });
+    sweep_at_ = 2 * numbered_.size() + 1024;
+  }
+  Numbered& known = numbered_[object.get()];
+  const bool is_new = known.object.expired();
+  if (is_new) known = {object, next_number_++};
+  return {known.number, is_new};
+}
+
+}  // namespace tickvm

@@ -1,0 +1,77 @@
+// Writes the stream as a tick log: V8's records, and ours beside them (docs/formats.md).
+//
+// After a failed write it writes nothing more, and status() says why. Not thread-safe.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "profiler/stream.h"
+
+namespace tickvm {
+
+class TickLogWriter final : public StreamSink {
+ public:
+  // "-" is standard output. A file that another profile is writing is refused.
+  static absl::StatusOr<std::unique_ptr<TickLogWriter>> Create(const std::string& path);
+
+  TickLogWriter(std::string path, int file) : path_(std::move(path)), file_(file) {}
+  TickLogWriter(const TickLogWriter&) = delete;
+  TickLogWriter& operator=(const TickLogWriter&) = delete;
+  ~TickLogWriter() override;
+
+  void OnStart(const StreamStart& start) override;
+  // Flushes, and closes the file.
+  void OnEnd(Nanoseconds time) override;
+  void OnLibraryLoaded(const SharedLibrary& library) override;
+  void OnCodeCreated(AddressRange range, const CodeInfo& info) override;
+  void OnCodeMoved(Address from, Address to) override;
+  void OnCodeDeleted(Address start) override;
+  void OnThread(ThreadId thread, std::string_view name) override;
+  void OnTick(const Tick& tick) override;
+  void OnMarker(const MarkerEvent& marker) override;
+  void OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) override;
+
+  void Flush();
+  absl::Status status() const;
+
+ private:
+  struct Hex {
+    Address value;
+  };
+  struct Numbered {
+    std::weak_ptr<const void> object;
+    uint64_t number;
+  };
+
+  template <typename... Fields>
+  void Begin(std::string_view record, const Fields&... fields);
+  template <typename... Fields>
+  void Record(std::string_view record, const Fields&... fields);
+  void Field(std::string_view text);
+  void Field(int64_t number);
+  void Field(Hex address);
+  void Field(RawStack stack);
+  void EndRecord();
+
+  // A number that no other function or script has had, and whether this is its first mention.
+  std::pair<uint64_t, bool> NumberOf(std::shared_ptr<const void> object);
+
+  const std::string path_;
+  int file_;
+  int error_ = 0;
+  std::string buffer_;
+  Nanoseconds start_{};
+  int64_t microseconds_ = 0;  // Of the latest tick, for records that come with no time.
+  absl::flat_hash_map<const void*, Numbered> numbered_;
+  uint64_t next_number_ = 1;
+  size_t sweep_at_ = 0;
+};
+
+}  // namespace tickvm

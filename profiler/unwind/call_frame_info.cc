@@ -1,0 +1,139 @@
+#include "profiler/unwind/call_frame_info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+
+namespace tickvm {
+namespace {
+
+constexpr Dwarf_Word kDwarfFp = 6;
+constexpr Dwarf_Word kDwarfSp = 7;
+constexpr Dwarf_Word kDwarfPc = 16;
+
+using Expression = std::span<const Dwarf_Op>;
+
+Elf* OpenLoadedFile(const LoadedLibrary& library) {
+  if (library.image.size() != 0) {
+    return elf_memory(reinterpret_cast<char*>(library.image.start), library.image.size());
+  }
+  const int fd = open(library.file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return nullptr;
+  Elf* elf = elf_begin(fd, ELF_C_READ_MMAP, nullptr);
+  elf_cntl(elf, ELF_C_FDREAD);  // It is mapped by now, so this only lets go of the descriptor.
+  close(fd);
+  return elf;
+}
+
+bool HasBuildId(Elf* elf, const std::string& expected) {
+  const void* id = nullptr;
+  const ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
+  if (size <= 0) return expected.empty();
+  return absl::BytesToHexString({static_cast<const char*>(id), static_cast<size_t>(size)}) ==
+         expected;
+}
+
+struct RegisterOffset {
+  Dwarf_Word number;
+  int64_t offset;
+};
+
+std::optional<RegisterOffset> AsRegisterOffset(const Dwarf_Op& op) {
+  if (op.atom == DW_OP_bregx) return RegisterOffset{op.number, static_cast<int64_t>(op.number2)};
+  if (op.atom < DW_OP_breg0 || op.atom > DW_OP_breg31) return std::nullopt;
+  return RegisterOffset{Dwarf_Word{op.atom} - DW_OP_breg0, static_cast<int64_t>(op.number)};
+}
+
+// Linkers describe every PLT entry with: sp + 8 + (((pc & 15) >= threshold) << 3).
+std::optional<int> PltPushedBytes(Expression cfa, Address pc) {
+  if (cfa.size() != 9 || cfa[1].atom != DW_OP_breg0 + kDwarfPc || cfa[2].atom != DW_OP_lit15 ||
+      cfa[5].atom != DW_OP_ge) {
+    return std::nullopt;
+  }
+  return static_cast<int>(pc & 15) >= cfa[4].atom - DW_OP_lit0 ? 8 : 0;
+}
+
+UnwindRule RuleOfCfa(Expression cfa, Address pc) {
+  const std::optional<RegisterOffset> base = cfa.empty() ? std::nullopt : AsRegisterOffset(cfa[0]);
+  if (!base || !std::in_range<int32_t>(base->offset)) return {};
+  const auto offset = static_cast<int32_t>(base->offset);
+  if (base->number == kDwarfSp) {
+    const std::optional<int> pushed = cfa.size() == 1 ? 0 : PltPushedBytes(cfa, pc);
+    if (pushed) return {.cfa_offset = offset + *pushed, .kind = UnwindRule::Kind::kFromSp};
+  } else if (base->number == kDwarfFp) {
+    if (cfa.size() == 1) return {.cfa_offset = offset, .kind = UnwindRule::Kind::kFromFp};
+    if (cfa.size() == 2 && cfa[1].atom == DW_OP_deref) {
+      return {.cfa_offset = offset, .kind = UnwindRule::Kind::kRealigned};
+    }
+  }
+  return {};
+}
+
+struct SavedRegister {
+  bool untouched = false;  // Undefined, or the same as in the caller.
+  std::optional<int64_t> cfa_offset;
+};
+
+SavedRegister FindSaved(Dwarf_Frame* frame, int number) {
+  Dwarf_Op storage[3];
+  Dwarf_Op* ops = nullptr;
+  size_t count = 0;
+  if (dwarf_frame_register(frame, number, storage, &ops, &count) != 0) return {};
+  if (count == 0) return {true, std::nullopt};
+  if (count == 2 && ops[0].atom == DW_OP_call_frame_cfa && ops[1].atom == DW_OP_plus_uconst) {
+    return {false, static_cast<int64_t>(ops[1].number)};
+  }
+  return {};
+}
+
+UnwindRule RuleOfRow(Dwarf_Frame* frame, Address pc) {
+  bool is_signal_frame = false;
+  const int return_register = dwarf_frame_info(frame, nullptr, nullptr, &is_signal_frame);
+  if (is_signal_frame) return {.kind = UnwindRule::Kind::kSignalFrame};
+
+  const SavedRegister return_address = FindSaved(frame, return_register);
+  if (return_address.untouched) return {.kind = UnwindRule::Kind::kOutermost};
+  Dwarf_Op* ops = nullptr;
+  size_t count = 0;
+  if (return_address.cfa_offset != -8 || dwarf_frame_cfa(frame, &ops, &count) != 0) return {};
+
+  UnwindRule rule = RuleOfCfa({ops, count}, pc);
+  const SavedRegister fp = FindSaved(frame, kDwarfFp);
+  if (fp.cfa_offset) {
+    if (!std::in_range<int16_t>(*fp.cfa_offset)) return {};
+    rule.fp_offset = static_cast<int16_t>(*fp.cfa_offset);
+  }
+  return rule;
+}
+
+}  // namespace
+
+CallFrameInfo::CallFrameInfo(const LoadedLibrary& library) : bias_(library.bias) {
+  [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
+  elf_ = OpenLoadedFile(library);
+  if (elf_ && HasBuildId(elf_, library.info.build_id)) cfi_ = dwarf_getcfi_elf(elf_);
+}
+
+CallFrameInfo::~CallFrameInfo() {
+  if (cfi_) dwarf_cfi_end(cfi_);
+  elf_end(elf_);
+}
+
+UnwindRule CallFrameInfo::RuleAt(Address pc) const {
+  Dwarf_Frame* frame = nullptr;
+  if (!cfi_ || dwarf_cfi_addrframe(cfi_, pc - bias_, &frame) != 0) return {};
+  const UnwindRule rule = RuleOfRow(frame, pc);
+  std::free(frame);
+  return rule;
+}
+
+}  // namespace tickvm

@@ -1,0 +1,160 @@
+#include "profiler/unwind/native_unwinder.h"
+
+#include <ucontext.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace tickvm {
+namespace {
+
+// The largest cache takes 512 KB, and libdw keeps about as much for the functions behind it.
+constexpr size_t kFirstRuleCacheSize = 1 << 9;
+constexpr size_t kLargestRuleCacheSize = 1 << 15;
+
+size_t HashOfPc(Address pc) { return pc * 0x61c88647 >> 24; }
+
+bool ReadCopy(const StackCopy& stack, Address address, Address& value) {
+  const size_t index = (address - stack.start) / sizeof(Address);
+  if (index >= stack.words.size()) return false;
+  value = stack.words[index];
+  return true;
+}
+
+bool ReadSignalFrame(const StackCopy& stack, Address context, UnwindFrame& frame) {
+  const auto read = [&](int number, Address& value) {
+    return ReadCopy(stack, context + offsetof(ucontext_t, uc_mcontext) + number * sizeof(greg_t),
+                    value);
+  };
+  return read(REG_RIP, frame.pc) && read(REG_RSP, frame.sp) && read(REG_RBP, frame.fp);
+}
+
+using Stop = NativeUnwinder::Stop;
+
+// Works out the caller for any kind of rule. Returns kAtLimit if there is one.
+Stop FindCaller(const StackCopy& stack, UnwindRule rule, const UnwindFrame& frame,
+                UnwindFrame& caller) {
+  caller = frame;
+  Address fp_slot = 0;
+  switch (rule.kind) {
+    case UnwindRule::Kind::kFromSp:
+    case UnwindRule::Kind::kFromFp: {
+      const bool from_fp = rule.kind == UnwindRule::Kind::kFromFp;
+      // The registers of a blocked thread do not include fp.
+      if (from_fp && frame.fp == 0) return Stop::kNoRule;
+      caller.sp = (from_fp ? frame.fp : frame.sp) + rule.cfa_offset;
+      if (rule.fp_offset != 0) fp_slot = caller.sp + rule.fp_offset;
+      break;
+    }
+    case UnwindRule::Kind::kRealigned:
+      if (!ReadCopy(stack, frame.fp + rule.cfa_offset, caller.sp)) return Stop::kBeyondCopy;
+      fp_slot = frame.fp;
+      break;
+    case UnwindRule::Kind::kSignalFrame:
+      if (!ReadSignalFrame(stack, frame.sp, caller)) return Stop::kBeyondCopy;
+      return caller.sp > frame.sp ? Stop::kAtLimit : Stop::kCorrupt;
+    case UnwindRule::Kind::kOutermost:
+      return Stop::kOutermost;
+    case UnwindRule::Kind::kMissing:
+      return Stop::kNoRule;
+    case UnwindRule::Kind::kNoLibrary:
+      return Stop::kOutsideLibraries;
+  }
+  if (caller.sp < frame.sp + sizeof(Address)) return Stop::kCorrupt;
+  if (!ReadCopy(stack, caller.sp - sizeof(Address), caller.pc)) return Stop::kBeyondCopy;
+  --caller.pc;
+  // In an epilogue the slot may lie below sp, where it has been popped into fp already.
+  if (fp_slot >= frame.sp) ReadCopy(stack, fp_slot, caller.fp);
+  return Stop::kAtLimit;
+}
+
+}  // namespace
+
+NativeUnwinder::NativeUnwinder() : cache_(kFirstRuleCacheSize) {}
+
+std::vector<SharedLibrary> NativeUnwinder::RefreshLibraries() {
+  std::vector<SharedLibrary> added = libraries_.Refresh();
+  if (!added.empty()) ForgetRules();
+  return added;
+}
+
+NativeUnwinder::Stop NativeUnwinder::Unwind(const StackCopy& stack, Address limit,
+                                            UnwindFrame& frame, std::vector<Address>& out) {
+  // Every frame but the last holds a word of the copy.
+  if (pcs_.size() < stack.words.size() + 2) pcs_.resize(stack.words.size() + 2);
+  Address* next = pcs_.data();
+  const Address to_copy = reinterpret_cast<Address>(stack.words.data()) - stack.start;
+  const Address last_cfa = std::min(limit, stack.start + stack.words.size_bytes());
+  Stop stop;
+  for (;;) {
+    // Nearly all frames take this loop: a cached rule, and a caller inside the copy.
+    const CachedRule* const cache = cache_.data();
+    const size_t mask = cache_.size() - 1;
+    auto [pc, sp, fp] = frame;
+    for (;;) {
+      size_t index = HashOfPc(pc) & mask;
+      while (cache[index].pc != pc && cache[index].pc != 0) index = (index + 1) & mask;
+      const UnwindRule& rule = cache[index].rule;
+      Address cfa = sp;
+      if (rule.kind != UnwindRule::Kind::kFromSp) {
+        if (rule.kind != UnwindRule::Kind::kFromFp) break;
+        cfa = fp;
+      }
+      cfa += rule.cfa_offset;
+      const Address fp_slot = cfa + rule.fp_offset;
+      if (cfa > last_cfa || cfa < sp + sizeof(Address)) break;
+      if (rule.fp_offset < 0 && fp_slot >= sp) fp = *reinterpret_cast<Address*>(fp_slot + to_copy);
+      *next++ = pc;
+      pc = reinterpret_cast<const Address*>(cfa + to_copy)[-1] - 1;
+      sp = cfa;
+    }
+    frame = {pc, sp, fp};
+
+    UnwindFrame caller;
+    stop = FindCaller(stack, ReadRule(pc), frame, caller);
+    if (stop == Stop::kOutsideLibraries || (stop == Stop::kAtLimit && caller.sp > limit)) break;
+    *next++ = pc;
+    if (stop != Stop::kAtLimit) break;
+    if (next == &pcs_.back()) {
+      stop = Stop::kCorrupt;
+      break;
+    }
+    frame = caller;
+  }
+  out.insert(out.end(), pcs_.data(), next);
+  return stop;
+}
+
+NativeUnwinder::CachedRule& NativeUnwinder::Probe(Address pc) {
+  const size_t mask = cache_.size() - 1;
+  size_t index = HashOfPc(pc) & mask;
+  while (cache_[index].pc != pc && cache_[index].pc != 0) index = (index + 1) & mask;
+  return cache_[index];
+}
+
+UnwindRule NativeUnwinder::ReadRule(Address pc) {
+  if (const CachedRule& cached = Probe(pc); cached.pc == pc) return cached.rule;
+
+  if (cached_count_ >= kLargestRuleCacheSize / 2) {
+    ForgetRules();
+  } else if (cached_count_ >= cache_.size() / 2) {
+    for (const CachedRule& old : std::exchange(cache_, decltype(cache_)(cache_.size() * 4))) {
+      if (old.pc != 0) Probe(old.pc) = old;
+    }
+  }
+  UnwindRule rule{.kind = UnwindRule::Kind::kNoLibrary};
+  if (const LoadedLibrary* library = libraries_.Find(pc)) {
+    rule = call_frame_info_.try_emplace(library->code.start, *library).first->second.RuleAt(pc);
+  }
+  Probe(pc) = {pc, rule};
+  ++cached_count_;
+  return rule;
+}
+
+void NativeUnwinder::ForgetRules() {
+  cache_.assign(cache_.size(), {});
+  cached_count_ = 0;
+  call_frame_info_.clear();
+}
+
+}  // namespace tickvm
