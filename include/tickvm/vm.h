@@ -38,7 +38,7 @@ enum class JitMode : uint8_t { kWhenHot, kNever, kAlways };
 
 struct VmOptions {
   static constexpr size_t kMinHeapBytes = size_t{4} << 20;
-  static constexpr size_t kMaxHeapBytes = size_t{6} << 30;
+  static constexpr size_t kMaxHeapBytes = size_t{5} << 30;
   static constexpr size_t kMinStackBytes = size_t{64} << 10;
 
   size_t max_heap_bytes = size_t{4} << 30;

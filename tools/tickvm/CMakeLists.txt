@@ -1,4 +1,6 @@
 tickvm_executable(tickvm DIRS . LINK tickvm::vm tickvm::serve tickvm::tickproc)
+# Loading the shared C++ library would take as long as the rest of a start.
+target_link_options(tickvm PRIVATE -static-libstdc++ -static-libgcc)
 
 # The part of the console that is written in JavaScript, as a string literal.
 file(READ js/format.js format_script)

@@ -10,6 +10,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 
 namespace tickvm::shell {
 namespace {
@@ -71,6 +72,12 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
   if (descriptor < 0) return SystemError("read", path);
   const absl::Cleanup closer = [descriptor] { close(descriptor); };
   return ReadAll(descriptor, path);
+}
+
+absl::StatusOr<std::string> ReadJsonFile(const std::string& path) {
+  absl::StatusOr<std::string> text = ReadFile(path);
+  if (text.ok()) *text = std::string(absl::StripPrefix(*text, "\xEF\xBB\xBF"));
+  return text;
 }
 
 absl::StatusOr<std::string> ReadStandardInput() { return ReadAll(STDIN_FILENO, "standard input"); }

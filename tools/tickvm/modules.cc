@@ -132,10 +132,8 @@ absl::StatusOr<Value> Modules::Require(Vm& vm, const Path& file) {
 
 absl::Status Modules::Evaluate(Vm& vm, const Path& file, const Value& module) {
   const FileType type = TICKVM_TRY(resolver_.TypeOf(file));
+  if (type == FileType::kJson) return vm.Set(module, "exports", ParseJson(vm, file));
   std::string source = TICKVM_TRY(ReadFile(file));
-  if (type == FileType::kJson) {
-    return vm.Set(module, "exports", ParseJson(vm, file, std::move(source)));
-  }
   if (type != FileType::kModule) {
     const absl::StatusOr<Value> body = CompileCommonJs(vm, file, std::move(source));
     if (body.ok()) return RunCommonJs(vm, file, *body, module);
@@ -155,9 +153,8 @@ absl::Status Modules::RunCommonJs(Vm& vm, const Path& file, const Value& body,
   return vm.Call(body, {exports, require, module, filename, dirname}, exports).status();
 }
 
-absl::StatusOr<Value> Modules::ParseJson(Vm& vm, const Path& file, std::string text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+absl::StatusOr<Value> Modules::ParseJson(Vm& vm, const Path& file) {
+  const std::string text = TICKVM_TRY(ReadJsonFile(file));
   absl::StatusOr<Value> parsed = vm.Call(json_parse_, {TICKVM_TRY(vm.NewString(text))});
   if (const std::optional<Value> error = vm.Thrown(parsed.status())) {
     for (const char* key : {"message", "stack"}) {

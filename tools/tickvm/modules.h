@@ -28,7 +28,7 @@ class Modules : public ModuleLoader {
   absl::StatusOr<Value> Require(Vm& vm, const Path& file);
   absl::Status Evaluate(Vm& vm, const Path& file, const Value& module);
   absl::Status RunCommonJs(Vm& vm, const Path& file, const Value& body, const Value& module);
-  absl::StatusOr<Value> ParseJson(Vm& vm, const Path& file, std::string text);
+  absl::StatusOr<Value> ParseJson(Vm& vm, const Path& file);
   absl::StatusOr<bool> IsModule(Vm& vm, const Path& file, const std::string& source);
 
   Resolver resolver_;

@@ -165,7 +165,7 @@ class Resolver::Package {
   explicit Package(Path directory) : directory_(std::move(directory)) {}
 
   absl::Status Read() {
-    const std::string text = TICKVM_TRY(ReadFile(manifest()));
+    const std::string text = TICKVM_TRY(ReadJsonFile(manifest()));
     json_.Parse<rapidjson::kParseIterativeFlag>(text.data(), text.size());
     if (!json_.HasParseError()) return absl::OkStatus();
     return absl::FailedPreconditionError(

@@ -1,0 +1,1 @@
+tickvm_executable(embedding_bench SOURCES tickvm_calls.cc LINK tickvm::vm)

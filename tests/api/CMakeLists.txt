@@ -1,0 +1,1 @@
+tickvm_test(api_test LINK tickvm::vm)

@@ -1,0 +1,205 @@
+// The `tickvm` command from outside: its command line, files, messages and ways of ending.
+//
+//   node tests/shell/shell_test.cjs TICKVM
+"use strict";
+const assert = require("node:assert/strict");
+const { spawn, spawnSync } = require("node:child_process");
+const { once } = require("node:events");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const test = require("node:test");
+
+const tickvm = path.resolve(process.argv[2]);
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "tickvm-")));
+process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
+
+// A new directory that holds `files`, in which to run the command.
+function project(files) {
+  const cwd = fs.mkdtempSync(scratch + "/");
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
+    fs.writeFileSync(path.join(cwd, name), typeof content === "string" ? content : JSON.stringify(content));
+  }
+  return {
+    list: (directory = ".") => fs.readdirSync(path.join(cwd, directory)).sort(),
+    read: (name) => fs.readFileSync(path.join(cwd, name), "utf8"),
+    start: (args) => spawn(tickvm, args, { cwd }),
+    run(args, input = "") {
+      const { status, stdout, stderr } = spawnSync(tickvm, args, { cwd, input, encoding: "utf8" });
+      return { status, out: stdout.replaceAll(cwd, "."), err: stderr.replaceAll(cwd, ".") };
+    },
+  };
+}
+
+// Counts turns rather than time, so that it uses as much CPU on a loaded machine.
+const SPIN = "function spin() { let h = 0; for (let i = 0; i < 2e7; i++) h = (h + i) | 0; } spin();";
+const PROFILE = ["--cpu-prof", "--cpu-prof-name=out.cpuprofile"];
+
+function assertProfiledSpin(text) {
+  assert.ok(JSON.parse(text).nodes.some((node) => node.callFrame.functionName === "spin"));
+}
+
+test("a BOM, CRLF, a #! line and a non-ASCII path keep lines and columns", () => {
+  const lines = ["#!/usr/bin/env tickvm", "console.log(`a", "b`.length);", "'é😀'; throw new Error('x');"];
+  for (const name of ["plain.js", "dír 名/ü #1.js", "module.mjs", "common.cjs"]) {
+    for (const text of [lines.join("\n"), "\ufeff" + lines.join("\r\n")]) {
+      const { status, out, err } = project({ [name]: text }).run([name]);
+      assert.deepEqual([status, out], [1, "3\n"]);
+      assert.ok(err.includes(`./${name}:4:14`), err);
+    }
+  }
+});
+
+test("a syntax error gives the file, line, column and text, and nothing runs", () => {
+  assert.deepEqual(project({ "a.js": "console.log(1);\r\nlet x = 1 +* 2;\r\n" }).run(["a.js"]), {
+    status: 1,
+    out: "",
+    err: "./a.js:2:12\nlet x = 1 +* 2;\n           ^\nSyntaxError: Unexpected token '*'\n",
+  });
+  const { err } = project({ "a.js": "require('./b')", "b.js": "\n  )" }).run(["a.js"]);
+  assert.match(err, /^\.\/b\.js:2:3\n {2}\)\n {2}\^\nSyntaxError/);
+});
+
+test("a wrong command line is refused before the script runs", () => {
+  const directory = project({ "a.js": "console.log('ran')" });
+  for (const [args, message] of [
+    [[], /name a script/],
+    [["absent.js"], /cannot read absent\.js: No such file/],
+    [["."], /cannot read \.: Is a directory/],
+    [["--bogus", "a.js"], /unknown option --bogus/],
+    [["--cpu-prof-name=x", "a.js"], /requires --cpu-prof/],
+    [["--cpu-prof", "--cpu-prof-interval=-1", "a.js"], /'-1' is not a whole number from 20/],
+    [["--cpu-prof", "--cpu-prof-format=gif", "a.js"], /gif/],
+    [["--cpu-prof", "--cpu-prof-name=absent/x", "a.js"], /absent\/x.*No such file/],
+    [["--cpu-prof", "--cpu-prof-dir=a.js/x", "a.js"], /cannot make the directory/],
+    [["--prof", "--logfile=absent/x", "a.js"], /absent\/x.*No such file/],
+    [["--prof", "--logfile=a.js", "a.js"], /it is the script/],
+    [["--prof-clock=moon", "a.js"], /neither cpu nor wall/],
+    [["--max-heap-size=0", "a.js"], /from 4 to/],
+    [["--no-jit", "--always-jit", "a.js"], /excludes/],
+    [["--inspect=port", "a.js"], /port/],
+  ]) {
+    const { status, out, err } = directory.run(args);
+    assert.ok(status > 0 && out === "", args.join(" "));
+    assert.match(err, message);
+  }
+  assert.deepEqual(directory.list(), ["a.js"]);
+});
+
+test("what follows the script is the script's", () => {
+  const directory = project({ "a.js": "console.log(process.argv.slice(1).join())" });
+  assert.equal(directory.run(["--no-jit", "a.js", "--prof", "", "--", "-h"]).out, "./a.js,--prof,,--,-h\n");
+  assert.equal(directory.run(["--", "a.js", "x"]).out, "./a.js,x\n");
+});
+
+test("standard input is a script, or a module with --module", () => {
+  const directory = project({ "b.js": "exports.b = 2" });
+  assert.equal(directory.run(["-"], "console.log(require('./b').b)").out, "2\n");
+  assert.equal(directory.run(["--module", "-"], "import {b} from './b.js'; console.log(b)").out, "2\n");
+});
+
+test("each way of ending has its status, and leaves the profile", () => {
+  for (const [ending, expectedStatus, message] of [
+    ["", 0, /^$/],
+    ["process.exitCode = 4", 4, /^$/],
+    ["try { process.exit(3) } finally { console.error('finally') }", 3, /^$/],
+    ["throw {a: 1}", 1, /^Uncaught { a: 1 }\n$/],
+    ["Promise.reject(new Error('lost'))", 1, /^Error: lost\n {4}at /],
+    ["(function f() { f() })()", 1, /^RangeError: Maximum call stack size exceeded/],
+    ["for (let list; ; ) list = [list]", 1, /Out of memory: the heap is limited to 16 MB/],
+    ["await new Promise(() => {})", 13, /never settled/],
+  ]) {
+    const directory = project({ "a.mjs": SPIN + ending });
+    const { status, err } = directory.run([...PROFILE, "--max-heap-size=16", "a.mjs"]);
+    assert.equal(status, expectedStatus, ending);
+    assert.match(err, message);
+    assertProfiledSpin(directory.read("out.cpuprofile"));
+  }
+});
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  for (const [state, wait] of [["busy", "for (;;);"], ["waiting", "setTimeout(() => {}, 1e6)"]]) {
+    test(`${signal} ends a ${state} run and leaves the profile`, async () => {
+      const directory = project({ "a.js": SPIN + "console.log('ready');" + wait });
+      const child = directory.start([...PROFILE, "a.js"]);
+      await once(child.stdout, "data");
+      child.kill(signal);
+      assert.deepEqual(await once(child, "exit"), [null, signal]);
+      assertProfiledSpin(directory.read("out.cpuprofile"));
+    });
+  }
+}
+
+test("a closed standard output ends the run and leaves the profile", async () => {
+  const directory = project({ "a.js": SPIN + "for (;;) console.log('more')" });
+  const child = directory.start([...PROFILE, "a.js"]);
+  child.stdout.destroy();
+  assert.deepEqual(await once(child, "exit"), [null, "SIGPIPE"]);
+  assertProfiledSpin(directory.read("out.cpuprofile"));
+});
+
+test("profiles are named as in Node, and the name or a flag picks the format", () => {
+  const directory = project({ "a.js": SPIN });
+  directory.run(["--cpu-prof", "--cpu-prof-dir=x/y", "a.js"]);
+  assert.match(directory.list("x/y").join(), /^CPU\.\d{8}\.\d{6}\.\d+\.0\.001\.cpuprofile$/);
+  directory.run(["--cpu-prof", "--cpu-prof-dir=z", "--cpu-prof-name=${pid}.html", "a.js"]);
+  assert.match(directory.list("z").join(), /^\d+\.html$/);
+  assert.match(directory.read("z/" + directory.list("z")), /^<!doctype html>/i);
+  directory.run(["--cpu-prof", "--cpu-prof-name=out", "--cpu-prof-format=folded", "a.js"]);
+  assert.match(directory.read("out"), /spin.* \d+$/m);
+});
+
+test("--prof-process reports on the log of --prof", () => {
+  const directory = project({ "a.js": SPIN });
+  directory.run(["--prof", "a.js"]);
+  const log = directory.list().find((name) => /^isolate-0x[0-9a-f]+-\d+-v8\.log$/.test(name));
+  assert.match(directory.run(["--prof-process", log]).out, /\[JavaScript\]:[^[]*spin/);
+});
+
+test("console.profileEnd writes a profile", () => {
+  const directory = project({ "a.js": `console.profile("../t"); ${SPIN} console.profileEnd()` });
+  const [, name] = directory.run(["a.js"]).err.match(/wrote (.*)/);
+  assertProfiledSpin(directory.read(name));
+});
+
+test("scripts read and write files, and a failure names the file", () => {
+  const directory = project({
+    "in.txt": "é\r\n",
+    "a.js": "writeFile('out.txt', readFile('in.txt').toUpperCase()); readFile('absent')",
+  });
+  assert.match(directory.run(["a.js"]).err, /^Error: cannot read absent: No such file/);
+  assert.equal(directory.read("out.txt"), "É\r\n");
+});
+
+test("console.warn goes to standard error, and console.timeEnd prints a time", () => {
+  const { out, err } = project({}).run(["-"], "console.warn('w'); console.time('t'); console.timeEnd('t')");
+  assert.match(out, /^t: [\d.]+m?s\n$/);
+  assert.equal(err, "w\n");
+});
+
+test("packages are found by Node's rules", () => {
+  const name = "module.exports = __filename.split('node_modules/').pop()";
+  const directory = project({
+    "node_modules/plain/index.js": name,
+    "node_modules/main/package.json": "\ufeff" + JSON.stringify({ main: "lib" }),
+    "node_modules/main/lib/index.js": name,
+    "node_modules/@scope/dual/package.json": {
+      exports: { ".": { import: "./m.mjs", require: "./c.js" }, "./x/*": "./deep/*.js", "./x/no": null },
+      imports: { "#inner": "plain" },
+    },
+    "node_modules/@scope/dual/m.mjs": "export { default } from '#inner'",
+    "node_modules/@scope/dual/c.js": name,
+    "node_modules/@scope/dual/deep/y.js": name,
+    "node_modules/@scope/dual/deep/no.js": name,
+    "src/a.js": `
+      for (const name of ["plain", "main", "@scope/dual", "@scope/dual/x/y"]) console.log(require(name));
+      import("@scope/dual").then((exports) => {
+        console.log(exports.default);
+        require("@scope/dual/x/no");
+      });`,
+  });
+  const { out, err } = directory.run(["src/a.js"]);
+  assert.equal(out, "plain/index.js\nmain/lib/index.js\n@scope/dual/c.js\n@scope/dual/deep/y.js\nplain/index.js\n");
+  assert.match(err, /'\.\/x\/no' is not defined by "exports"/);
+});
