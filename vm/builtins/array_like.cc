@@ -3,8 +3,6 @@
 #include "vm/builtins/array_like.h"
 
 #include <algorithm>
-#include <charconv>
-#include <string_view>
 #include <vector>
 
 #include "vm/builtins/typed_array.h"
@@ -72,10 +70,9 @@ Result<void> AppendJoinedElement(Isolate& vm, Handle<> element, JoinStyle style,
     const Root method(vm, TRY(Get(vm, element, Name<"toLocaleString">(vm))));
     const Root localized(vm, TRY(Call(vm, method, *element)));
     text.Append(TRY(ToString(vm, localized)));
-  } else if (element->IsInt32()) {
-    char digits[sizeof "-2147483648"];
-    text.Append(
-        std::string_view(digits, std::to_chars(digits, std::end(digits), element->AsInt32()).ptr));
+  } else if (element->IsNumber()) {
+    NumberBuffer digits;
+    text.Append(FormatNumber(*element, digits));
   } else {
     text.Append(TRY(ToString(vm, element)));
     TRY(CheckInterrupts(vm));

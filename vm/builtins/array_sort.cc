@@ -1,14 +1,12 @@
 // sort and toSorted, for arrays and typed arrays.
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <span>
-#include <type_traits>
 #include <vector>
 
 #include "vm/builtins/array_like.h"
 #include "vm/builtins/merge_sort.h"
+#include "vm/builtins/numeric_sort.h"
 #include "vm/builtins/typed_array_elements.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
@@ -67,19 +65,6 @@ Result<void> SortByText(Isolate& vm, RootedVector& values) {
   return {};
 }
 
-template <typename T>
-void SortNumerically(std::span<T> elements) {
-  if constexpr (std::is_floating_point_v<T>) {
-    const auto nans =
-        std::partition(elements.begin(), elements.end(), [](T x) { return !std::isnan(x); });
-    std::sort(elements.begin(), nans);
-    const auto [zeros, zeros_end] = std::equal_range(elements.begin(), nans, T{0});
-    std::partition(zeros, zeros_end, [](T x) { return std::signbit(x); });
-  } else {
-    std::sort(elements.begin(), elements.end());
-  }
-}
-
 enum class SortInto : bool { kReceiver, kCopy };
 
 Result<Value> SortArrayLike(Isolate& vm, const ArrayLike& self, Handle<> comparator,
@@ -89,8 +74,9 @@ Result<Value> SortArrayLike(Isolate& vm, const ArrayLike& self, Handle<> compara
   if (self.typed() && comparator->IsUndefined()) {
     auto* const array = static_cast<JSTypedArray*>(*result);
     if (!in_place) CopyTypedElements(array, 0, *self.typed_array());
-    VisitElementType(array->type, [&]<typename T>(T) { SortNumerically(TypedElements<T>(array)); });
-    return array;
+    TRY(VisitElementType(
+        array->type, [&]<typename T>(T) { return SortNumerically(vm, TypedElements<T>(array)); }));
+    return *result;
   }
 
   RootedVector values(vm);

@@ -183,7 +183,6 @@ void InstallFunction(Isolate& vm) {
   JSFunction* const has_instance = prototype.Function("@@hasInstance", 1, FunctionHasInstance);
   prototype.Property("@@hasInstance", has_instance, kNoAttributes);
   vm.SetIntrinsic(Intrinsic::kFunctionHasInstance, has_instance);
-  vm.has_instance_key = Name<"@@hasInstance">(vm);
 
   JSFunction* const thrower = NewRestrictedAccessThrower(vm);
   vm.SetIntrinsic(Intrinsic::kThrowTypeError, thrower);

@@ -173,13 +173,6 @@ Result<Value> GlobalParseFloat(Isolate& vm, Arguments args) {
   return Value::Number(ParseDecimalPrefix(TrimWhiteSpace(TRY(ToString(vm, args[0]))->View())));
 }
 
-// kLargestRadix if `unit` is no digit.
-int RadixDigitValue(char16_t unit) {
-  if (unit >= '0' && unit <= '9') return unit - '0';
-  const int lower = unit | 0x20;
-  return lower >= 'a' && lower <= 'z' ? lower - 'a' + 10 : kLargestRadix;
-}
-
 // The digits that start `text`, or NaN. Correctly rounded in base 10 and powers of two.
 double ParseDigitsPrefix(StringView text, int radix) {
   constexpr uint64_t kRoomForADigit = std::numeric_limits<uint64_t>::max() / (2 * kLargestRadix);
@@ -187,7 +180,7 @@ double ParseDigitsPrefix(StringView text, int radix) {
   uint32_t dropped = 0;
   uint32_t end = 0;
   for (; end < text.length; ++end) {
-    const int digit = RadixDigitValue(text[end]);
+    const int digit = DigitValue(text[end]);
     if (digit >= radix) break;
     if (leading < kRoomForADigit) {
       leading = leading * radix + digit;

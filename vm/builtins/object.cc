@@ -1,5 +1,6 @@
 #include "vm/builtins/object.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "vm/builtins/array_elements.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
+#include "vm/caches/property_caches.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -57,12 +59,36 @@ Result<void> OwnKeysOfKind(Isolate& vm, Handle<JSObject> object, KeyKinds kinds,
   return {};
 }
 
-Result<void> ForEachOwnEnumerable(Isolate& vm, Handle<> source, KeyKinds kinds,
-                                  absl::FunctionRef<Result<void>(PropertyKey, Handle<>)> visit) {
+// Whether the object's shape lists all of its keys, and in the specified order but for symbols.
+bool HasNoElements(const JSObject* object) {
+  return object->type < CellType::kFirstExotic && object->elements->length == 0 &&
+         !object->shape()->has_sparse_elements;
+}
+
+// Whether the shape can serve as the list of keys, whatever scripts do meanwhile.
+bool IsListOfKeys(const Shape* shape) {
+  return !shape->is_unique &&
+         std::ranges::all_of(shape->properties(), &PropertyKey::IsAtom, &PropertyEntry::key);
+}
+
+// `visit` is Result<void>(PropertyKey, Handle<>).
+template <typename Visit>
+Result<void> ForEachOwnEnumerable(Isolate& vm, Handle<> source, KeyKinds kinds, Visit visit) {
   const Root object(vm, TRY(ToObject(vm, *source)));
+  Root<> value(vm);
+  if (HasNoElements(*object) && IsListOfKeys(object->shape())) {
+    const Root shape(vm, object->shape());
+    for (size_t i = 0, count = shape->properties().size(); i < count; ++i) {
+      const auto [key, info] = shape->properties()[i];
+      value = object->shape() == *shape && info.attributes == kDefaultAttributes
+                  ? *object->SlotAt(info.slot)
+                  : TRY(GetIfOwnEnumerable(vm, object, key));
+      if (!value->IsHole()) TRY(visit(key, value));
+    }
+    return {};
+  }
   RootedVector keys(vm);
   TRY(OwnKeysOfKind(vm, object, kinds, keys));
-  Root<> value(vm);
   for (const Value word : keys) {
     const PropertyKey key = PropertyKey::FromWord(word);
     value = TRY(GetIfOwnEnumerable(vm, object, key));
@@ -75,17 +101,31 @@ Result<Value> ObjectAssign(Isolate& vm, Arguments args) {
   const Root target(vm, TRY(ToObject(vm, *args[0])));
   for (size_t i = 1; i < args.size(); ++i) {
     if (args[i]->IsNullish()) continue;
-    TRY(ForEachOwnEnumerable(vm, args[i], KeyKinds::kAll,
-                             [&](PropertyKey key, Handle<> value) -> Result<void> {
-                               TRY(Set(vm, target, key, value));
-                               return {};
-                             }));
+    TRY(ForEachOwnEnumerable(
+        vm, args[i], KeyKinds::kAll, [&](PropertyKey key, Handle<> value) -> Result<void> {
+          if (key.IsIndex() ||
+              !vm.caches().TryStore(*target, key, *value, AccessMode::kStrictStore)) {
+            TRY(Set(vm, target, key, value));
+          }
+          return {};
+        }));
   }
   return *target;
 }
 
 Result<Value> ObjectKeys(Isolate& vm, Arguments args) {
   const Root object(vm, TRY(ToObject(vm, *args[0])));
+  if (HasNoElements(*object)) {
+    const std::span<const PropertyEntry> properties = object->shape()->properties();
+    JSArray* const names = JSArray::New(vm, properties.size());
+    for (const auto& [key, info] : properties) {
+      if ((info.attributes & kEnumerable) != 0 && key.IsAtom()) {
+        // Atoms are pinned, so they need no write barrier.
+        *names->elements->at(names->length++).slot() = key.word();
+      }
+    }
+    return names;
+  }
   RootedVector keys(vm);
   TRY(EnumerableOwnKeys(vm, object, keys));
   return NewArrayOfKeys(vm, keys);
@@ -93,7 +133,8 @@ Result<Value> ObjectKeys(Isolate& vm, Arguments args) {
 
 template <IterationKind kind>
 Result<Value> ObjectValuesOrEntries(Isolate& vm, Arguments args) {
-  const Root result(vm, JSArray::New(vm));
+  const uint32_t likely_count = args[0]->IsObject() ? args[0]->AsCell()->shape()->slot_count : 0;
+  const Root result(vm, JSArray::New(vm, likely_count));
   TRY(ForEachOwnEnumerable(vm, args[0], KeyKinds::kStrings, [&](PropertyKey key, Handle<> value) {
     const Value item =
         kind == IterationKind::kValues ? *value : NewEntry(vm, KeyToValue(vm, key), *value);

@@ -9,6 +9,7 @@
 
 #include "vm/builtins/array_elements.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/exotic.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
@@ -43,14 +44,10 @@ constexpr uint64_t kInvalidElementIndex = UINT64_MAX;
 // Every key that spells a number names an element, if only one that cannot exist.
 std::optional<uint64_t> ElementIndexOf(Isolate& vm, PropertyKey key) {
   if (key.IsIndex()) return key.index();
-  if (!key.IsAtom()) return std::nullopt;
+  if (!MaySpellNumber(key)) return std::nullopt;
   String* const name = key.word().As<String>();
   const StringView text = name->View();
-  const char16_t first = text.length == 0 ? ' ' : text[0];
-  if (first != '-' && first != 'I' && first != 'N' && (first < '0' || first > '9')) {
-    return std::nullopt;
-  }
-  const bool negative_zero = text.length == 2 && first == '-' && text[1] == '0';
+  const bool negative_zero = text.length == 2 && text[0] == '-' && text[1] == '0';
   if (negative_zero || NumberToString(vm, Value::Double(StringToNumber(text)))->Equals(name)) {
     return kInvalidElementIndex;
   }
