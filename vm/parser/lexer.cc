@@ -9,12 +9,19 @@
 namespace tickvm::parser {
 namespace {
 
-constexpr std::array<bool, 128> kAsciiIdentifierParts = [] {
-  std::array<bool, 128> table{};
+constexpr std::array<bool, 256> kAsciiIdentifierParts = [] {
+  std::array<bool, 256> table{};
   for (int c = 0; c < 128; ++c) {
     table[c] =
         ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || IsDecimalDigit(c) || c == '$' || c == '_';
   }
+  return table;
+}();
+
+// The ASCII characters that begin neither white space nor a comment.
+constexpr std::array<bool, 128> kOnlyStartsToken = [] {
+  std::array<bool, 128> table{};
+  for (int c = '!'; c < 128; ++c) table[c] = c != '/' && c != '<' && c != '-';
   return table;
 }();
 
@@ -86,54 +93,43 @@ void Lexer::FailAtToken(const char* message) const {
   Fail({current_.range.start, std::min(cursor_, end_)}, message);
 }
 
-void Lexer::SkipSpaceAndComments() {
+inline void Lexer::SkipSpaceAndComments() {
   while (true) {
-    Position position = cursor_;
-    int32_t c = At(position);
-    while (c == ' ') c = At(++position);
-    cursor_ = position;
-    switch (c) {
-      case '\n':
-      case '\r':
-      case 0x2028:
-      case 0x2029:
-        current_.follows_newline = true;
-        [[fallthrough]];
-      case '\t':
-      case '\v':
-      case '\f':
-      case 0xFEFF:
-        ++cursor_;
-        break;
-      case '/':
-        if (At(cursor_ + 1) == '/') {
-          SkipLine();
-        } else if (At(cursor_ + 1) == '*') {
-          SkipBlockComment();
-        } else {
-          return;
-        }
-        break;
-      case '<':
-        if (!allows_html_comments_ || !LooksAt("<!--")) return;
-        SkipLine();
-        break;
-      case '-':
-        if (!current_.follows_newline && previous_end_ != 0) return;
-        if (!allows_html_comments_ || !LooksAt("-->")) return;
-        SkipLine();
-        break;
-      default:
-        if (c < 128 || u_charType(c) != U_SPACE_SEPARATOR) return;
-        ++cursor_;
+    const int32_t c = At(cursor_);
+    if (c == ' ') {
+      ++cursor_;
+    } else if (c == '\n') {
+      current_.follows_newline = true;
+      cursor_ = SkipWhile(cursor_ + 1, [](char16_t unit) { return unit == ' '; });
+    } else if ((static_cast<uint32_t>(c) < 128 && kOnlyStartsToken[c]) ||
+               !SkipUnusualSpaceOrComment()) {
+      return;
     }
   }
 }
 
+bool Lexer::SkipUnusualSpaceOrComment() {
+  const int32_t c = At(cursor_);
+  const bool is_at_line_start = current_.follows_newline || previous_end_ == 0;
+  if (c == '/' && At(cursor_ + 1) == '*') {
+    SkipBlockComment();
+  } else if ((c == '/' && At(cursor_ + 1) == '/') ||
+             (allows_html_comments_ && (LooksAt("<!--") || (is_at_line_start && LooksAt("-->"))))) {
+    SkipLine();
+  } else if (IsLineTerminator(c)) {
+    current_.follows_newline = true;
+    ++cursor_;
+  } else if (c == '\t' || c == '\v' || c == '\f' || c == 0xFEFF ||
+             (c >= 128 && u_charType(c) == U_SPACE_SEPARATOR)) {
+    ++cursor_;
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void Lexer::SkipLine() {
-  Position position = cursor_;
-  while (position < end_ && !IsLineTerminator(source_[position])) ++position;
-  cursor_ = position;
+  cursor_ = SkipWhile(cursor_, [](char16_t unit) { return !IsLineTerminator(unit); });
 }
 
 void Lexer::SkipBlockComment() {
@@ -150,7 +146,7 @@ void Lexer::SkipBlockComment() {
   Fail({cursor_, cursor_ + 2}, "Invalid or unexpected token");
 }
 
-Token Lexer::ScanToken() {
+inline Token Lexer::ScanToken() {
   const int32_t c = At(cursor_);
   if (c == kEndOfInput) return Token::kEnd;
   if (IsDecimalDigit(c)) return ScanNumber();
@@ -243,12 +239,13 @@ Token Lexer::ScanOperator(char first) {
 
 Token Lexer::ScanWord() {
   const Position start = cursor_;
-  Position position = start;
   uint32_t hash = kEmptyHash;
-  int32_t c = At(position);
-  for (; static_cast<uint32_t>(c) < 128 && kAsciiIdentifierParts[c]; c = At(++position)) {
-    hash = ExtendHash(hash, static_cast<char16_t>(c));
-  }
+  const Position position = SkipWhile(start, [&hash](char16_t unit) {
+    if (unit > 0xFF || !kAsciiIdentifierParts[unit]) return false;
+    hash = ExtendHash(hash, unit);
+    return true;
+  });
+  const int32_t c = At(position);
   if (c >= 128 || c == '\\') {
     current_.name = ScanUnusualName(start);
   } else {

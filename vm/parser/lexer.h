@@ -67,6 +67,17 @@ class Lexer {
   };
 
   int32_t At(Position position) const { return position < end_ ? source_[position] : kEndOfInput; }
+  // The first position from `start` on whose unit is not `accepted`, or the end.
+  template <typename Predicate>
+  Position SkipWhile(Position start, const Predicate& accepted) const {
+    const auto skip = [&](const auto* units) {
+      size_t position = start;
+      while (position < end_ && accepted(units[position])) ++position;
+      return static_cast<Position>(position);
+    };
+    return source_.is_two_byte() ? skip(source_.utf16().data())
+                                 : skip(reinterpret_cast<const uint8_t*>(source_.latin1().data()));
+  }
   bool Match(char expected) {
     if (At(cursor_) != expected) return false;
     ++cursor_;
@@ -78,6 +89,7 @@ class Lexer {
   [[noreturn]] void FailAtToken(const char* message = "Invalid or unexpected token") const;
 
   void SkipSpaceAndComments();
+  bool SkipUnusualSpaceOrComment();
   void SkipLine();
   void SkipBlockComment();
   Token ScanToken();
