@@ -19,6 +19,9 @@ constexpr size_t kV8MaxCallers = 255;
 // Some thirty years, so that nanoseconds cannot overflow.
 constexpr int64_t kMaxMicroseconds = 1'000'000'000'000'000;
 
+// The most time that one tick may stand for, so that sums of millions cannot overflow.
+constexpr Nanoseconds kMaxTickLength = std::chrono::hours(1);
+
 struct FunctionFields {
   std::string_view name;
   Address function;
@@ -53,6 +56,10 @@ CodeState StateOfMarker(std::string_view marker) {
     default:
       return CodeState::kUnmarked;
   }
+}
+
+Nanoseconds ParseTickLength(Fields& fields) {
+  return std::clamp(Nanoseconds(fields.Signed()), Nanoseconds::zero(), kMaxTickLength);
 }
 
 uint32_t ParseId(Fields& fields) { return fields.Unsigned(UINT32_MAX); }
@@ -137,7 +144,7 @@ void RecordParser::ParseHeader(Fields& fields) {
   start.process_id = ParseId(fields);
   start.time = Nanoseconds(fields.Signed());
   start.unix_time = Nanoseconds(fields.Unsigned(INT64_MAX));
-  start.interval = Nanoseconds(fields.Signed());
+  start.interval = ParseTickLength(fields);
   start.wall_clock = fields.Raw() == "wall";
   start.vm_namespace = fields.Text().Unescape();
   start.outer_frames = !fields.more() || fields.Unsigned(1) == 1;
@@ -150,7 +157,8 @@ void RecordParser::ParseHeader(Fields& fields) {
 void RecordParser::ParseProfiler(Fields& fields) {
   if (is_own_format_ || fields.Raw() != "begin") return;
   StreamStart start;
-  start.interval = std::chrono::microseconds(fields.Unsigned(kMaxMicroseconds));
+  start.interval =
+      std::chrono::microseconds(fields.Unsigned(kMaxTickLength / std::chrono::microseconds(1)));
   start.wall_clock = true;
   if (fields.ok()) handler_.OnStart(start);
 }
@@ -266,7 +274,7 @@ void RecordParser::ParseThread(Fields& fields) {
 void RecordParser::ParseTickDetails(Fields& fields) {
   Tick& tick = tick_details_.emplace();
   tick.time = ParseTime(fields);
-  tick.cpu_delta = Nanoseconds(fields.Signed());
+  tick.cpu_delta = ParseTickLength(fields);
   tick.thread = ParseId(fields);
   tick.walk_end = fields.Enumerator<WalkEnd>(kWalkEndCount);
   labels_.clear();

@@ -120,7 +120,7 @@ void ProfileRecorder::OnTick(const Tick& tick) {
     ++builder_.info().unresolved_ticks;
   }
   const bool weigh_by_cpu = builder_.info().clock == SampleClock::kCpu;
-  builder_.AddSample({
+  const Profile::Sample sample = {
       .time = tick.time,
       .weight = weigh_by_cpu ? tick.cpu_delta : Nanoseconds::zero(),
       .stack = stack,
@@ -128,10 +128,12 @@ void ProfileRecorder::OnTick(const Tick& tick) {
                                     : builder_.AddLabels({tick.labels.begin(), tick.labels.end()}),
       .track = TrackOf(tick.thread, thread),
       .state = tick.state,
-  });
+  };
+  options_.timeline ? builder_.AddSample(sample) : builder_.SumSample(sample);
 }
 
 void ProfileRecorder::OnMarker(const MarkerEvent& marker) {
+  if (!options_.timeline) return;
   Thread& thread = threads_[marker.thread];
   builder_.AddMarker({
       .name = std::string(marker.name),

@@ -26,6 +26,8 @@ namespace tickvm {
 struct RecorderOptions {
   std::string title;
   bool vm_frames = false;  // Show stubs and the VM's own C++ frames.
+  bool timeline =
+      true;  // If not, markers are left out and samples summed: see ProfileBuilder::SumSample.
 };
 
 class ProfileRecorder final : public StreamSink {

@@ -87,7 +87,7 @@ class Profile {
     ThreadId thread = 0;
   };
 
-  // One tick.
+  // One tick, or in a profile without a timeline several that differ only in time.
   struct Sample {
     Nanoseconds time{};
     Nanoseconds weight{};  // The time it stands for, on the profile's clock.
@@ -95,6 +95,7 @@ class Profile {
     LabelSetId labels = LabelSetId::kEmpty;
     TrackId track{};
     VmState state = VmState::kJs;
+    uint16_t ticks = 1;
   };
 
   // An instant if `start` equals `end`.

@@ -38,6 +38,10 @@ class ProfileBuilder {
   // A sample with an empty stack is put in the special frame for its state, and one
   // with no weight gets the interval that the profile ends up with.
   void AddSample(Profile::Sample sample);
+  // Like AddSample, but folds the sample into an earlier one that differs only in time. Memory then
+  // follows the distinct stacks. The profile has no timeline, so it is fit only for call trees,
+  // folded stacks and pprof.
+  void SumSample(const Profile::Sample& sample);
   void AddMarker(Profile::Marker marker);
 
   // Copies the markers of `other` and the samples that `keep` accepts, at their own times.

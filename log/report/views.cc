@@ -39,7 +39,7 @@ absl::flat_hash_map<Key, uint64_t> TotalTicksByKey(const Profile& profile, KeyOf
   const std::span<const Profile::Stack> stacks = profile.stacks();
   std::vector<uint64_t> totals(stacks.size());
   for (const Profile::Sample& sample : profile.samples()) {
-    ++totals[static_cast<size_t>(sample.stack)];
+    totals[static_cast<size_t>(sample.stack)] += sample.ticks;
   }
   std::vector<size_t> first_callee(stacks.size()), next_sibling(stacks.size());
   for (size_t id = stacks.size(); --id > 0;) {
@@ -212,16 +212,18 @@ absl::Status PrintCallersAndCallees(const Profile& profile, std::string_view nam
       it->second.callees.emplace_back(ticks, DescribeFunction(profile, call.second));
     }
   }
+  uint64_t whole = 0;
   for (const Profile::Sample& sample : profile.samples()) {
+    whole += sample.ticks;
     const auto it = around.find(TopFunction(profile, sample.stack));
-    if (it != around.end()) ++it->second.self_ticks;
+    if (it != around.end()) it->second.self_ticks += sample.ticks;
   }
 
   for (const auto& [ticks, id] : chosen) {
     Neighbours& neighbours = around[id];
     out << "\n [" << Printable(DescribeFunction(profile, id)) << "]:\n"
-        << TicksAndPercentColumns(ticks, profile.samples().size()) << "total\n"
-        << TicksAndPercentColumns(neighbours.self_ticks, profile.samples().size()) << "self\n";
+        << TicksAndPercentColumns(ticks, whole) << "total\n"
+        << TicksAndPercentColumns(neighbours.self_ticks, whole) << "self\n";
     PrintNeighbours("Callers", std::move(neighbours.callers), ticks, out);
     PrintNeighbours("Callees", std::move(neighbours.callees), ticks, out);
   }
@@ -242,7 +244,9 @@ absl::Status PrintAnnotatedSource(const Profile& profile, std::string_view url_p
   }
   for (const Profile::Sample& sample : profile.samples()) {
     if (sample.stack == StackId::kEmpty) continue;
-    if (const auto line = line_of(sample.stack)) ++scripts[line->first][line->second].self;
+    if (const auto line = line_of(sample.stack)) {
+      scripts[line->first][line->second].self += sample.ticks;
+    }
   }
 
   std::vector<std::pair<uint64_t, ScriptId>> chosen;

@@ -117,7 +117,7 @@ class PprofWriter {
       const auto [it, added] = index.try_emplace(
           {IdPair(sample.stack, sample.labels), IdPair(sample.track, sample.state)}, groups.size());
       if (added) groups.push_back({&sample});
-      ++groups[it->second].ticks;
+      groups[it->second].ticks += sample.ticks;
       groups[it->second].weight += sample.weight;
     }
     return groups;

@@ -20,7 +20,7 @@ class CallTree::Builder {
     tree_.node_of_stack_.resize(profile.stacks().size(), NodeId::kRoot);
     for (const Profile::Sample& sample : profile.samples()) {
       Cost& cost = costs_[IndexOf(sample.stack)];
-      ++cost.ticks;
+      cost.ticks += sample.ticks;
       cost.time += sample.weight;
     }
   }

@@ -23,7 +23,7 @@ std::string_view VmStateName(VmState state) {
 
 std::array<uint64_t, kVmStateCount> Profile::TicksByState() const {
   std::array<uint64_t, kVmStateCount> ticks{};
-  for (const Sample& sample : samples_) ++ticks[IndexOf(sample.state)];
+  for (const Sample& sample : samples_) ticks[IndexOf(sample.state)] += sample.ticks;
   return ticks;
 }
 

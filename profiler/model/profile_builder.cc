@@ -47,6 +47,7 @@ struct ProfileBuilder::Indexes {
   ChildIndex<StackId, FrameId> stacks;
   absl::flat_hash_map<std::string, TrackId> tracks;
   absl::flat_hash_map<std::string, LabelSetId> label_sets;
+  absl::flat_hash_map<std::tuple<uint64_t, uint64_t, bool>, size_t> open_sums;
 };
 
 ProfileBuilder::ProfileBuilder() : indexes_(std::make_unique<Indexes>()) {}
@@ -110,6 +111,20 @@ void ProfileBuilder::AddSample(Profile::Sample sample) {
   profile_.samples_.push_back(sample);
 }
 
+void ProfileBuilder::SumSample(const Profile::Sample& sample) {
+  std::vector<Profile::Sample>& samples = profile_.samples_;
+  profile_.info_.end = std::max(profile_.info_.end, sample.time);
+  const bool has_weight = sample.weight > Nanoseconds::zero();
+  const auto [it, is_new] = indexes_->open_sums.try_emplace(
+      {IdPair(sample.stack, sample.labels), IdPair(sample.track, sample.state), has_weight});
+  if (is_new || samples[it->second].ticks + sample.ticks > UINT16_MAX) {
+    it->second = samples.size();
+    return AddSample(sample);
+  }
+  samples[it->second].ticks += sample.ticks;
+  samples[it->second].weight += sample.weight;
+}
+
 void ProfileBuilder::AddMarker(Profile::Marker marker) {
   profile_.markers_.push_back(std::move(marker));
 }
@@ -133,7 +148,7 @@ Profile ProfileBuilder::Build() && {
   info.end = std::max(info.end, info.start);
   info.interval = std::max<Nanoseconds>(info.interval, std::chrono::microseconds(1));
   for (Profile::Sample& sample : samples) {
-    if (sample.weight <= Nanoseconds::zero()) sample.weight = info.interval;
+    if (sample.weight <= Nanoseconds::zero()) sample.weight = info.interval * sample.ticks;
   }
   if (profile_.tracks_.empty()) AddTrack("main", info.process_id);
   return std::move(profile_);

@@ -10,6 +10,7 @@ endfunction()
 
 tickvm_fuzzer(cpuprofile tickvm::profiler)
 tickvm_fuzzer(javascript tickvm::parser)
+tickvm_fuzzer(json tickvm::vm)
 tickvm_fuzzer(regexp tickvm::regexp)
 tickvm_fuzzer(source_map tickvm::profiler)
 tickvm_fuzzer(tick_log tickvm::log)

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "log/replay.h"
 #include "profiler/profile_recorder.h"
 #include "tests/tickproc/support.h"
 #include "tickvm/call_tree.h"
@@ -185,6 +186,21 @@ TEST_F(ViewsTest, CallersAndCalleesCountARecursiveTickOnce) {
               ElementsAre("2 50.0% total", "2 50.0% self", "2 100.0% main a.js:1:1",
                           "1 50.0% fib a.js:2:1", "1 50.0% fib a.js:2:1"));
   EXPECT_THAT(Process(log, {"--function=nobody"}).err, HasSubstr("no function with ticks"));
+}
+
+TEST_F(ViewsTest, LikeTicksAreSummedWithoutLoss) {
+  const std::string log = "code-creation,JS,10,1,0x10,8,spin a.js:1:1,0x90,~\n" +
+                          Repeat("tick,0x10,1,0,0x0,0\n", 70000);
+  LogInput input = LogInput::Open(Write("long.log", log)).value();
+  const Profile profile = ReplayLog(input, {}, {}, {.title = "", .timeline = false}).value();
+  ASSERT_EQ(profile.samples().size(), 2u);
+  EXPECT_EQ(profile.samples()[0].weight + profile.samples()[1].weight, std::chrono::seconds(70));
+
+  const Outcome outcome = Process(log, {"--top-down", "--function=spin", "--annotate"});
+  EXPECT_THAT(Rows(outcome, "Top down"), ElementsAre("70000 100.0% 70000 spin a.js:1:1"));
+  EXPECT_THAT(Rows(outcome, "spin"),
+              ElementsAre("70000 100.0% total", "70000 100.0% self", "70000 100.0% (root)"));
+  EXPECT_THAT(Rows(outcome, "a.js"), ElementsAre("70000 70000 1"));
 }
 
 TEST_F(ViewsTest, AnnotatesAScriptFromDiskIfTheLogLacksItsSource) {

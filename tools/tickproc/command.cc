@@ -29,6 +29,12 @@ bool HoldsJson(const LogInput& input) {
   return first != std::string_view::npos && start[first] == '{';
 }
 
+bool NeedsTimeline(const TickprocOptions& options) {
+  return options.job == TickprocOptions::Job::kConvert &&
+         options.convert.format != ProfileFormat::kFolded &&
+         options.convert.format != ProfileFormat::kPprof;
+}
+
 class TickprocCommand {
  public:
   TickprocCommand(TickprocOptions options, std::ostream& err)
@@ -120,7 +126,8 @@ absl::StatusOr<Profile> TickprocCommand::LoadProfile(const std::string& path) {
   if (!input.ok()) return input.status();
   const std::string title = std::filesystem::path(input->name()).filename();
   if (!HoldsJson(*input)) {
-    return ReplayLog(*input, options_.read, options_.symbols, {title, options_.vm_frames});
+    return ReplayLog(*input, options_.read, options_.symbols,
+                     {title, options_.vm_frames, NeedsTimeline(options_)});
   }
   const std::string_view json = input->ReadRest();
   if (!input->status().ok()) return input->status();
