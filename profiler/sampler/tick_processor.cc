@@ -167,7 +167,7 @@ void TickProcessor::TakeTicksOf(ThreadRecord& record) {
   if (!thread.channel) return;
 
   signal_safe::TickBuffer& buffer = thread.channel->handler_side().ticks;
-  thread.overflow += buffer.TakeDropCount() * thread.channel->handler_side().period.load();
+  thread.overflow += buffer.TakeDroppedTime();
   const std::span<const Address> words = buffer.TakeTicks();
   for (size_t next = 0; next < words.size();) {
     const auto* const header = reinterpret_cast<const signal_safe::TickHeader*>(&words[next]);

@@ -33,6 +33,7 @@ TickBuffer::TickBuffer(std::span<Address> memory) noexcept
 bool TickBuffer::Commit(TickHeader header, size_t sample_words) noexcept {
   header.shared_words = CommonSuffix({current_, sample_words}, {previous_, previous_words_});
   header.own_words = sample_words - header.shared_words;
+  const auto cpu_delta = header.cpu_time - std::exchange(previous_cpu_time_, header.cpu_time);
   header.follows_drop = std::exchange(dropping_, false);
   const size_t words = kTickHeaderWords + header.own_words;
 
@@ -41,7 +42,7 @@ bool TickBuffer::Commit(TickHeader header, size_t sample_words) noexcept {
   do {  // Runs again if the reader swapped the halves meanwhile.
     used = position & ~kSecondHalf;
     if (used + words > part_words_) {
-      dropped_.fetch_add(1, std::memory_order_relaxed);
+      dropped_nanoseconds_.fetch_add(cpu_delta.count(), std::memory_order_relaxed);
       dropping_ = true;
       return false;
     }
@@ -61,8 +62,8 @@ std::span<const Address> TickBuffer::TakeTicks() noexcept {
   return {Half(position), position & ~kSecondHalf};
 }
 
-uint64_t TickBuffer::TakeDropCount() noexcept {
-  return dropped_.exchange(0, std::memory_order_relaxed);
+std::chrono::nanoseconds TickBuffer::TakeDroppedTime() noexcept {
+  return std::chrono::nanoseconds(dropped_nanoseconds_.exchange(0, std::memory_order_relaxed));
 }
 
 }  // namespace tickvm::signal_safe

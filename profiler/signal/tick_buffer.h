@@ -54,7 +54,8 @@ class TickBuffer {
 
   // For the reader. The ticks are valid until the next call.
   std::span<const Address> TakeTicks() noexcept;
-  uint64_t TakeDropCount() noexcept;
+  // The CPU time of the ticks that did not fit.
+  std::chrono::nanoseconds TakeDroppedTime() noexcept;
 
  private:
   static constexpr uint64_t kSecondHalf = uint64_t{1} << 63;
@@ -68,9 +69,10 @@ class TickBuffer {
   Address* current_;
   Address* previous_;
   size_t previous_words_ = 0;
+  std::chrono::nanoseconds previous_cpu_time_{};
   bool dropping_ = false;
   std::atomic<uint64_t> position_ = 0;  // The half being written, and the words in it.
-  std::atomic<uint64_t> dropped_ = 0;
+  std::atomic<int64_t> dropped_nanoseconds_ = 0;
 };
 
 }  // namespace tickvm::signal_safe

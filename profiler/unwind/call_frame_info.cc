@@ -6,9 +6,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "absl/strings/escaping.h"
@@ -115,9 +117,21 @@ UnwindRule RuleOfRow(Dwarf_Frame* frame, Address pc) {
   return rule;
 }
 
+// The operand of the first `sub rsp, n` in `code`.
+size_t FirstStackReservation(std::string_view code) {
+  const size_t byte_form = code.find("\x48\x83\xec");
+  const size_t word_form = code.find("\x48\x81\xec");
+  const size_t at = std::min(byte_form, word_form);
+  if (at == std::string_view::npos) return 0;
+  uint32_t size = 0;
+  code.copy(reinterpret_cast<char*>(&size), at == byte_form ? 1 : sizeof size, at + 3);
+  return size;
+}
+
 }  // namespace
 
-CallFrameInfo::CallFrameInfo(const LoadedLibrary& library) : bias_(library.bias) {
+CallFrameInfo::CallFrameInfo(const LoadedLibrary& library)
+    : bias_(library.bias), file_start_(library.info.range.start) {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
   elf_ = OpenLoadedFile(library);
   if (elf_ && HasBuildId(elf_, library.info.build_id)) cfi_ = dwarf_getcfi_elf(elf_);
@@ -134,6 +148,29 @@ UnwindRule CallFrameInfo::RuleAt(Address pc) const {
   const UnwindRule rule = RuleOfRow(frame, pc);
   std::free(frame);
   return rule;
+}
+
+size_t CallFrameInfo::LocalsSize(Address pc) const {
+  constexpr int kMaxRows = 64;
+  constexpr size_t kMaxPrologueBytes = 64;
+  // Goes back row by row to the one just after `push rbp`.
+  Address row = pc + 1;
+  for (int i = 0; i < kMaxRows; ++i) {
+    Dwarf_Frame* frame = nullptr;
+    if (dwarf_cfi_addrframe(cfi_, row - 1 - bias_, &frame) != 0) break;
+    const UnwindRule rule = RuleOfRow(frame, row - 1);
+    dwarf_frame_info(frame, &row, nullptr, nullptr);
+    std::free(frame);
+    row += bias_;
+    if (rule.kind != UnwindRule::Kind::kFromSp || rule.cfa_offset != 2 * sizeof(Address)) continue;
+
+    size_t file_size = 0;
+    const char* const file = elf_rawfile(elf_, &file_size);
+    if (pc - file_start_ > file_size) break;
+    return FirstStackReservation(
+        {file + (row - file_start_), std::min(pc - row, kMaxPrologueBytes)});
+  }
+  return 0;
 }
 
 }  // namespace tickvm

@@ -23,8 +23,12 @@ class CallFrameInfo {
 
   UnwindRule RuleAt(Address pc) const;
 
+  // For a function with a frame pointer: the bytes that its prologue reserves, or else zero.
+  size_t LocalsSize(Address pc) const;
+
  private:
   Address bias_;
+  Address file_start_;
   Elf* elf_ = nullptr;
   Dwarf_CFI_s* cfi_ = nullptr;
 };

@@ -40,7 +40,6 @@ Stop FindCaller(const StackCopy& stack, UnwindRule rule, const UnwindFrame& fram
     case UnwindRule::Kind::kFromSp:
     case UnwindRule::Kind::kFromFp: {
       const bool from_fp = rule.kind == UnwindRule::Kind::kFromFp;
-      // The registers of a blocked thread do not include fp.
       if (from_fp && frame.fp == 0) return Stop::kNoRule;
       caller.sp = (from_fp ? frame.fp : frame.sp) + rule.cfa_offset;
       if (rule.fp_offset != 0) fp_slot = caller.sp + rule.fp_offset;
@@ -111,7 +110,10 @@ NativeUnwinder::Stop NativeUnwinder::Unwind(const StackCopy& stack, Address limi
     frame = {pc, sp, fp};
 
     UnwindFrame caller;
-    stop = FindCaller(stack, ReadRule(pc), frame, caller);
+    const UnwindRule rule = ReadRule(pc);
+    if (rule.kind == UnwindRule::Kind::kFromFp && fp == 0)
+      frame.fp = FindFramePointer(stack, frame);
+    stop = FindCaller(stack, rule, frame, caller);
     if (stop == Stop::kOutsideLibraries || (stop == Stop::kAtLimit && caller.sp > limit)) break;
     *next++ = pc;
     if (stop != Stop::kAtLimit) break;
@@ -144,11 +146,26 @@ UnwindRule NativeUnwinder::ReadRule(Address pc) {
   }
   UnwindRule rule{.kind = UnwindRule::Kind::kNoLibrary};
   if (const LoadedLibrary* library = libraries_.Find(pc)) {
-    rule = call_frame_info_.try_emplace(library->code.start, *library).first->second.RuleAt(pc);
+    rule = InfoOf(*library).RuleAt(pc);
   }
   Probe(pc) = {pc, rule};
   ++cached_count_;
   return rule;
+}
+
+const CallFrameInfo& NativeUnwinder::InfoOf(const LoadedLibrary& library) {
+  return call_frame_info_.try_emplace(library.code.start, library).first->second;
+}
+
+// Looks for the frame's return address. It starts above the locals, where stale ones linger.
+Address NativeUnwinder::FindFramePointer(const StackCopy& stack, const UnwindFrame& frame) {
+  constexpr Address kFrameAlignment = 16;
+  Address fp = frame.sp + InfoOf(*libraries_.Find(frame.pc)).LocalsSize(frame.pc);
+  fp = (fp + kFrameAlignment - 1) & -kFrameAlignment;
+  for (Address pc; ReadCopy(stack, fp + sizeof(Address), pc); fp += kFrameAlignment) {
+    if (libraries_.Find(pc)) return fp;
+  }
+  return 0;
 }
 
 void NativeUnwinder::ForgetRules() {

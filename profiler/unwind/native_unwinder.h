@@ -19,7 +19,7 @@ namespace tickvm {
 struct UnwindFrame {
   Address pc;  // Inside the instruction being executed.
   Address sp;
-  Address fp;
+  Address fp;  // Zero if unknown, as for a blocked thread.
 };
 
 struct StackCopy {
@@ -58,6 +58,9 @@ class NativeUnwinder {
   // The entry for `pc`, or the empty one where it belongs.
   CachedRule& Probe(Address pc);
   UnwindRule ReadRule(Address pc);
+  const CallFrameInfo& InfoOf(const LoadedLibrary& library);
+  // Returns zero if it finds none.
+  Address FindFramePointer(const StackCopy& stack, const UnwindFrame& frame);
   void ForgetRules();
 
   LoadedLibraries libraries_;

@@ -1,0 +1,176 @@
+#include "tests/sampler/support/toy_vm.h"
+
+#include <sys/mman.h>
+#include <time.h>
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <utility>
+
+// One place's code, then its frame rules as pairs of offset and index. All of it runs with
+// rdi = &top_exit_frame and rsi = the Call.
+asm(R"(
+  .pushsection .rodata
+  .intel_syntax noprefix
+  .macro rule index
+    9: .subsection 1; .byte 9b - toy_code, \index; .subsection 0
+  .endm
+  .subsection 1; toy_rules: .subsection 0
+toy_code:
+  rule 1; push rbp
+  rule 2; mov rbp, rsp
+  rule 3; push [rdi]
+          push rdi
+          mov rcx, [rsi]
+  rule 4; call toy_function
+          pop rdi
+          mov rax, [rbp - 8]
+          mov [rdi], rax
+          leave
+  rule 1; ret
+toy_exit:
+          push rbp
+  rule 2; mov rbp, rsp
+  rule 3; push [rsi + 24]
+          push rax
+          mov [rdi], rbp
+          mov rdi, rsi
+          call [rsi + 16]
+          leave
+  rule 1; ret
+toy_function:
+  rule 5; push rbp
+  rule 6; mov rbp, rsp
+  rule 7; dec rcx
+          jz 1f
+          call toy_function
+          jmp 3f
+1:        mov rax, [rsi + 8]
+2:        dec rax
+          jns 2b
+          call toy_exit
+3:        pop rbp
+  rule 5; ret
+toy_code_end:
+  .subsection 1; toy_rules_end: .subsection 0
+  .att_syntax
+  .popsection
+)");
+extern "C" const uint8_t toy_code[], toy_code_end[], toy_rules[], toy_rules_end[];
+
+namespace toy {
+namespace {
+
+using tickvm::Address;
+using tickvm::FrameRule;
+using Link = FrameRule::Link;
+
+constexpr size_t kPlaceSize = 128;
+constexpr size_t kCodeSize = 1024 * kPlaceSize;
+constexpr auto kByPc = FrameRule::Identity::kPc;
+constexpr FrameRule kRules[] = {
+    {},
+    {.link = Link::kStackPointer},
+    {.link = Link::kPushedFp, .return_offset = 8},
+    {.link = Link::kFramePointer},
+    {.link = Link::kFramePointer, .is_entry = true, .saved_exit_slot = -8},
+    {.link = Link::kStackPointer, .identity = kByPc},
+    {.link = Link::kPushedFp, .identity = kByPc, .return_offset = 8},
+    {.link = Link::kFramePointer, .identity = kByPc},
+};
+
+struct Call {
+  long depth;
+  long spins;
+  void (*leave)(const Call&);
+  Address exit_identity;
+  Vm& vm;
+  const Job& job;
+};
+
+void CallHost(const Call& call) {
+  if (!call.job.host) return;
+  const tickvm::HostCallScope scope(call.vm.profiled());
+  call.job.host();
+}
+
+}  // namespace
+
+Vm::Vm()
+    : code_(static_cast<std::byte*>(
+          mmap(nullptr, kCodeSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))),
+      rule_of_byte_(kCodeSize) {
+  const auto start = reinterpret_cast<Address>(code_);
+  const size_t size = toy_code_end - toy_code;
+  for (size_t place = 0; place < kCodeSize; place += kPlaceSize) {
+    std::memcpy(code_ + place, toy_code, size);
+    for (const uint8_t* rule = toy_rules; rule != toy_rules_end; rule += 2) {
+      std::memset(&rule_of_byte_[place + rule[0]], rule[1], size - rule[0]);
+    }
+    free_places_.push_back(start + place);
+  }
+  mprotect(code_, kCodeSize, PROT_READ | PROT_EXEC);
+  tickvm::VmLayout layout{.exit_identity_slot = -8};
+  layout.regions[0] = {start, kCodeSize, rule_of_byte_.data(), kRules, std::size(kRules)};
+  profiled_ = std::make_unique<tickvm::ProfiledVm>(execution_, layout);
+}
+
+Vm::~Vm() {
+  profiled_.reset();
+  munmap(code_, kCodeSize);
+}
+
+Address Vm::TakePlace() {
+  const Address place = free_places_.back();
+  free_places_.pop_back();
+  return place;
+}
+
+Vm::Function Vm::Compile(std::string name) {
+  const Address start = TakePlace();
+  auto function = std::make_shared<tickvm::FunctionInfo>();
+  function->name = std::move(name);
+  return {start,
+          profiled_->CodeCreated({start, start + kPlaceSize},
+                                 {tickvm::CodeKind::kBaseline, std::move(function), nullptr})};
+}
+
+void Vm::Move(Function& function) {
+  const tickvm::VmEntryScope entry(*profiled_, tickvm::VmState::kGc);
+  const tickvm::CodeMoveScope moving(*profiled_);
+  free_places_.push_back(std::exchange(function.start, TakePlace()));
+  profiled_->CodeMoved(function.handle, function.start);
+}
+
+void Vm::Delete(const Function& function) {
+  profiled_->CodeDeleted(function.handle);
+  free_places_.push_back(function.start);
+}
+
+void Vm::Run(const Function& function, const Job& job) {
+  const tickvm::VmEntryScope entry(*profiled_);
+  const Call call{job.depth, job.spins, CallHost, job.host ? host_name_.address() : 0, *this, job};
+  reinterpret_cast<void (*)(Address*, const Call*)>(function.start)(&execution_.top_exit_frame,
+                                                                    &call);
+}
+
+void Vm::Spin(const Function& function, int milliseconds, int depth) {
+  for (const double end = ThreadCpuMilliseconds() + milliseconds; ThreadCpuMilliseconds() < end;) {
+    Run(function, {.depth = depth, .spins = 500'000});
+  }
+}
+
+double ThreadCpuMilliseconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
+}
+
+[[gnu::noinline]] void Burn(double milliseconds) {
+  for (const double end = ThreadCpuMilliseconds() + milliseconds; ThreadCpuMilliseconds() < end;) {
+    for (int i = 0; i < 50'000; ++i) asm volatile("");
+  }
+}
+
+}  // namespace toy
