@@ -43,7 +43,6 @@ Execution::Execution(Isolate& vm) : vm_(vm), code_(std::make_unique<CodeSpaces>(
   layout.regions[1] = static_code.region();
   layout.exit_identity_slot = FrameLayout::kIdentity;
   profiled_ = std::make_unique<ProfiledVm>(vm.execution_state, layout);
-  static_code.ReportOnce();
 }
 
 Execution::~Execution() = default;

@@ -53,4 +53,9 @@ CollectionScope::CollectionScope(Isolate& vm, bool full)
       marker_(full ? "Full collection" : "Nursery collection",
               {.with_stack = true, .kind = MarkerKind::kGc}) {}
 
+CompilationScope::CompilationScope(Isolate& vm, VmState compiler, const FunctionInfo& info)
+    : state_(vm.execution_state, compiler),
+      marker_(compiler == VmState::kCompiler ? "Compile to machine code" : "Compile to bytecode",
+              {.detail = info.profile_name(), .kind = MarkerKind::kCompile}) {}
+
 }  // namespace tickvm::js

@@ -40,4 +40,14 @@ class CollectionScope {
   ScopedMarker marker_;
 };
 
+// The same for either compiler.
+class CompilationScope {
+ public:
+  CompilationScope(Isolate& vm, VmState compiler, const FunctionInfo& info);
+
+ private:
+  VmStateScope state_;
+  ScopedMarker marker_;
+};
+
 }  // namespace tickvm::js

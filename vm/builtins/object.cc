@@ -8,7 +8,6 @@
 #include "vm/builtins/array_elements.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
-#include "vm/caches/property_caches.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -101,14 +100,11 @@ Result<Value> ObjectAssign(Isolate& vm, Arguments args) {
   const Root target(vm, TRY(ToObject(vm, *args[0])));
   for (size_t i = 1; i < args.size(); ++i) {
     if (args[i]->IsNullish()) continue;
-    TRY(ForEachOwnEnumerable(
-        vm, args[i], KeyKinds::kAll, [&](PropertyKey key, Handle<> value) -> Result<void> {
-          if (key.IsIndex() ||
-              !vm.caches().TryStore(*target, key, *value, AccessMode::kStrictStore)) {
-            TRY(Set(vm, target, key, value));
-          }
-          return {};
-        }));
+    TRY(ForEachOwnEnumerable(vm, args[i], KeyKinds::kAll,
+                             [&](PropertyKey key, Handle<> value) -> Result<void> {
+                               TRY(Set(vm, target, key, value));
+                               return {};
+                             }));
   }
   return *target;
 }

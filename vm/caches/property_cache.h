@@ -1,11 +1,12 @@
 // What generated code remembers about property accesses. All of it is pinned side data.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <span>
 
 #include "vm/bytecode/opcodes.h"
 #include "vm/heap/field.h"
+#include "vm/heap/tracer.h"
 #include "vm/objects/property_key.h"
 
 namespace tickvm::js {
@@ -23,20 +24,34 @@ enum class CacheKind : uint8_t {
   kFunctionPrototype,
   kAddInlineSlot,  // As the first two, and `payload` is the object's next Shape.
   kAddOverflowSlot,
+  kInlineAccessor,  // As the first two, and the slot holds an AccessorPair.
+  kOverflowAccessor,
+  kGlobal,  // In place of a shape, the entry has the PinnedOffset of the variable.
 };
+
+constexpr bool AddsProperty(CacheKind kind) {
+  return kind == CacheKind::kAddInlineSlot || kind == CacheKind::kAddOverflowSlot;
+}
+constexpr bool CallsAccessor(CacheKind kind) {
+  return kind == CacheKind::kAccessor || kind == CacheKind::kInlineAccessor ||
+         kind == CacheKind::kOverflowAccessor;
+}
+// Whether more than the object's shape must stay as it is.
+constexpr bool CanGoOutOfDate(CacheKind kind, AccessMode mode) {
+  return mode == AccessMode::kInstanceOf || AddsProperty(kind) || kind == CacheKind::kConstant ||
+         kind == CacheKind::kAccessor || kind == CacheKind::kTypedArrayLength ||
+         kind == CacheKind::kGlobal;
+}
 
 struct CacheEntry {
   // The kind in the low byte and the offset above it, so that one load gets both.
   static constexpr int kOffsetShift = 8;
+  static constexpr int32_t kMaxOffset = INT32_MAX >> kOffsetShift;
 
   CacheKind kind() const { return static_cast<CacheKind>(action & 0xFF); }
   int32_t offset() const { return static_cast<int32_t>(action >> kOffsetShift); }
-  // Whether a change to a prototype can outdate it.
-  bool DependsOnPrototypes() const {
-    return kind() != CacheKind::kInlineSlot && kind() != CacheKind::kOverflowSlot &&
-           kind() != CacheKind::kArrayLength && kind() != CacheKind::kStringLength &&
-           kind() != CacheKind::kFunctionPrototype;
-  }
+  bool IsValid() const { return shape != ShapeId{}; }
+  void Trace(Tracer& tracer);
 
   // Zero, which no cell has, while empty or outdated.
   ShapeId shape{};
@@ -44,22 +59,24 @@ struct CacheEntry {
   Field<Value> payload;
 };
 
-// One instruction's cache.
+// One instruction's cache. All zeroes but for `key` and `mode` until the instruction first runs.
 struct PropertyCache {
-  static constexpr size_t kMoreEntries = 3;
-  using More = std::array<CacheEntry, kMoreEntries>;
+  static constexpr size_t kMoreEntries = 7;
 
-  union {
-    CacheEntry first;
-    // For a global variable: its word. While unknown, a word that holds the hole.
-    Value* global_slot;
-  };
+  std::span<CacheEntry> more_entries() const;
+  bool HasRun() const { return first.action != 0 || irregular; }
+  void Trace(Tracer& tracer);
+  void Release();
+
+  CacheEntry first;
   PropertyKey key;
-  // A `More`, once a second shape is seen.
+  // Made once a second shape is seen.
   PinnedOffset more;
   AccessMode mode;
   // It has seen more shapes than it can hold, and relies on the VM's shared table.
   bool megamorphic;
+  // It has seen an access that no entry can describe.
+  bool irregular;
 };
 
 }  // namespace tickvm::js

@@ -2,18 +2,20 @@
 // and is wiped when any prototype changes a property of that name; so a hit checks one shape only.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <array>
 #include <cstddef>
-#include <memory>
 
 #include "vm/caches/property_cache.h"
-#include "vm/heap/tracer.h"
+#include "vm/isolate_data.h"
+#include "vm/objects/shape.h"
 #include "vm/objects/string.h"
 
 namespace tickvm::js {
 
-struct FunctionInfo;
-
-// The VM's shared tables, behind the instructions' own caches and for C++ and computed keys.
+// The VM's shared tables, behind the instructions' own caches and for computed keys.
 struct SharedCacheEntry {
   CacheEntry entry;
   PropertyKey key;
@@ -25,7 +27,6 @@ inline constexpr int kSharedCacheHashShift = 4;
 class PropertyCaches {
  public:
   explicit PropertyCaches(Isolate& vm);
-  ~PropertyCaches();
 
   // See the invariants of Shape for when to call these.
   void Invalidate(PropertyKey key) {
@@ -35,18 +36,31 @@ class PropertyCaches {
   }
   void InvalidateAll();
 
-  // In a full collection: after the nursery is emptied; and after marking, before any sweeping.
+  // In a full collection, once the nursery is empty. Clears the shared tables.
   void BeforeMarking();
-  void AfterMarking();
 
-  // Finishes a load or assignment from the shared table, filling it if need be, where that runs no
-  // JavaScript. The load gives the hole, and the store false, if the full algorithm must run.
-  // `key` is not an index.
-  Value TryLoad(Cell* target, PropertyKey key);
-  bool TryStore(Cell* target, PropertyKey key, Value value, AccessMode mode);
+  // Each remembers how to do an access that is about to happen, if that can be said.
+  void Update(PropertyCache& cache, Value target);
+  void UpdateGlobal(PropertyCache& cache);
+  // `key` is no index.
+  void UpdateShared(Cell* target, PropertyKey key, AccessMode mode, KeyOrigin origin);
+
+  // Has `entry` wiped when what `key` means to prototypes or to the global scope changes.
+  void Watch(PropertyKey key, CacheEntry& entry) { Watch(dependents_, key, entry); }
+  void Unwatch(PropertyKey key, CacheEntry& entry);
 
  private:
+  using Dependents = absl::flat_hash_map<PropertyKey, absl::flat_hash_set<CacheEntry*>>;
+
+  static void Watch(Dependents& dependents, PropertyKey key, CacheEntry& entry);
   void InvalidateDependents(PropertyKey key);
+  CacheEntry* FreeEntry(PropertyCache& cache, ShapeId shape);
+
+  Isolate& vm_;
+  Dependents dependents_;
+  Dependents shared_dependents_;
+  // For each shared table, whether it has an entry.
+  std::array<bool, std::tuple_size_v<decltype(IsolateData::shared_caches)>> in_use_{};
 };
 
 }  // namespace tickvm::js

@@ -13,11 +13,12 @@ enum class Rule : uint8_t {
   kNotCode,
   // Stubs, and functions whose frame does not yet or no longer say who they are.
   kFrameless,
-  kFramelessKeepingRegisters,
   kFpPushed,
   kUnnamedFrame,
   // The identity slot is filled: stubs, built-ins, and the interpreter after a call.
   kIdentityInSlot,
+  kInterpreterFrameless,
+  kInterpreterFpPushed,
   kInterpreting,
   kJitFrameless,
   kJitFpPushed,

@@ -89,7 +89,6 @@ void Heap::CollectAll() {
   vm_.caches().BeforeMarking();
   LiveMap live(spaces_->old.used());
   MarkLiveCells(vm_, *spaces_, live);
-  vm_.caches().AfterMarking();
   for (WeakTable* table : spaces_->weak_tables) table->RemoveDead();
   spaces_->pinned.Sweep();
   CompactOldSpace(vm_, *spaces_, live);

@@ -94,7 +94,7 @@ FunctionInfo::~FunctionInfo() = default;
 
 FunctionInfo* FunctionInfo::New(Isolate& vm, FunctionKind kind, bool strict, String* name,
                                 uint32_t length, std::unique_ptr<FunctionSource> source) {
-  FunctionInfo* const info = NewFunctionInfo(vm, kind, name, length, Stub::kCompileLazily);
+  FunctionInfo* const info = NewFunctionInfo(vm, kind, name, length, Stub::kPrepareCall);
   info->strict = strict;
   info->source = std::move(source);
   return info;
@@ -104,7 +104,7 @@ FunctionInfo* FunctionInfo::NewNative(Isolate& vm, FunctionKind kind, NativeFunc
                                       String* name, uint32_t length,
                                       std::string_view profile_name) {
   // Most built-ins are never called, so the profiler hears of each on its first call.
-  FunctionInfo* const info = NewFunctionInfo(vm, kind, name, length, Stub::kCompileLazily);
+  FunctionInfo* const info = NewFunctionInfo(vm, kind, name, length, Stub::kPrepareCall);
   info->native = native;
   info->profiled = std::make_unique<ProfiledFunction>();
   info->profiled->name = profile_name;

@@ -1,0 +1,131 @@
+#include "vm/caches/property_caches.h"
+
+#include <cstring>
+
+#include "vm/caches/resolution.h"
+#include "vm/heap/pinned_array.h"
+#include "vm/isolate.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/exotic.h"
+
+namespace tickvm::js {
+namespace {
+
+void FillEntry(CacheEntry& entry, ShapeId shape, const Resolution& resolution) {
+  entry.shape = shape;
+  entry.action = static_cast<uint32_t>(resolution.kind) | resolution.offset
+                                                              << CacheEntry::kOffsetShift;
+  entry.payload = resolution.payload;
+}
+
+void WipeEntries(const absl::flat_hash_set<CacheEntry*>& entries) {
+  for (CacheEntry* const entry : entries) {
+    entry->shape = {};
+    entry->payload = Value::Hole();
+  }
+}
+
+}  // namespace
+
+PropertyCaches::PropertyCaches(Isolate& vm) : vm_(vm) {
+  for (SharedCacheEntry*& table : vm.shared_caches) {
+    table = NewPinnedArray<SharedCacheEntry>(vm, kSharedCacheSize).data();
+  }
+}
+
+void PropertyCaches::Watch(Dependents& dependents, PropertyKey key, CacheEntry& entry) {
+  key.word().AsCell()->flags |= String::kCacheDependents;
+  dependents[key].insert(&entry);
+}
+
+void PropertyCaches::Unwatch(PropertyKey key, CacheEntry& entry) {
+  const auto found = dependents_.find(key);
+  if (found != dependents_.end() && found->second.erase(&entry) != 0 && found->second.empty()) {
+    dependents_.erase(found);
+  }
+}
+
+void PropertyCaches::InvalidateDependents(PropertyKey key) {
+  key.word().AsCell()->flags &= ~String::kCacheDependents;
+  for (Dependents* const dependents : {&dependents_, &shared_dependents_}) {
+    if (const auto node = dependents->extract(key)) WipeEntries(node.mapped());
+  }
+}
+
+void PropertyCaches::InvalidateAll() {
+  for (Dependents* const dependents : {&dependents_, &shared_dependents_}) {
+    for (const auto& [key, entries] : *dependents) WipeEntries(entries);
+    dependents->clear();
+  }
+}
+
+void PropertyCaches::BeforeMarking() {
+  shared_dependents_.clear();
+  for (size_t mode = 0; mode < in_use_.size(); ++mode) {
+    if (!std::exchange(in_use_[mode], false)) continue;
+    std::memset(static_cast<void*>(vm_.shared_caches[mode]), 0,
+                kSharedCacheSize * sizeof(SharedCacheEntry));
+  }
+}
+
+CacheEntry* PropertyCaches::FreeEntry(PropertyCache& cache, ShapeId shape) {
+  if (!cache.first.IsValid() || cache.first.shape == shape) return &cache.first;
+  if (cache.more == PinnedOffset{}) {
+    cache.more =
+        OffsetOfPinned(NewPinnedArray<CacheEntry>(vm_, PropertyCache::kMoreEntries).data());
+  }
+  for (CacheEntry& entry : cache.more_entries()) {
+    if (!entry.IsValid() || entry.shape == shape) return &entry;
+  }
+  return nullptr;
+}
+
+void PropertyCaches::Update(PropertyCache& cache, Value target) {
+  if (!target.IsCell()) {
+    cache.irregular = true;
+    return;
+  }
+  Cell* const cell = target.AsCell();
+  if (cache.megamorphic) {
+    UpdateShared(cell, cache.key, cache.mode, KeyOrigin::kNamed);
+    return;
+  }
+  const std::optional<Resolution> resolution =
+      Resolve(cell, cache.key, cache.mode, KeyOrigin::kNamed);
+  if (!resolution) {
+    cache.irregular = true;
+  } else if (CacheEntry* const entry = FreeEntry(cache, cell->shape_id)) {
+    cell->shape()->cached = true;
+    FillEntry(*entry, cell->shape_id, *resolution);
+    if (CanGoOutOfDate(resolution->kind, cache.mode)) Watch(cache.key, *entry);
+  } else {
+    cache.megamorphic = true;
+  }
+}
+
+void PropertyCaches::UpdateGlobal(PropertyCache& cache) {
+  Field<Value>* const variable = ResolveGlobal(vm_, cache.key, cache.mode);
+  cache.irregular = variable == nullptr;
+  if (variable == nullptr) return;
+  FillEntry(cache.first, OffsetOfPinned(variable), {CacheKind::kGlobal});
+  Watch(cache.key, cache.first);
+}
+
+void PropertyCaches::UpdateShared(Cell* target, PropertyKey key, AccessMode mode,
+                                  KeyOrigin origin) {
+  const uint32_t hash = static_cast<uint32_t>(target->shape_id) ^ key.word().bits();
+  SharedCacheEntry& shared = vm_.shared_caches[static_cast<size_t>(mode)]
+                                              [(hash >> kSharedCacheHashShift) % kSharedCacheSize];
+  if (shared.entry.shape == target->shape_id && shared.key == key) return;
+  // Each change to a cached dictionary would cost it a new shape.
+  if (target->shape()->IsDictionary()) return;
+  const std::optional<Resolution> resolution = Resolve(target, key, mode, origin);
+  if (!resolution) return;
+  target->shape()->cached = true;
+  in_use_[static_cast<size_t>(mode)] = true;
+  shared.key = key;
+  FillEntry(shared.entry, target->shape_id, *resolution);
+  if (CanGoOutOfDate(resolution->kind, mode)) Watch(shared_dependents_, key, shared.entry);
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,52 @@
+// What is known of a value while code is generated: the set of kinds that it may be.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/value.h"
+
+namespace tickvm::js {
+
+enum class Types : uint16_t {
+  kInt32 = 1 << 0,
+  kDouble = 1 << 1,
+  kString = 1 << 2,
+  kSymbolOrBigInt = 1 << 3,
+  kFunction = 1 << 4,
+  kOtherObject = 1 << 5,
+  kBoolean = 1 << 6,
+  kNullish = 1 << 7,
+  kInternal = 1 << 8,
+  kHole = 1 << 9,
+
+  kNumber = kInt32 | kDouble,
+  kObject = kFunction | kOtherObject,
+  kCell = kString | kSymbolOrBigInt | kObject | kInternal,
+  kInitialized = kHole - 1,
+  kAny = kInitialized | kHole,
+};
+
+constexpr Types operator|(Types a, Types b) {
+  return static_cast<Types>(static_cast<uint16_t>(a) | static_cast<uint16_t>(b));
+}
+constexpr Types operator&(Types a, Types b) {
+  return static_cast<Types>(static_cast<uint16_t>(a) & static_cast<uint16_t>(b));
+}
+constexpr bool IsSubset(Types part, Types whole) { return (part | whole) == whole; }
+constexpr bool Overlap(Types a, Types b) { return (a & b) != Types{}; }
+
+constexpr Types TypesOfCell(CellType type) {
+  if (type == CellType::kString) return Types::kString;
+  if (type == CellType::kSymbol || type == CellType::kBigInt) return Types::kSymbolOrBigInt;
+  if (type == CellType::kFunction) return Types::kFunction;
+  return type >= CellType::kFirstObject ? Types::kOtherObject : Types::kInternal;
+}
+
+inline Types TypesOfValue(Value value) {
+  if (value.IsCell()) return TypesOfCell(value.AsCell()->type);
+  if (value.IsNumber()) return value.IsInt32() ? Types::kInt32 : Types::kDouble;
+  if (value.IsHole()) return Types::kHole;
+  return value.IsBoolean() ? Types::kBoolean : Types::kNullish;
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,35 @@
+// The machine code that is made once for the whole process and never moves: the interpreter,
+// the stubs and the subroutines, in that order.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "tickvm/code_region.h"
+#include "vm/frames.h"
+#include "vm/isolate_data.h"
+
+namespace tickvm::js {
+
+class StaticCode {
+ public:
+  static const StaticCode& Get();
+
+  // Of the frame that a return address leads back to. All that is not here is JIT code.
+  FrameType FrameTypeAt(const std::byte* return_address) const;
+  void FillTables(IsolateData& vm) const;
+  CodeRegion region() const;
+
+ private:
+  StaticCode();
+
+  const std::byte* start_ = nullptr;
+  const std::byte* interpreter_end_ = nullptr;
+  std::vector<uint8_t> rules_;
+  decltype(IsolateData::stubs) stubs_{};
+  decltype(IsolateData::handlers) handlers_{};
+  decltype(IsolateData::subroutines) subroutines_{};
+};
+
+}  // namespace tickvm::js

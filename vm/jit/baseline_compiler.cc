@@ -1,0 +1,125 @@
+#include "vm/jit/baseline_compiler.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "vm/codegen/code_spaces.h"
+#include "vm/codegen/x64/emitter.h"
+#include "vm/execution.h"
+#include "vm/isolate.h"
+#include "vm/jit/jit_tier.h"
+#include "vm/jit/tiering.h"
+#include "vm/profiling.h"
+
+namespace tickvm::js {
+namespace {
+
+// So many compilations leave out the code that has never run.
+constexpr uint16_t kPartialCompilations = 2;
+
+void EmitStackCheck(MacroAssembler& a, uint32_t register_count) {
+  // The stack has this much to spare below its limit, and far more.
+  constexpr uint32_t kUncheckedBytes = 4096;
+  const uint32_t bytes = register_count * kStackBytesPerRegister;
+  if (bytes > kUncheckedBytes) a.lea(rsi, ptr(rsp, -static_cast<int32_t>(bytes)));
+  a.cmp(bytes > kUncheckedBytes ? rsi : rsp, VM_ISOLATE_FIELD(stack_limit));
+  a.jb(a.Defer([&a] { a.jmp(a.StubSlot(Stub::kPrepareCall)); }));
+}
+
+// The parameters are loaded twice over: as if all had been passed, and out of line with care.
+void EmitParameters(MacroAssembler& a, FrameState& state, uint32_t count, const RegisterSet& live) {
+  std::vector<Binding> places;
+  for (uint32_t i = 0; i < count; ++i) {
+    const auto reg = static_cast<Register>(i);
+    if (!live.Contains(reg)) continue;
+    const bool has_room = places.size() + 1 < kValueRegisters.size();
+    if (has_room) state.DefineWord(reg, Types::kInitialized, false);
+    places.push_back(state.Peek(reg));
+  }
+  if (places.empty()) return;
+
+  const auto load_all = [&a, places](bool may_be_missing) {
+    for (const Binding& place : places) {
+      const auto index = static_cast<int32_t>(place.reg);
+      const Gp to = place.dirty ? kValueRegisters[place.gp] : rsi;
+      const CodeLabel loaded = a.newLabel();
+      if (may_be_missing) {
+        a.Load(to, Value::Undefined());
+        a.cmp(eax, index);
+        a.short_().jbe(loaded);
+      }
+      a.mov(to, ptr(rbp, FrameLayout::kFirstArgument + index * 8));
+      a.bind(loaded);
+      if (!place.dirty) a.mov(ptr(rbp, FrameLayout::OffsetOf(place.reg)), to);
+    }
+  };
+  const CodeLabel all_loaded = a.newLabel();
+  a.cmp(eax, places.back().reg);
+  a.jbe(a.Defer([&a, load_all, all_loaded] {
+    load_all(true);
+    a.jmp(all_loaded);
+  }));
+  load_all(false);
+  a.bind(all_loaded);
+}
+
+void EmitPrologue(MacroAssembler& a, FrameState& state, const FunctionInfo& info,
+                  const RegisterSet& live) {
+  a.SetRule(Rule::kJitFrameless);
+  EmitStackCheck(a, info.register_count);
+  a.PushFrame({Rule::kJitFrameless, Rule::kJitFpPushed, Rule::kJitFrame});
+  a.PushCallState();
+  a.sub(rsp, (info.register_count + 1) * kWordSize);
+  EmitParameters(a, state, info.parameter_count, live);
+  for (uint32_t i = info.parameter_count; i < info.register_count; ++i) {
+    const auto reg = static_cast<Register>(i);
+    if (!live.Contains(reg)) continue;
+    state.DefineConstant(reg, Value::Undefined());
+    state.KeepOnly(live);
+  }
+}
+
+}  // namespace
+
+JitCode* CompileToMachineCode(Isolate& vm, FunctionInfo& info) {
+  auto* const code = NewNative<JitCode>(vm, &info);
+  const Flow flow(info);
+  MacroAssembler masm;
+  FrameState state(masm);
+  JitTier tier(masm, flow, state, *code);
+  Emitter emitter(masm, tier);
+  const bool partial =
+      info.compilation_count < kPartialCompilations && vm.options().jit != JitMode::kAlways;
+
+  const std::vector<SourcePosition>& positions = *info.bytecode->positions;
+  auto position = positions.begin();
+  masm.SetPosition(position->source_offset);
+  EmitPrologue(masm, state, info, flow.nodes().front().live_before);
+  for (size_t i = 0; i < flow.nodes().size(); ++i) {
+    const FlowNode& node = flow.nodes()[i];
+    if (!tier.Begin(i)) continue;
+    for (;
+         position != positions.end() && position->code_offset <= static_cast<uint32_t>(node.offset);
+         ++position) {
+      masm.SetPosition(position->source_offset);
+    }
+    if (partial && tier.IsUnexplored()) {
+      tier.LeaveHere(SiteKind::kUnexplored);
+    } else {
+      emitter.Emit(node.instruction.opcode());
+      tier.End();
+    }
+  }
+  masm.EmitDeferred();
+
+  CodeSpace& space = vm.execution().code().machine_code();
+  if (!space.HasRoomFor(masm.offset())) return nullptr;
+  code->sites.shrink_to_fit();
+  code->block =
+      space.Add(code, masm.Code(), masm.RuleOfEachByte(),
+                DescribeCode(info, CodeKind::kBaseline,
+                             std::make_shared<std::vector<SourcePosition>>(masm.Positions())));
+  return code;
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,46 @@
+// How control and values flow through one function's bytecode.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "vm/bytecode/instruction.h"
+#include "vm/jit/register_set.h"
+
+namespace tickvm::js {
+
+struct FlowNode {
+  Instruction instruction;
+  BytecodeOffset offset;
+  // Jumps to it, and the instruction before if that falls through.
+  uint32_t predecessors = 0;
+  const FlowNode* handler = nullptr;
+  // The registers that may yet be read: before it runs; while it runs, by what follows or by its
+  // handler; and once it has run.
+  RegisterSet live_before{};
+  RegisterSet live_during{};
+  RegisterSet live_after{};
+};
+
+class Flow {
+ public:
+  explicit Flow(const FunctionInfo& info);
+
+  const std::vector<FlowNode>& nodes() const { return nodes_; }
+  size_t IndexOfTarget(const FlowNode& jump, int operand) const {
+    return IndexAt(static_cast<BytecodeOffset>(static_cast<int32_t>(jump.offset) +
+                                               jump.instruction.operand(operand)));
+  }
+
+ private:
+  size_t IndexAt(BytecodeOffset offset) const {
+    return index_of_unit_[static_cast<uint32_t>(offset) / Instruction::kUnitSize];
+  }
+  // Returns whether anything changed.
+  bool PropagateLiveness();
+
+  std::vector<FlowNode> nodes_;
+  std::vector<uint32_t> index_of_unit_;
+};
+
+}  // namespace tickvm::js

@@ -1,0 +1,104 @@
+// What the JIT knows of a frame's registers at one point in the code, and where their values are.
+//
+// Invariants:
+//  - A register without a Binding is of unknown type, and its slot in the frame holds its value.
+//  - A dirty register's slot is stale, and the value is a constant or in a machine register.
+//  - Registers that share a machine register hold the same value.
+//  - An xmm holds the value as a double. It stands for the value itself only if that is a double.
+//  - Nothing here changes any temporary but rsi.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "vm/bytecode/opcodes.h"
+#include "vm/codegen/types.h"
+#include "vm/codegen/x64/macro_assembler.h"
+#include "vm/jit/register_set.h"
+
+namespace tickvm::js {
+
+struct Binding {
+  static constexpr int8_t kNowhere = -1;
+
+  Register reg{};
+  Types types = Types::kAny;
+  // Indexes of kValueRegisters and DoubleRegister().
+  int8_t gp = kNowhere;
+  int8_t xmm = kNowhere;
+  // The gp holds a bare, zero-extended int32.
+  bool unboxed = false;
+  bool dirty = false;
+  ShapeId shape{};
+  // Never a cell.
+  std::optional<Value> constant{};
+};
+using Bindings = std::vector<Binding>;
+
+class FrameState {
+ public:
+  explicit FrameState(MacroAssembler& masm);
+
+  const Bindings& bindings() const { return bindings_; }
+  void Reset(const Bindings& bindings);
+  // Keeps in `joined` only what holds in `other` too. Neither has a dirty register.
+  static void Join(Bindings& joined, const Bindings& other);
+  // Changes whenever a machine register takes on another value.
+  uint32_t version() const { return version_; }
+
+  // A stand-in for an I operand, until KeepOnly().
+  Register BindImmediate(Value constant);
+  Binding Peek(Register reg) const;
+  void Learn(Register reg, Types types, ShapeId shape);
+  void ForgetShape(ShapeId shape);
+
+  // These hold on to their machine register until KeepOnly().
+  Gp Word(Register reg);
+  Gp Boxed(Register reg);
+  std::optional<Xmm> KeptDouble(Register reg);
+  Xmm NewDouble(Register reg);
+  // The boxed value, in `temporary` unless a machine register has it. Changes no binding.
+  Gp Materialize(const Binding& binding, const Gp& temporary) const;
+  void Store(const Binding& binding) const;
+
+  // Each gives a register a new value, which the caller then puts in the machine register.
+  Gp DefineWord(Register reg, Types types, bool unboxed);
+  Xmm DefineDouble(Register reg);
+  void DefineConstant(Register reg, Value constant);
+  void Copy(Register to, Register from);
+
+  // Brings the slots of these registers up to date.
+  void Flush(const RegisterSet& registers);
+  // Forgets all others.
+  void KeepOnly(const RegisterSet& live);
+  // Forgets what a call can change.
+  void AfterCall();
+
+ private:
+  // Machine registers of one class.
+  struct Bank {
+    int8_t Binding::*location;
+    int size;
+    uint32_t held = 0;
+    std::array<uint32_t, kDoubleRegisterCount> last_use{};
+  };
+
+  Binding& Bind(Register reg);
+  Binding& Redefine(Register reg);
+  void Hold(Bank& bank, int8_t index);
+  int8_t Allocate(Bank& bank);
+  // Calls `visit` for the binding and all that share its gp.
+  template <typename Visitor>
+  void ForEachAlias(Binding& binding, Visitor visit);
+
+  MacroAssembler& a_;
+  Bindings bindings_;
+  Bank gps_{&Binding::gp, kValueRegisters.size()};
+  Bank xmms_{&Binding::xmm, kDoubleRegisterCount};
+  uint32_t clock_ = 0;
+  uint32_t version_ = 0;
+};
+
+}  // namespace tickvm::js

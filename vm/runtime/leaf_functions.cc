@@ -1,0 +1,74 @@
+#include "vm/runtime/leaf_functions.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "vm/frames.h"
+#include "vm/heap/heap.h"
+#include "vm/isolate.h"
+#include "vm/runtime/conversions.h"
+
+namespace tickvm::js::leaf {
+namespace {
+
+// The last register first.
+std::span<Value> RegistersOf(std::byte* frame) {
+  const auto* const function = *reinterpret_cast<JSFunction**>(frame + FrameLayout::kCallee);
+  Value* const end = reinterpret_cast<Value*>(frame + FrameLayout::kFirstRegister) + 1;
+  return {end - function->info->register_count, end};
+}
+
+}  // namespace
+
+double Remainder(double dividend, double divisor) {
+  // Hashes and random number generators use whole numbers, for which fmod is many times slower.
+  if (dividend > 0 && dividend < 0x1p63 && divisor >= 1 && divisor < 0x1p63) {
+    const auto whole_dividend = static_cast<int64_t>(dividend);
+    const auto whole_divisor = static_cast<int64_t>(divisor);
+    if (whole_dividend == dividend && whole_divisor == divisor) {
+      return static_cast<double>(whole_dividend % whole_divisor);
+    }
+  }
+  return std::fmod(dividend, divisor);
+}
+
+bool ToBoolean(Isolate&, Value value) { return js::ToBoolean(value); }
+
+JSObject* ReceiverAsObject(Isolate& vm, Value receiver) {
+  return receiver.IsNull() ? *vm.global() : WrapPrimitive(vm, receiver);
+}
+
+bool StringsEqual(Isolate&, String* left, String* right) { return left->Equals(right); }
+
+void Flatten(Isolate&, String* rope) { rope->View(); }
+
+String* StringOfCodeUnit(Isolate& vm, uint32_t unit) { return String::FromCodeUnit(vm, unit); }
+
+void ReserveNextSlot(Isolate&, JSObject* object) {
+  object->ReserveSlots(object->shape()->slot_count + 1);
+}
+
+bool GrowElements(Isolate& vm, JSObject* object, uint32_t index) {
+  constexpr uint32_t kMaxGap = 64;
+  if (index > object->elements->length + kMaxGap || index >= FixedArray::kMaxLength ||
+      !vm.heap().CanAllocate(FixedArray::SizeFor(index))) {
+    return false;
+  }
+  object->ReserveElements(index + 1);
+  return true;
+}
+
+void OnRememberedSlotsFull(Isolate& vm) { vm.heap().OnRememberedSlotsFull(); }
+
+void SaveRegisters(Isolate&, std::byte* frame, FixedArray* saved) {
+  const std::span<Value> registers = RegistersOf(frame);
+  for (size_t i = 0; i < registers.size(); ++i) saved->at(i) = registers.rbegin()[i];
+}
+
+void RestoreRegisters(Isolate&, std::byte* frame, FixedArray* saved) {
+  const std::span<Value> registers = RegistersOf(frame);
+  std::copy_n(saved->values().begin(), registers.size(), registers.rbegin());
+}
+
+}  // namespace tickvm::js::leaf

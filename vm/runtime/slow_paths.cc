@@ -1,0 +1,157 @@
+#include "vm/runtime/slow_paths.h"
+
+#include "vm/caches/property_caches.h"
+#include "vm/isolate.h"
+#include "vm/objects/array.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/callee_text.h"
+#include "vm/runtime/construction.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/errors.h"
+#include "vm/runtime/global_scope.h"
+#include "vm/runtime/iteration.h"
+#include "vm/runtime/properties.h"
+
+namespace tickvm::js::slow {
+namespace {
+
+PropertyCache& CacheAt(Isolate& vm, Handle<> offset) {
+  return *PinnedAt<PropertyCache>(vm, static_cast<PinnedOffset>(offset->AsInt32()));
+}
+
+Result<Value> Store(Isolate& vm, Handle<> target, PropertyKey key, Handle<> value,
+                    AccessMode mode) {
+  if (mode == AccessMode::kDefine) {
+    TRY(CreateDataProperty(vm, target.Cast<JSObject>(), key, value));
+  } else {
+    TRY(Set(vm, target, key, value,
+            mode == AccessMode::kStrictStore ? OnFailure::kThrow : OnFailure::kReturnFalse));
+  }
+  return Value::Undefined();
+}
+
+// An object key is not converted if the access is bound to fail.
+Result<void> RequireBaseForKey(Isolate& vm, Value base, Value key, std::string_view verb) {
+  if (!base.IsNullish() || !key.IsObject()) return {};
+  return ThrowTypeError(vm, "Cannot ", verb, " properties of ", Describe(vm, base));
+}
+
+Result<PropertyKey> KeyForAccess(Isolate& vm, Handle<> target, Handle<> name, AccessMode mode) {
+  TRY(RequireBaseForKey(vm, *target, *name, mode == AccessMode::kLoad ? "read" : "set"));
+  const PropertyKey key = TRY(ToPropertyKey(vm, name));
+  // Generated code looks in the table only with the very value that it was given.
+  if (key.word() == *name && !key.IsIndex() && target->IsCell()) {
+    vm.caches().UpdateShared(target->AsCell(), key, mode, KeyOrigin::kComputed);
+  }
+  return key;
+}
+
+}  // namespace
+
+Result<Value> ToNumber(Isolate& vm, Arguments args) {
+  return Value::Number(TRY(js::ToNumber(vm, args[0])));
+}
+
+Result<Value> ToNumeric(Isolate& vm, Arguments args) { return js::ToNumeric(vm, args[0]); }
+
+Result<Value> ToKey(Isolate& vm, Arguments args) {
+  TRY(RequireBaseForKey(vm, *args[1], *args[0], "read"));
+  return ToPrimitive(vm, args[0], PrimitiveHint::kString);
+}
+
+Result<Value> NewContext(Isolate& vm, Arguments args) {
+  return FixedArray::New(vm, args.values().first(1), args[1]->AsInt32() + kContextFirstSlotIndex);
+}
+
+Result<Value> NewClosure(Isolate& vm, Arguments args) {
+  return JSFunction::New(vm, args[0]->As<FunctionInfo>(), *args[1]);
+}
+
+Result<Value> NewObject(Isolate& vm, Arguments args) {
+  JSObject* const object = JSObject::New(vm, args[0]->As<Shape>());
+  for (size_t i = 1; i < args.size(); ++i) object->SlotAt(i - 1) = *args[i];
+  return object;
+}
+
+Result<Value> NewEmptyObject(Isolate& vm, Arguments) { return JSObject::NewPlain(vm); }
+
+Result<Value> NewArray(Isolate& vm, Arguments args) { return JSArray::New(vm, args.values()); }
+
+Result<Value> NewThis(Isolate& vm, Arguments args) {
+  if (!IsConstructor(*args[0])) {
+    return ThrowTypeError(vm, DescribeCallee(vm, *args[0]), " is not a constructor");
+  }
+  return NewReceiver(vm, args[0], args[1]);
+}
+
+Result<Value> LoadGlobal(Isolate& vm, Arguments args) {
+  PropertyCache& cache = CacheAt(vm, args[0]);
+  vm.caches().UpdateGlobal(cache);
+  return LoadGlobalVariable(vm, cache.key, cache.mode == AccessMode::kLoad);
+}
+
+Result<Value> StoreGlobal(Isolate& vm, Arguments args) {
+  PropertyCache& cache = CacheAt(vm, args[1]);
+  TRY(StoreGlobalVariable(vm, cache.key, args[0], cache.mode == AccessMode::kStrictStore));
+  vm.caches().UpdateGlobal(cache);
+  return Value::Undefined();
+}
+
+Result<Value> GetNamed(Isolate& vm, Arguments args) {
+  PropertyCache& cache = CacheAt(vm, args[1]);
+  vm.caches().Update(cache, *args[0]);
+  return Get(vm, args[0], cache.key);
+}
+
+Result<Value> GetSuper(Isolate& vm, Arguments args) {
+  PropertyCache& cache = CacheAt(vm, args[2]);
+  vm.caches().Update(cache, args[0]->Is<JSTypedArray>() ? Value::Undefined() : *args[0]);
+  return Get(vm, args[0], cache.key, args[1]);
+}
+
+Result<Value> SetNamed(Isolate& vm, Arguments args) {
+  PropertyCache& cache = CacheAt(vm, args[2]);
+  vm.caches().Update(cache, *args[0]);
+  return Store(vm, args[0], cache.key, args[1], cache.mode);
+}
+
+Result<Value> GetKeyed(Isolate& vm, Arguments args) {
+  const Root key(vm, TRY(KeyForAccess(vm, args[0], args[1], AccessMode::kLoad)));
+  return Get(vm, args[0], key);
+}
+
+Result<Value> SetKeyed(Isolate& vm, Arguments args) {
+  const auto mode = static_cast<AccessMode>(args[3]->AsInt32());
+  const Root key(vm, TRY(KeyForAccess(vm, args[0], args[1], mode)));
+  return Store(vm, args[0], key, args[2], mode);
+}
+
+Result<Value> InstanceOf(Isolate& vm, Arguments args) {
+  vm.caches().Update(CacheAt(vm, args[2]), *args[1]);
+  return Value::Boolean(TRY(js::InstanceOf(vm, args[0], args[1])));
+}
+
+Result<Value> IteratorStep(Isolate& vm, Arguments args) {
+  return js::IteratorStep(vm, args[0], args[1]);
+}
+
+Result<Value> Throw(Isolate& vm, Arguments args) { return vm.Throw(*args[0]); }
+
+Result<Value> ThrowUninitialized(Isolate& vm, Arguments args) {
+  return js::ThrowUninitialized(vm, *args[1]);
+}
+
+Result<Value> ThrowStackOverflow(Isolate& vm, Arguments) { return js::ThrowStackOverflow(vm); }
+
+Result<Value> CallNonFunction(Isolate& vm, Arguments args) {
+  const Handle<> callee(args.callee().slot());
+  if (!IsCallable(*callee)) {
+    return ThrowTypeError(vm, DescribeCallee(vm, *callee), " is not a function");
+  }
+  if (args.new_target()->IsUndefined()) {
+    return CallProxy(vm, callee.Cast<JSObject>(), args.receiver(), args);
+  }
+  return ConstructProxy(vm, callee.Cast<JSObject>(), args, args.new_target());
+}
+
+}  // namespace tickvm::js::slow
