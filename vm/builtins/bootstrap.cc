@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "vm/builtins/array_buffer.h"
+#include "vm/builtins/coroutines.h"
 #include "vm/builtins/families.h"
 #include "vm/builtins/function.h"
 #include "vm/builtins/installer.h"
@@ -114,6 +115,8 @@ void InstallBuiltins(Isolate& vm) {
   InstallWeakRef(vm);
   InstallPromise(vm);
   InstallPromiseCombinators(vm);
+  InstallCoroutines(vm);
+  InstallAsyncFromSyncIterator(vm);
 }
 
 }  // namespace tickvm::js

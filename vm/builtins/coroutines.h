@@ -7,5 +7,6 @@ class Isolate;
 
 // Needs the Function constructor.
 void InstallCoroutines(Isolate& vm);
+void InstallAsyncFromSyncIterator(Isolate& vm);
 
 }  // namespace tickvm::js

@@ -1,5 +1,6 @@
 #include "vm/bytecode/bytecode_builder.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -88,27 +89,36 @@ void BytecodeBuilder::EmitOperand(char kind, const Operand& operand, uint32_t in
 }
 
 void BytecodeBuilder::EmitJump(Label label, uint32_t instruction) {
+  labels_[static_cast<uint32_t>(label)].is_used = true;
   label_uses_.push_back({instruction, static_cast<uint32_t>(words_.size()), label});
   words_.push_back(0);
 }
 
 Label BytecodeBuilder::NewLabel() {
-  label_words_.push_back(kUnboundLabel);
-  return static_cast<Label>(label_words_.size() - 1);
+  labels_.push_back({kUnboundLabel, false});
+  return static_cast<Label>(labels_.size() - 1);
 }
 
 void BytecodeBuilder::Bind(Label label) {
-  label_words_[static_cast<uint32_t>(label)] = words_.size();
+  LabelState& state = labels_[static_cast<uint32_t>(label)];
+  state.word = words_.size();
+  reachable_ |= state.is_used;
+}
+
+void BytecodeBuilder::BindEntry(Label label) {
+  Bind(label);
   reachable_ = true;
 }
 
 BytecodeOffset BytecodeBuilder::OffsetOf(Label label) const {
-  const uint32_t word = label_words_[static_cast<uint32_t>(label)];
+  const uint32_t word = labels_[static_cast<uint32_t>(label)].word;
   VM_CHECK(word != kUnboundLabel);
   return static_cast<BytecodeOffset>(word * Instruction::kUnitSize);
 }
 
 void BytecodeBuilder::AddHandler(Label start, Label end, Label handler) {
+  if (OffsetOf(start) == OffsetOf(end)) return;
+  labels_[static_cast<uint32_t>(handler)].is_used = true;
   handlers_.push_back({start, end, handler});
 }
 
@@ -120,13 +130,40 @@ Value BytecodeBuilder::LiteralShape(std::span<const PropertyKey> keys) {
   return shape;
 }
 
+void BytecodeBuilder::EmitPrologue(absl::FunctionRef<void()> emit) {
+  VM_CHECK(!reachable_);
+  const auto body_size = static_cast<uint32_t>(words_.size());
+  std::vector<SourcePosition> body_positions = std::exchange(positions_, {});
+  reachable_ = true;
+  emit();
+  reachable_ = false;
+
+  const uint32_t prologue_size = words_.size() - body_size;
+  std::rotate(words_.begin(), words_.begin() + body_size, words_.end());
+  const auto relocate = [=](uint32_t& word) {
+    word = word < body_size ? word + prologue_size : word - body_size;
+  };
+  for (LabelState& label : labels_) {
+    if (label.word != kUnboundLabel) label.word += prologue_size;
+  }
+  for (LabelUse& use : label_uses_) {
+    relocate(use.instruction);
+    relocate(use.word);
+  }
+  std::ranges::for_each(constant_words_, relocate);
+  std::ranges::for_each(cache_words_, relocate);
+  for (SourcePosition& position : positions_) {
+    position.code_offset -= body_size * Instruction::kUnitSize;
+  }
+  for (SourcePosition position : body_positions) {
+    position.code_offset += prologue_size * Instruction::kUnitSize;
+    positions_.push_back(position);
+  }
+}
+
 void BytecodeBuilder::Finish(FunctionInfo* info, uint32_t parameter_count,
                              uint32_t register_count) {
-  // A label may be bound after the last instruction, though nothing jumps there.
-  if (reachable_) {
-    Emit(Opcode::kReturn, {Register{0}});
-    register_count = std::max(register_count, 1U);
-  }
+  VM_CHECK(!reachable_);
   auto bytecode = std::make_unique<Bytecode>(info, constants_.size(), accesses_.size());
   for (size_t i = 0; i < constants_.size(); ++i) bytecode->constants[i] = constants_[i];
   for (const uint32_t word : constant_words_) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 
 #include <cstdint>
 #include <initializer_list>
@@ -42,16 +43,24 @@ class BytecodeBuilder {
 
   Label NewLabel();
   void Bind(Label label);
+  // For a label that only the prologue will jump to.
+  void BindEntry(Label label);
   bool reachable() const { return reachable_; }
   // Exceptions between two bound labels go to `handler`. Inner ranges are added first.
   void AddHandler(Label start, Label end, Label handler);
   // For NewObject. The keys are distinct, and none is an index.
   Value LiteralShape(std::span<const PropertyKey> keys);
 
+  // Puts what `emit` emits before all other code, once that is complete. It binds no label.
+  void EmitPrologue(absl::FunctionRef<void()> emit);
   // Makes `info` runnable. The last instruction must not fall through.
   void Finish(FunctionInfo* info, uint32_t parameter_count, uint32_t register_count);
 
  private:
+  struct LabelState {
+    uint32_t word;
+    bool is_used;
+  };
   struct LabelUse {
     uint32_t instruction;
     uint32_t word;
@@ -67,7 +76,7 @@ class BytecodeBuilder {
 
   Isolate& vm_;
   std::vector<int32_t> words_;
-  std::vector<uint32_t> label_words_;
+  std::vector<LabelState> labels_;
   std::vector<LabelUse> label_uses_;
   std::vector<PendingHandler> handlers_;
   std::vector<Value> constants_;

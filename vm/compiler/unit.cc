@@ -1,0 +1,106 @@
+#include "vm/compiler/unit.h"
+
+#include <optional>
+#include <utility>
+
+#include "vm/compiler/compiler.h"
+#include "vm/compiler/function_compiler.h"
+#include "vm/isolate.h"
+#include "vm/objects/function_source.h"
+
+namespace tickvm::js {
+namespace {
+
+ast::Text SourceTextOf(const Script& script) {
+  const StringView text = script.text();
+  if (text.two_byte) return ast::Text(std::u16string_view(text.utf16().data(), text.length));
+  return ast::Text(std::string_view(static_cast<const char*>(text.data), text.length));
+}
+
+template <typename... Request>
+Result<ast::SyntaxTree> ParseOrThrow(Isolate& vm, const Script& script, const Request&... request) {
+  const VmStateScope state(vm.execution_state, VmState::kParser);
+  ast::SyntaxTree tree = ast::Parse(SourceTextOf(script), request...);
+  const std::optional<ast::ParseError>& error = tree.error();
+  if (!error) return tree;
+  if (error->kind == ast::ParseError::Kind::kStackOverflow) return ThrowStackOverflow(vm);
+  return ThrowSyntaxErrorAt(vm, script, {error->start, error->end}, error->message);
+}
+
+FunctionKind RuntimeKindOf(const ast::FunctionInfo& info) {
+  if (info.is_generator) {
+    return info.is_async ? FunctionKind::kAsyncGenerator : FunctionKind::kGenerator;
+  }
+  if (info.is_async) return FunctionKind::kAsync;
+  switch (info.kind) {
+    case ast::FunctionKind::kNormal:
+      return FunctionKind::kNormal;
+    case ast::FunctionKind::kArrow:
+      return FunctionKind::kArrow;
+    case ast::FunctionKind::kBaseConstructor:
+      return FunctionKind::kBaseConstructor;
+    case ast::FunctionKind::kDerivedConstructor:
+      return FunctionKind::kDerivedConstructor;
+    default:
+      return FunctionKind::kMethod;
+  }
+}
+
+String* NamePropertyOf(Isolate& vm, const ast::FunctionInfo& info) {
+  if (info.name == nullptr) return vm.empty_string;
+  const bool is_accessor =
+      info.kind == ast::FunctionKind::kGetter || info.kind == ast::FunctionKind::kSetter;
+  return is_accessor ? String::FromUtf16(vm, info.Name()) : Intern(vm, ViewOf(info.name->text));
+}
+
+class ParsedFunction final : public FunctionSource {
+ public:
+  ParsedFunction(Unit& unit, const ast::Function& function, SourceRange range)
+      : origin_(unit.origin), range_(range), position_(function.info->parameters_start) {
+    if (function.has_tree()) {
+      name_ = function.info->ProfileName();
+    } else {
+      lazy_ = unit.tree.Defer(&function);
+    }
+  }
+
+  Result<void> Compile(Isolate& vm, FunctionInfo* info) override {
+    ast::SyntaxTree tree = TRY(ParseOrThrow(vm, *origin_->script, lazy_, vm.real_stack_limit));
+    Unit unit{vm, tree, origin_};
+    return FunctionCompiler::Compile(unit, *tree.root(), info);
+  }
+  SourceRange range() const override { return range_; }
+  std::shared_ptr<const Script> script() const override { return origin_->script; }
+  std::string_view inferred_name() const override {
+    if (!name_) name_ = lazy_.info->ProfileName();
+    return *name_;
+  }
+  uint32_t position() const override { return position_; }
+
+ private:
+  std::shared_ptr<const Origin> origin_;
+  ast::LazyFunction lazy_;
+  SourceRange range_;
+  uint32_t position_;
+  mutable std::optional<std::string> name_;
+};
+
+}  // namespace
+
+Result<FunctionInfo*> Unit::NewFunction(ast::Function& function, const ast::Class* definition) {
+  const ast::FunctionInfo& parsed = *function.info;
+  const SourceRange range = definition != nullptr ? SourceRange{definition->start, definition->end}
+                                                  : SourceRange{parsed.start, parsed.end};
+  FunctionInfo* const info =
+      FunctionInfo::New(vm, RuntimeKindOf(parsed), parsed.is_strict, NamePropertyOf(vm, parsed),
+                        parsed.length, std::make_unique<ParsedFunction>(*this, function, range));
+  if (function.has_tree()) TRY(FunctionCompiler::Compile(*this, function, info));
+  return info;
+}
+
+Result<ast::SyntaxTree> ParseSource(Isolate& vm, const Script& script, ast::ParseOptions options) {
+  options.stack_limit = vm.real_stack_limit;
+  return ParseOrThrow(vm, script, options);
+}
+
+}  // namespace tickvm::js

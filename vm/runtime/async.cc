@@ -1,0 +1,81 @@
+// Suspends a function until a promise settles, and resumes it from the job queue.
+#include "vm/runtime/async.h"
+
+#include "vm/execution.h"
+#include "vm/isolate.h"
+#include "vm/runtime/generators.h"
+
+namespace tickvm::js {
+namespace {
+
+Result<void> ResumeAfterAwait(Isolate& vm, Handle<> data, Handle<> value, bool rejected);
+
+// What the function will settle next.
+JSPromise* PromiseOfCoroutine(CoroutineFrame& frame) {
+  const Value owner = frame[CoroutineRegister::kOwner];
+  const auto* const generator = owner.TryAs<JSAsyncGenerator>();
+  return generator != nullptr ? generator->CurrentPromise() : owner.As<JSPromise>();
+}
+
+Result<void> ResumeCoroutine(Isolate& vm, CoroutineFrame* frame, Value value, bool rejected) {
+  const CoroutineSignal signal = rejected ? CoroutineSignal::kThrow : CoroutineSignal::kNext;
+  if (auto* const generator = (*frame)[CoroutineRegister::kOwner]->TryAs<JSAsyncGenerator>()) {
+    return JSAsyncGenerator::Resume(vm, Root(vm, generator), signal, value);
+  }
+  TRY(CoroutineFrame::Resume(vm, frame, signal, value));
+  return {};
+}
+
+// Apart from the plain path, whose stack frame stays small.
+[[gnu::noinline]] Result<void> ResumeUnderAwaitingCallers(Isolate& vm, CoroutineFrame* frame,
+                                                          Value value, bool rejected) {
+  AsyncCallersScope callers(vm.execution().profiled());
+  for (CoroutineFrame* waiter = frame;;) {
+    waiter = FindWaiter(PromiseOfCoroutine(*waiter), ResumeAfterAwait).TryAs<CoroutineFrame>();
+    if (waiter == nullptr || waiter == frame ||
+        !callers.Add(reinterpret_cast<Address>(waiter->function()->info->bytecode_start))) {
+      break;
+    }
+  }
+  return ResumeCoroutine(vm, frame, value, rejected);
+}
+
+Result<void> ResumeAfterAwait(Isolate& vm, Handle<> data, Handle<> value, bool rejected) {
+  const auto resume = vm.options().async_stacks ? ResumeUnderAwaitingCallers : ResumeCoroutine;
+  return resume(vm, data->As<CoroutineFrame>(), *value, rejected);
+}
+
+Result<Value> AwaitValue(Isolate& vm, Handle<> frame, Handle<> value) {
+  if (value->IsObject()) {
+    JSPromise* const promise = TRY(ToPromise(vm, value));
+    WhenSettled(vm, promise, ResumeAfterAwait, *frame);
+  } else {
+    EnqueueJob(vm, ResumeAfterAwait, *frame, *value);
+  }
+  return *frame;
+}
+
+}  // namespace
+
+Result<Value> runtime::StartAsyncFunction(Isolate& vm, Arguments) { return JSPromise::New(vm); }
+
+Result<Value> runtime::ResolveAsyncFunction(Isolate& vm, Arguments args) {
+  TRY(ResolvePromise(vm, args[0].Cast<JSPromise>(), args[1]));
+  return *args[0];
+}
+
+Result<Value> runtime::RejectAsyncFunction(Isolate& vm, Arguments args) {
+  RejectPromise(vm, args[0]->As<JSPromise>(), *args[1]);
+  return *args[0];
+}
+
+Result<Value> runtime::AwaitInFunction(Isolate& vm, Arguments args) {
+  if (!args[0]->IsUndefined()) return AwaitValue(vm, args[0], args[1]);
+  return AwaitValue(vm, Root(vm, CoroutineFrame::New(vm, args[2]->As<JSFunction>())), args[1]);
+}
+
+Result<Value> runtime::AwaitInGenerator(Isolate& vm, Arguments args) {
+  return AwaitValue(vm, args[0], args[1]);
+}
+
+}  // namespace tickvm::js

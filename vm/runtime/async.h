@@ -1,0 +1,16 @@
+// The runtime functions of async functions, `await` and `for await`. See language.h for the
+// notation.
+#pragma once
+
+#include "vm/runtime/language.h"
+
+namespace tickvm::js::runtime {
+
+Function StartAsyncFunction;    // -> promise
+Function ResolveAsyncFunction;  // promise, value
+Function RejectAsyncFunction;   // promise, exception
+Function AwaitInFunction;       // CoroutineFrame or undefined, value, function -> CoroutineFrame
+Function AwaitInGenerator;      // CoroutineFrame, value
+Function GetAsyncIterator;      // iterable -> iterator
+
+}  // namespace tickvm::js::runtime

@@ -1,0 +1,59 @@
+// The frame of a generator or async function while it is suspended.
+//
+// To suspend, bytecode notes why and where in its CoroutineRegisters, saves all its registers in a
+// FixedArray, and returns. To resume, C++ writes to those entries and calls the function again with
+// the array as `new.target`; the function's first instructions then restore the registers and jump.
+// The array holds no code address, so the code may move or change tier in between.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/objects/function.h"
+
+namespace tickvm::js {
+
+// These follow the parameters.
+enum class CoroutineRegister : uint32_t {
+  kFrame,  // The FixedArray.
+  kOwner,  // The generator, or an async function's promise.
+  kResumePoint,
+  kSignal,
+  kSent,
+};
+inline constexpr uint32_t kCoroutineRegisterCount = 5;
+
+enum class CoroutineSignal : int32_t {
+  // How it is resumed.
+  kNext,
+  kThrow,
+  kReturn,
+  // Why it is suspended.
+  kStart,
+  kAwait,
+  kYield,
+  kYieldResult,  // What it gives is an inner iterator's result object.
+};
+
+// The registers, then the function.
+struct CoroutineFrame : FixedArray {
+  static CoroutineFrame* New(Isolate& vm, JSFunction* function) {
+    FixedArray* const frame = FixedArray::New(vm, function->info->register_count + 1);
+    frame->at(frame->length - 1) = function;
+    return static_cast<CoroutineFrame*>(frame);
+  }
+  // Gives what the function yields or returns.
+  static Result<Value> Resume(Isolate& vm, CoroutineFrame* frame, CoroutineSignal signal,
+                              Value sent);
+
+  JSFunction* function() const { return get(length - 1).As<JSFunction>(); }
+  Field<Value>& operator[](CoroutineRegister which) {
+    return at(function()->info->parameter_count + static_cast<uint32_t>(which));
+  }
+  CoroutineSignal signal() {
+    return static_cast<CoroutineSignal>((*this)[CoroutineRegister::kSignal]->AsInt32());
+  }
+  // After Resume(): it returned without suspending, so the signal is still the one it was sent.
+  bool HasFinished() { return signal() <= CoroutineSignal::kReturn; }
+};
+
+}  // namespace tickvm::js

@@ -1,0 +1,130 @@
+// `for...in`. The keys are listed at the start; one that has since been deleted is skipped.
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <array>
+
+#include "vm/isolate.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/language.h"
+#include "vm/runtime/properties.h"
+
+namespace tickvm::js {
+namespace {
+
+struct JSForInIterator : ObjectOfType<CellType::kForInIterator> {
+  Field<JSObject> object;
+  // The words of the keys.
+  Field<FixedArray> keys;
+  // While the object has this shape, it has every key. Null if no shape can tell.
+  Field<Shape> complete_shape;
+  uint64_t next_index;
+};
+
+// The keys of the shared shapes that were enumerated lately.
+struct ForInCache : Extension {
+  struct Entry {
+    const Shape* shape = nullptr;
+    Value keys;
+  };
+
+  explicit ForInCache(Isolate& vm)
+      : iterator_shape(
+            Shape::Initial(vm, JSForInIterator::kType, sizeof(JSForInIterator), nullptr, 0)) {}
+  Entry& EntryFor(const Shape* shape) {
+    return entries[static_cast<uint32_t>(shape->id()) * 0x9E37'79B9U >> (32 - kIndexBits)];
+  }
+  void Trace(Tracer& tracer) override {
+    tracer.VisitPinned(iterator_shape);
+    for (Entry& entry : entries) {
+      tracer.VisitPinned(entry.shape);
+      tracer.Visit(entry.keys);
+    }
+  }
+
+  static constexpr int kIndexBits = 7;
+  Shape* const iterator_shape;
+  std::array<Entry, 1 << kIndexBits> entries;
+};
+
+bool HasOnlyListedProperties(const JSObject* object) {
+  return object->type < CellType::kFirstExotic && object->elements->length == 0;
+}
+
+bool InheritsNothingEnumerable(const JSObject* object) {
+  if (object->type == CellType::kProxy) return false;
+  while ((object = object->prototype()) != nullptr) {
+    const auto is_enumerable = [](const PropertyEntry& entry) {
+      return (entry.info.attributes & kEnumerable) != 0;
+    };
+    if (!HasOnlyListedProperties(object) ||
+        std::ranges::any_of(object->shape()->properties(), is_enumerable)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Result<void> ListInheritedKeysToo(Isolate& vm, Handle<JSObject> object, RootedVector& keys) {
+  // It keeps the words in `seen` alive.
+  RootedVector all(vm);
+  absl::flat_hash_set<PropertyKey> seen;
+  for (Root<JSObject> holder(vm, *object); *holder != nullptr;) {
+    TRY(CheckInterrupts(vm));
+    const size_t first = all.size();
+    TRY(OwnPropertyKeys(vm, holder, all));
+    for (size_t i = first; i < all.size(); ++i) {
+      const PropertyKey key = PropertyKey::FromWord(all[i]);
+      if (key.IsSymbol() || seen.contains(key)) continue;
+      PropertyDescriptor own(vm);
+      if (!TRY(GetOwnProperty(vm, holder, key, own))) continue;
+      seen.insert(key);
+      if (*own.enumerable) keys.push_back(key.word());
+    }
+    holder = TRY(GetPrototypeOf(vm, holder)).TryAs<JSObject>();
+  }
+  return {};
+}
+
+Result<FixedArray*> ListForInKeys(Isolate& vm, Handle<JSObject> object, bool only_own) {
+  RootedVector keys(vm);
+  TRY(only_own ? EnumerableOwnKeys(vm, object, keys) : ListInheritedKeysToo(vm, object, keys));
+  return FixedArray::New(vm, keys);
+}
+
+}  // namespace
+
+Result<Value> runtime::StartForIn(Isolate& vm, Arguments args) {
+  ForInCache& cache = vm.extension<ForInCache>();
+  const Root object(vm, TRY(ToObject(vm, *args[0])));
+  Shape* const shape = object->shape();
+  const bool only_own = InheritsNothingEnumerable(*object);
+  const bool is_cacheable = only_own && !shape->is_unique && HasOnlyListedProperties(*object);
+  ForInCache::Entry& entry = cache.EntryFor(shape);
+  FixedArray* const keys = is_cacheable && entry.shape == shape
+                               ? entry.keys.As<FixedArray>()
+                               : TRY(ListForInKeys(vm, object, only_own));
+  auto* const iterator = static_cast<JSForInIterator*>(JSObject::New(vm, cache.iterator_shape));
+  iterator->object = *object;
+  iterator->keys = keys;
+  if (is_cacheable) {
+    entry = {shape, keys};
+    iterator->complete_shape = shape;
+  }
+  return iterator;
+}
+
+Result<Value> runtime::NextForInKey(Isolate& vm, Arguments args) {
+  const Handle<JSForInIterator> iterator = args[0].Cast<JSForInIterator>();
+  while (iterator->next_index < iterator->keys->length) {
+    const PropertyKey key = PropertyKey::FromWord(iterator->keys->get(iterator->next_index++));
+    if (iterator->object->shape() == *iterator->complete_shape ||
+        iterator->object->type == CellType::kProxy ||
+        TRY(HasProperty(vm, Root(vm, *iterator->object), key))) {
+      return KeyToValue(vm, key);
+    }
+  }
+  return Value::Undefined();
+}
+
+}  // namespace tickvm::js
