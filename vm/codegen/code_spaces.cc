@@ -3,19 +3,24 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
 #include "vm/codegen/frame_rules.h"
 #include "vm/execution.h"
+#include "vm/heap/heap.h"
 #include "vm/isolate.h"
 
 namespace tickvm::js {
 namespace {
 
 constexpr size_t kCodePageSize = 4096;
-constexpr size_t kMaxBytecodeBytes = kGiB;
-constexpr size_t kMaxMachineCodeBytes = kGiB / 4;
+
+// In proportion to the heap, which is small where the process's address space is.
+size_t MaxBytecodeBytes(Isolate& vm) {
+  return std::clamp(std::bit_floor(vm.heap().max_bytes() / 4), kGiB / 32, kGiB);
+}
 
 constexpr size_t RoundUpTo(size_t size, size_t unit) { return (size + unit - 1) & ~(unit - 1); }
 
@@ -132,8 +137,8 @@ void CodeSpace::Compact(std::span<const std::byte** const> pointers,
 }
 
 CodeSpaces::CodeSpaces(Isolate& vm)
-    : bytecode_(vm, CodeSpace::Contents::kBytecode, kMaxBytecodeBytes),
-      machine_code_(vm, CodeSpace::Contents::kMachineCode, kMaxMachineCodeBytes) {}
+    : bytecode_(vm, CodeSpace::Contents::kBytecode, MaxBytecodeBytes(vm)),
+      machine_code_(vm, CodeSpace::Contents::kMachineCode, MaxBytecodeBytes(vm) / 4) {}
 
 CodeRegion CodeSpaces::machine_code_region() const {
   return {reinterpret_cast<Address>(machine_code_.reservation()), machine_code_.reservation_size(),
