@@ -1,5 +1,6 @@
 #include "vm/builtins/installer.h"
 
+#include "vm/caches/property_watch.h"
 #include "vm/names.h"
 #include "vm/runtime/properties.h"
 
@@ -38,6 +39,13 @@ JSFunction* NewNamedBuiltin(Isolate& vm, const std::string& path, std::string_vi
       key.IsAtom() ? key.word().As<String>() : String::FromLatin1(vm, FunctionNameFor(name));
   return NewBuiltinFunction(vm, native, function_name, length, QualifiedNameFor(path, name));
 }
+
+struct ArraySpeciesWatch : Extension {
+  explicit ArraySpeciesWatch(Isolate&) {}
+
+  PropertyWatch constructor;
+  PropertyWatch species;
+};
 
 }  // namespace
 
@@ -115,12 +123,21 @@ void Installer::InheritFrom(JSObject* parent) {
 Result<Value> ReturnReceiver(Isolate&, Arguments args) { return *args.receiver(); }
 
 bool HasDefaultSpecies(Isolate& vm, JSObject* object, JSObject* expected) {
+  ArraySpeciesWatch& watch = vm.extension<ArraySpeciesWatch>();
+  const bool is_usual_array =
+      object->shape() == vm.array_shape && expected == *vm.intrinsic(Intrinsic::kArrayConstructor);
+  if (is_usual_array && watch.constructor.unchanged() && watch.species.unchanged()) return true;
+
   if (PeekProperty(vm, object, Name<"constructor">(vm)) != Value(expected)) return false;
   const auto* const species =
       PeekProperty(vm, expected, Name<"@@species">(vm)).TryAs<AccessorPair>();
-  if (species == nullptr) return false;
-  const auto* const getter = species->getter->TryAs<JSFunction>();
-  return getter != nullptr && getter->info->native == ReturnReceiver;
+  const auto* const getter = species != nullptr ? species->getter->TryAs<JSFunction>() : nullptr;
+  if (getter == nullptr || getter->info->native != ReturnReceiver) return false;
+  if (is_usual_array) {
+    watch.constructor.Start(object->prototype(), Name<"constructor">(vm));
+    watch.species.Start(expected, Name<"@@species">(vm));
+  }
+  return true;
 }
 
 }  // namespace tickvm::js

@@ -1,5 +1,6 @@
 #include "vm/runtime/iteration.h"
 
+#include "vm/caches/property_watch.h"
 #include "vm/names.h"
 #include "vm/objects/array.h"
 #include "vm/runtime/call.h"
@@ -19,6 +20,34 @@ struct IteratorResultShape : Extension {
   void Trace(Tracer& tracer) override { tracer.VisitPinned(shape); }
 
   Shape* const shape;
+};
+
+// The properties through which a script can observe the iteration of an array.
+class ArrayIterationProtocol : public Extension {
+ public:
+  explicit ArrayIterationProtocol(Isolate&) {}
+
+  bool IsIntact(Isolate& vm) {
+    return (values_.unchanged() && next_.unchanged() && return_.unchanged()) || Check(vm);
+  }
+
+ private:
+  bool Check(Isolate& vm) {
+    using enum Intrinsic;
+    const auto confirm = [&](PropertyWatch& watch, Intrinsic holder, PropertyKey key, Value usual) {
+      if (PeekProperty(vm, *vm.intrinsic(holder), key) == usual)
+        watch.Start(*vm.intrinsic(holder), key);
+      return watch.unchanged();
+    };
+    return confirm(values_, kArrayPrototype, Name<"@@iterator">(vm), *vm.intrinsic(kArrayValues)) &&
+           confirm(next_, kArrayIteratorPrototype, Name<"next">(vm),
+                   *vm.intrinsic(kArrayIteratorNext)) &&
+           confirm(return_, kArrayIteratorPrototype, Name<"return">(vm), Value::Undefined());
+  }
+
+  PropertyWatch values_;
+  PropertyWatch next_;
+  PropertyWatch return_;
 };
 
 Thrown ThrowBadIteratorResult(Isolate& vm, Value result) {
@@ -68,12 +97,9 @@ JSObject* NewIteratorResult(Isolate& vm, Value value, bool done) {
 bool IteratesAsPlainArray(Isolate& vm, Value value) {
   auto* const array = value.TryAs<JSArray>();
   if (array == nullptr || !array->IsPlain()) return false;
-  JSObject* const iterators = *vm.intrinsic(Intrinsic::kArrayIteratorPrototype);
-  return PeekProperty(vm, array, Name<"@@iterator">(vm)) ==
-             Value(*vm.intrinsic(Intrinsic::kArrayValues)) &&
-         PeekProperty(vm, iterators, Name<"next">(vm)) ==
-             Value(*vm.intrinsic(Intrinsic::kArrayIteratorNext)) &&
-         PeekProperty(vm, iterators, Name<"return">(vm)).IsUndefined();
+  return vm.extension<ArrayIterationProtocol>().IsIntact(vm) &&
+         (array->shape() == vm.array_shape || PeekProperty(vm, array, Name<"@@iterator">(vm)) ==
+                                                  *vm.intrinsic(Intrinsic::kArrayValues));
 }
 
 Result<JSObject*> GetIterator(Isolate& vm, Handle<> iterable) {
