@@ -12,7 +12,7 @@ var place = 'global';
 (function (argument) {
   let place = 'local';
   console.log(eval('place'), (0, eval)('place'), eval(...['place']), eval('arguments[0]'));
-  // expect: local global global 4
+  // expect: local global local 4
   try { eval('var place'); } catch (error) { console.log(error.name); }  // expect: SyntaxError
 })(4);
 

@@ -39,7 +39,7 @@ const target = {k: 1};
 target[key] += 1;
 target[key]++;
 target[key] ||= 0;
-console.log(target.k, conversions, `${key}`);  // expect: 3 5 k
+console.log(target.k, conversions, `${key}`);  // expect: 3 3 k
 console.log(2 * '4', 1 < '2', '3' > 2, 1 / -0, 1 << 31, !0, void 0, 2 ** 3 ** 2, 1 < 2 < 2);
 // expect: 8 true true -Infinity -2147483648 true undefined 512 true
 console.log(1 < 2 && 'a', 2 < 1 && 'a', 1 < 2 || 'b', 2 < 1 || 'b', typeof missing === 'undefined');
