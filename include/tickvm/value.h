@@ -70,6 +70,7 @@ class Value {
   std::optional<bool> AsBoolean() const;
   std::optional<double> AsNumber() const;
   std::optional<std::string> AsString() const;  // UTF-8. A lone surrogate becomes U+FFFD.
+  std::optional<std::string> AsBytes() const;   // A copy of a typed array or an ArrayBuffer.
   std::optional<PromiseState> promise_state() const;
   // What a settled promise was fulfilled or rejected with; otherwise undefined.
   Value promise_result() const;

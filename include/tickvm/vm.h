@@ -123,6 +123,7 @@ class Vm {
   Value NewObject();
   // These fail only past the language's limits, or for a value of another VM.
   absl::StatusOr<Value> NewString(std::string_view text);
+  absl::StatusOr<Value> NewBytes(std::string_view bytes);  // A Uint8Array.
   absl::StatusOr<Value> NewArray(absl::Span<const Value> elements = {});
 
   // Profiles and stack traces call it `name`, such as "console.log"; its `name` property is the

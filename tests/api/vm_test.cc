@@ -59,6 +59,14 @@ TEST_F(VmTest, ValuesCrossInBothDirections) {
   EXPECT_EQ(vm_->ToNumber(Run("'1'")).value(), 1);
 }
 
+TEST_F(VmTest, BytesAreCopiedInAndOut) {
+  const Value bytes = vm_->NewBytes("abcd").value();
+  EXPECT_EQ(vm_->Call(Run("b => new Uint16Array(b.reverse().buffer, 2)"), {bytes})->AsBytes(),
+            "ba");
+  EXPECT_EQ(vm_->Get(bytes, "buffer")->AsBytes(), "dcba");
+  EXPECT_EQ(Run("[1]").AsBytes(), std::nullopt);
+}
+
 TEST_F(VmTest, PropertiesGoByNameIndexOrSymbol) {
   const Value object = vm_->NewObject();
   const Value symbol = Run("Symbol()");

@@ -10,7 +10,6 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 
 namespace tickvm::shell {
 namespace {
@@ -74,9 +73,13 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
   return ReadAll(descriptor, path);
 }
 
+void RemoveByteOrderMark(std::string& text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+}
+
 absl::StatusOr<std::string> ReadJsonFile(const std::string& path) {
   absl::StatusOr<std::string> text = ReadFile(path);
-  if (text.ok()) *text = std::string(absl::StripPrefix(*text, "\xEF\xBB\xBF"));
+  if (text.ok()) RemoveByteOrderMark(*text);
   return text;
 }
 

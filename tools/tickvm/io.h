@@ -10,7 +10,8 @@
 namespace tickvm::shell {
 
 absl::StatusOr<std::string> ReadFile(const std::string& path);
-// The same without its byte order mark, which JSON does not allow.
+void RemoveByteOrderMark(std::string& text);
+// As ReadFile, but without its byte order mark, which JSON does not allow.
 absl::StatusOr<std::string> ReadJsonFile(const std::string& path);
 absl::StatusOr<std::string> ReadStandardInput();
 absl::Status WriteFile(const std::string& path, std::string_view text);

@@ -16,6 +16,7 @@
 #include "tools/tickvm/modules.h"
 #include "tools/tickvm/profiling.h"
 #include "tools/tickvm/system.h"
+#include "tools/tickvm/text_codecs.h"
 
 namespace tickvm::shell {
 namespace {
@@ -67,6 +68,7 @@ class Shell {
   absl::Status Prepare(const MainScript& script) {
     TICKVM_TRY(console_.Install());
     TICKVM_TRY(event_loop_.Install());
+    TICKVM_TRY(InstallTextCodecs(vm_));
     TICKVM_TRY(
         system_.Install(options_.script == "-" ? "-" : script.url, options_.script_arguments));
     TICKVM_TRY(modules_.Install(vm_, script.path));

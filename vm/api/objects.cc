@@ -5,6 +5,7 @@
 
 #include "tickvm/vm.h"
 #include "vm/api/engine.h"
+#include "vm/builtins/typed_array.h"
 #include "vm/objects/array.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -23,6 +24,15 @@ absl::StatusOr<Value> Vm::NewString(std::string_view text) {
       return js::ThrowRangeError(vm, "Invalid string length");
     }
     return js::String::FromUtf8(vm, text);
+  });
+}
+
+absl::StatusOr<Value> Vm::NewBytes(std::string_view bytes) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+    js::JSTypedArray* const array =
+        TRY(js::NewTypedArray(vm, js::CellType::kUint8Array, bytes.size()));
+    bytes.copy(reinterpret_cast<char*>(array->data), bytes.size());
+    return array;
   });
 }
 

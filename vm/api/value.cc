@@ -1,6 +1,8 @@
 #include "tickvm/value.h"
 
 #include "vm/api/engine.h"
+#include "vm/builtins/array_buffer.h"
+#include "vm/builtins/typed_array_elements.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operators.h"
 #include "vm/runtime/promise.h"
@@ -74,6 +76,19 @@ std::optional<double> Value::AsNumber() const {
 std::optional<std::string> Value::AsString() const {
   const js::Value raw = Engine::Raw(*this);
   return raw.IsString() ? std::optional(raw.As<js::String>()->ToUtf8()) : std::nullopt;
+}
+
+std::optional<std::string> Value::AsBytes() const {
+  const auto copy = [](const std::byte* data, size_t size) {
+    return size == 0 ? std::string() : std::string(reinterpret_cast<const char*>(data), size);
+  };
+  const js::Value raw = Engine::Raw(*this);
+  if (const auto* buffer = raw.TryAs<js::JSArrayBuffer>()) {
+    return copy(buffer->data, buffer->byte_length);
+  }
+  const auto* array = raw.TryAs<js::JSTypedArray>();
+  if (array == nullptr) return std::nullopt;
+  return copy(array->data, array->length * js::ElementSize(array->type));
 }
 
 std::optional<PromiseState> Value::promise_state() const {

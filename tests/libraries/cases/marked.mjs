@@ -1,4 +1,5 @@
-const { marked } = require("marked");
+import { marked } from "marked";
+
 for (const name of ["marked", "semver", "ramda"]) {
   console.log(marked.parse(readFile(`node_modules/${name}/README.md`)));
 }
