@@ -61,7 +61,7 @@ class Traffic {
 }
 
 const traffic = new Traffic();
-const lines = Array.from({ length: 100000 }, makeLine);
+const lines = Array.from({ length: 40000 }, makeLine);
 for (const line of lines) traffic.add(parseLine(line));
 
 const { path, median } = traffic.slowestPage();

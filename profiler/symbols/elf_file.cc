@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -147,6 +148,10 @@ SymbolListing ElfFile::Symbols(Table table, Address bias) {
     const Address start = symbol.st_value + bias;
     listing.push_back({{start, start + symbol.st_size}, name});
   }
+  std::stable_sort(listing.begin(), listing.end(), [](const Symbol& a, const Symbol& b) {
+    if (a.range.start != b.range.start) return a.range.start < b.range.start;
+    return WithoutSymbolVersion(a.name) < WithoutSymbolVersion(b.name);
+  });
   return listing;
 }
 

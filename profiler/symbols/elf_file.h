@@ -29,7 +29,8 @@ class ElfFile {
   // What to add to an address in the file's code to get its file offset.
   Address OffsetBias() const;
 
-  // The code symbols of a table, with `bias` added. Their names live as long as this object.
+  // The code symbols of a table in the order of `nm -n`, with `bias` added. Their names live as
+  // long as this object.
   SymbolListing Symbols(Table table, Address bias);
 
  private:

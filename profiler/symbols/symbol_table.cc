@@ -14,14 +14,8 @@
 namespace tickvm {
 namespace {
 
-std::string_view WithoutVersion(std::string_view name) { return name.substr(0, name.find('@')); }
-
-// Appends the symbols of `listing` that stand: at each address the first by name that has a size.
-void AppendListing(SymbolListing& listing, std::vector<Symbol>& kept) {
-  std::stable_sort(listing.begin(), listing.end(), [](const Symbol& a, const Symbol& b) {
-    if (a.range.start != b.range.start) return a.range.start < b.range.start;
-    return WithoutVersion(a.name) < WithoutVersion(b.name);
-  });
+// Appends the symbols of `listing` that stand: at each address the first that has a size.
+void AppendListing(const SymbolListing& listing, std::vector<Symbol>& kept) {
   for (size_t i = 0; i < listing.size(); ++i) {
     Symbol symbol = listing[i];
     symbol.sized = symbol.range.size() != 0;
@@ -73,10 +67,11 @@ std::optional<Symbol> ParseMapLine(std::string_view line) {
 
 }  // namespace
 
-SymbolTable::SymbolTable(std::vector<SymbolListing> listings, std::shared_ptr<const void> storage)
+SymbolTable::SymbolTable(const std::vector<SymbolListing>& listings,
+                         std::shared_ptr<const void> storage)
     : storage_(std::move(storage)) {
   const auto start = [this](uint32_t index) { return listed_[index].range.start; };
-  for (SymbolListing& listing : listings) {
+  for (const SymbolListing& listing : listings) {
     const size_t first = listed_.size();
     AppendListing(listing, listed_);
     const auto added = by_address_.insert(by_address_.end(), listed_.size() - first, 0);
@@ -109,13 +104,16 @@ SymbolTable ParseSymbolMaps(std::vector<std::string> texts, Address bias) {
         listing.push_back(*symbol);
       }
     }
+    std::stable_sort(listing.begin(), listing.end(), [](const Symbol& a, const Symbol& b) {
+      return a.range.start < b.range.start;
+    });
   }
-  return SymbolTable(std::move(listings), std::move(storage));
+  return SymbolTable(listings, std::move(storage));
 }
 
 std::string Demangle(std::string_view name) {
   if (!name.starts_with("_Z")) return std::string(name);
-  const std::string mangled(WithoutVersion(name));
+  const std::string mangled(WithoutSymbolVersion(name));
   const std::unique_ptr<char, decltype(&std::free)> plain(
       abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
   if (plain == nullptr) return std::string(name);

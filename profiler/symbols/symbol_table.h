@@ -22,7 +22,7 @@ struct Symbol {
   bool sized = true;      // If not, the range is a guess: it reaches to the next symbol.
 };
 
-// The symbols of one source, such as an ELF section, in any order.
+// The symbols of one source, such as an ELF section, in order of address.
 using SymbolListing = std::vector<Symbol>;
 
 class SymbolTable {
@@ -30,7 +30,7 @@ class SymbolTable {
   SymbolTable() = default;
 
   // Earlier listings win at a shared address. `storage` keeps the names alive.
-  SymbolTable(std::vector<SymbolListing> listings, std::shared_ptr<const void> storage);
+  SymbolTable(const std::vector<SymbolListing>& listings, std::shared_ptr<const void> storage);
 
   const Symbol* Find(Address address) const;
 
@@ -46,6 +46,10 @@ class SymbolTable {
 // Reads listings that are each the output of `nm` (with or without -S and -C) or a perf map, and
 // adds `bias` to each address. Lines of any other form are skipped.
 SymbolTable ParseSymbolMaps(std::vector<std::string> texts, Address bias = 0);
+
+inline std::string_view WithoutSymbolVersion(std::string_view name) {
+  return name.substr(0, name.find('@'));
+}
 
 // Keeps a version suffix such as "@@GLIBC_2.2.5". A name that is not mangled stays as it is.
 std::string Demangle(std::string_view name);

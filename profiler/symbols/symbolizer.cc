@@ -120,7 +120,7 @@ SymbolTable Symbolizer::ReadTable(const Binary& binary) const {
     for (const ElfFile::Table table : kSymbolTables)
       listings.push_back(source->Symbols(table, bias));
   }
-  return SymbolTable(std::move(listings), std::move(files));
+  return SymbolTable(listings, std::move(files));
 }
 
 const NativeCode* Symbolizer::Intern(std::string_view library, const Symbol* symbol) {

@@ -8,5 +8,6 @@ target_compile_definitions(tickproc_test PRIVATE
   SAMPLE_LIBRARY="$<TARGET_FILE:tickproc_sample_library>")
 
 add_test(NAME tickproc_matches_node
-         COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/compare_with_node.cjs $<TARGET_FILE:tickproc>)
+         COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/compare_with_node.cjs $<TARGET_FILE:tickproc>
+                 $<TARGET_FILE:tickvm>)
 set_tests_properties(tickproc_matches_node PROPERTIES TIMEOUT 900)

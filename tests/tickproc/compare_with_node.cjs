@@ -1,15 +1,15 @@
-// Usage: node compare_with_node.cjs TICKPROC
+// Usage: node compare_with_node.cjs TICKPROC TICKVM
 //
-// Profiles several programs with the Node that runs this script, and checks that tickproc's output
-// is that of `node --prof-process` under each flag. Where Node has a fault that docs/tickproc.md
-// lists, Node alone gets a log or a tool that steers round it.
+// Profiles several programs with the Node that runs this script, and one with tickvm, and checks that
+// tickproc's output is that of `node --prof-process` under each flag. Where Node has a fault that
+// docs/tickproc.md lists, Node alone gets a log or a tool that steers round it.
 const assert = require('assert');
 const { execFileSync } = require('child_process');
 const fs = require('fs');
 const os = require('os');
 const path = require('path');
 
-const tickproc = path.resolve(process.argv[2]);
+const [tickproc, tickvm] = process.argv.slice(2).map((command) => path.resolve(command));
 const nodeMajor = parseInt(process.versions.node, 10);
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'tickproc-'));
 process.on('exit', (status) => {
@@ -101,11 +101,22 @@ function makeLog(name, nodeFlags) {
   return log;
 }
 
+// Without build ids, since with them tickproc names the functions of the vDSO and Node does not.
+function makeTickvmLog() {
+  const log = 'portable.log';
+  const program = path.join(__dirname, 'programs', 'portable.js');
+  run('tickproc', tickvm, ['--prof', '--prof-sampling-interval=250', `--logfile=${log}`, program]);
+  const text = fs.readFileSync(path.join(scratch, 'tickproc', log), 'utf8').replace(/^build-id,.*\n/gm, '');
+  for (const reader of ['node', 'tickproc']) fs.writeFileSync(path.join(scratch, reader, log), text);
+  return log;
+}
+
 function outputs(log, flags) {
   const preload = path.join(__dirname, 'node_without_faults.cjs');
   // Node looks for separate debug files from version 24 on.
   const debugFiles = nodeMajor >= 24 ? [] : [`--debug-dir=${scratch}`];
-  const theirs = run('node', process.execPath, ['-r', preload, '--prof-process', ...flags, log]);
+  const theirs = run('node', process.execPath, ['-r', preload, '--prof-process', ...flags, log])
+    .replace(/^Testing v8 version different.*\n/, '');
   const ours = run('tickproc', tickproc, [...debugFiles, ...flags, log]);
   fs.writeFileSync(path.join(scratch, 'node', 'output'), theirs);
   fs.writeFileSync(path.join(scratch, 'tickproc', 'output'), ours);
@@ -173,6 +184,8 @@ for (const log of logs) {
   check(log, []);
   check(log, ['--preprocess']);
 }
+
+check(makeTickvmLog(), []);
 
 const flagSets = [
   '-j', '-g', '-p', '-b', '-c', '-o', '-e', '--gc --js', '--js --compiler --other --external',

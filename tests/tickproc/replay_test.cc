@@ -44,6 +44,24 @@ TEST_F(ReplayTest, ReadsAllOfVersion1) {
   EXPECT_EQ(LeafOf(profile, 3).line, 3);
 }
 
+// The other log of version 1 is made up, to have every record. This one is as tickvm wrote it.
+TEST_F(ReplayTest, ReadsARecordingOfVersion1) {
+  const auto process = [&](const char* flag) {
+    return RunCommand({flag, "--target=" + Path(""), "--debug-dir=" + Path(""),
+                       DATA_DIRECTORY "/version1_recorded.log"});
+  };
+  const Outcome tree = process("--top-down");
+  EXPECT_EQ(tree.err, "");
+  EXPECT_THAT(Rows(tree, "Top down"),
+              ElementsAre("8 100.0% 0 <anonymous> /tmp/app/app.js:1:1",
+                          "5 62.5% 0 build /tmp/app/app.js:1:15", "5 62.5% 5 (garbage collector)",
+                          "2 25.0% 0 table.scan, \"ü\" /tmp/app/app.js:7:14",
+                          "2 25.0% 0 RegExp.prototype.test", "2 25.0% 2 RegExp: (a+)+b",
+                          "1 12.5% 1 JSON.stringify"));
+  EXPECT_THAT(process("--annotate").out, HasSubstr("2         8      return /(a+)+b/.test(text);"));
+  EXPECT_THAT(process("--only-summary").out, HasSubstr("(8 ticks, 0 unaccounted, 0 excluded)"));
+}
+
 TEST_F(ReplayTest, FindsV8sLinesThroughUtf16AndInlining) {
   const Profile profile = Replay(
       "code-creation,JS,13,1,0x100,64,get size my dir/a b.js:2:5,0x90,*\n"

@@ -69,6 +69,7 @@ TEST_F(SymbolsTest, ImportsNmOutputAndPerfMaps) {
   const std::string nm = Write("gone.nm",
                                "                 U malloc\r\n"
                                "0000000000000100 0000000000000010 T _ZN2ns5SizedEv\r\n"
+                               "0000000000000100 0000000000000010 T Alias()\r\n"
                                "0000000000000200 t label\r\n"
                                "0000000000000280 d data\r\n"
                                "0000000000000300 0000000000000010 W last(int, char)\r\n");
