@@ -14,6 +14,8 @@ function(tickvm_configure target)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${TICKVM_WERROR}>:-Werror>)
+  # g++ 12 reports the unused storage of every std::optional and InlinedVector that it inlines.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()
 
 # tickvm_library(<name> DIRS <dir>... [LINK <library>...]) makes tickvm_<name>, or tickvm::<name>.
