@@ -99,6 +99,38 @@ test("standard input is a script, or a module with --module", () => {
   assert.equal(directory.run(["--module", "-"], "import {b} from './b.js'; console.log(b)").out, "2\n");
 });
 
+test("a classic script that takes `require` for a sign of Node has none", () => {
+  const portable = "if (typeof require === 'function') require('fs'); console.log('portable')";
+  const directory = project({
+    "a.js": portable,
+    "a.cjs": portable,
+    "minified.js": '"function"==typeof(require)&&require ("node:path");console.log("portable")',
+    "package.js": "if (typeof require === 'function') console.log(require('./b').b)",
+    "node.js": "require('fs')",
+    "b.js": "exports.b = 2",
+  });
+  assert.equal(directory.run(["a.js"]).out, "portable\n");
+  assert.equal(directory.run(["minified.js"]).out, "portable\n");
+  assert.equal(directory.run(["package.js"]).out, "2\n");
+  for (const name of ["a.cjs", "node.js"]) assert.match(directory.run([name]).err, /'fs': it is a Node built-in/);
+});
+
+test("a classic script has `module` if it uses it without asking", () => {
+  const run = (source) => project({ "a.js": source }).run(["a.js"]).out;
+  assert.equal(run("var x = 1; module.exports = x; console.log(require.main === module, this.x)"), "true 1\n");
+  assert.equal(run("if (typeof module == 'object') module.exports = 1; else console.log('global')"), "global\n");
+});
+
+test("a .js script with `import` or `export` is a module", () => {
+  const directory = project({
+    "a.js": "import { b } from './b.js'; console.log(await b)",
+    "b.js": "export const b = 2",
+    "eval.js": "console.log('once'); eval('export {}')",
+  });
+  assert.equal(directory.run(["a.js"]).out, "2\n");
+  assert.equal(directory.run(["eval.js"]).out, "once\n");
+});
+
 test("each way of ending has its status, and leaves the profile", () => {
   for (const [ending, expectedStatus, message] of [
     ["", 0, /^$/],

@@ -4,10 +4,12 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "tickvm/status_macros.h"
 #include "tools/tickvm/io.h"
+#include "tools/tickvm/script_needs.h"
 
 namespace tickvm::shell {
 namespace {
@@ -62,7 +64,7 @@ absl::StatusOr<Value> RequireModule(Vm& vm, const Path& file, std::string source
 
 }  // namespace
 
-absl::Status Modules::Install(Vm& vm, const Path& script) {
+absl::Status Modules::Install(Vm& vm, const Path& script, std::string_view source) {
   const Value global = vm.global();
   main_directory_ = script.parent_path();
   cache_ = vm.NewObject();
@@ -70,12 +72,32 @@ absl::Status Modules::Install(Vm& vm, const Path& script) {
   json_parse_ = TICKVM_TRY(vm.Get(TICKVM_TRY(vm.Get(global, "JSON")), "parse"));
   TICKVM_TRY(vm.Set(global, "__filename", vm.NewString(script.native())));
   TICKVM_TRY(vm.Set(global, "__dirname", vm.NewString(main_directory_.native())));
+  if (script.extension() != ".cjs" && UsesCommonJsModule(source)) {
+    main_ = TICKVM_TRY(NewModule(vm, script));
+    TICKVM_TRY(vm.Set(global, "module", main_));
+    TICKVM_TRY(vm.Set(global, "exports", vm.Get(main_, "exports")));
+  }
+  if (TakesRequireForNode(source)) return absl::OkStatus();
   return vm.Set(global, "require", NewRequire(vm, main_directory_));
 }
 
-absl::Status Modules::RunMain(Vm& vm, const Path& file, std::string source) {
-  main_ = TICKVM_TRY(NewModule(vm, file));
-  return RunCommonJs(vm, file, TICKVM_TRY(CompileCommonJs(vm, file, std::move(source))), main_);
+absl::StatusOr<Value> Modules::RunMain(Vm& vm, const std::string& url, std::string source,
+                                       bool is_module) {
+  if (is_module || url.ends_with(".mjs")) return vm.RunModule(std::move(source), url);
+  if (url.ends_with(".cjs")) {
+    main_ = TICKVM_TRY(NewModule(vm, url));
+    TICKVM_TRY(
+        RunCommonJs(vm, url, TICKVM_TRY(CompileCommonJs(vm, url, std::move(source))), main_));
+    return Value();
+  }
+  const absl::Status status = vm.RunScript(source, url).status();
+  // Nothing has run if the syntax error is the script's own.
+  if (absl::IsInvalidArgument(status) && absl::StartsWith(status.message(), url + ":") &&
+      (HasModuleSyntax(vm, status) || TICKVM_TRY(resolver_.TypeOf(url)) == FileType::kModule)) {
+    return vm.RunModule(std::move(source), url);
+  }
+  TICKVM_TRY(status);
+  return Value();
 }
 
 absl::StatusOr<Path> Modules::ResolveForRequire(const HostCall& call, const Path& directory) {

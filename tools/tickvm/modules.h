@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "tickvm/vm.h"
 #include "tools/tickvm/resolver.h"
@@ -10,10 +11,10 @@ namespace tickvm::shell {
 
 class Modules : public ModuleLoader {
  public:
-  // Gives classic scripts the globals `require`, `__filename` and `__dirname` of `script`.
-  absl::Status Install(Vm& vm, const Path& script);
-  // Runs `source` as the CommonJS file that `require.main` is.
-  absl::Status RunMain(Vm& vm, const Path& file, std::string source);
+  // Defines the globals `__filename` and `__dirname`, and those that `source` has a use for.
+  absl::Status Install(Vm& vm, const Path& script, std::string_view source);
+  // Runs the main script: a module, a .cjs file or else a classic script. Gives a module's promise.
+  absl::StatusOr<Value> RunMain(Vm& vm, const std::string& url, std::string source, bool is_module);
 
   absl::StatusOr<std::string> Resolve(Vm& vm, const std::string& specifier,
                                       const std::string& referrer) override;

@@ -23,53 +23,6 @@ using Json = rapidjson::Value;
 
 constexpr std::string_view kFileScheme = "file://";
 
-bool IsBuiltIntoNode(std::string_view specifier) {
-  constexpr std::string_view kNames[] = {"assert",
-                                         "async_hooks",
-                                         "buffer",
-                                         "child_process",
-                                         "cluster",
-                                         "console",
-                                         "constants",
-                                         "crypto",
-                                         "dgram",
-                                         "diagnostics_channel",
-                                         "dns",
-                                         "domain",
-                                         "events",
-                                         "fs",
-                                         "http",
-                                         "http2",
-                                         "https",
-                                         "inspector",
-                                         "module",
-                                         "net",
-                                         "os",
-                                         "path",
-                                         "perf_hooks",
-                                         "process",
-                                         "punycode",
-                                         "querystring",
-                                         "readline",
-                                         "repl",
-                                         "stream",
-                                         "string_decoder",
-                                         "sys",
-                                         "timers",
-                                         "tls",
-                                         "trace_events",
-                                         "tty",
-                                         "url",
-                                         "util",
-                                         "v8",
-                                         "vm",
-                                         "wasi",
-                                         "worker_threads",
-                                         "zlib"};
-  return specifier.starts_with("node:") ||
-         std::ranges::count(kNames, specifier.substr(0, specifier.find('/'))) != 0;
-}
-
 bool IsFile(const Path& path) {
   std::error_code missing;
   return std::filesystem::is_regular_file(path, missing);
@@ -146,6 +99,16 @@ std::string LookUp(const Json& map, const std::string& key, Request request) {
 }
 
 }  // namespace
+
+bool IsBuiltIntoNode(std::string_view specifier) {
+  constexpr std::string_view kNames =
+      " assert async_hooks buffer child_process cluster console constants crypto dgram"
+      " diagnostics_channel dns domain events fs http http2 https inspector module net os path"
+      " perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls"
+      " trace_events tty url util v8 vm wasi worker_threads zlib ";
+  const std::string name(specifier.substr(0, specifier.find('/')));
+  return name.starts_with("node:") || kNames.find(' ' + name + ' ') != kNames.npos;
+}
 
 std::string FileUrlOf(const Path& path) {
   std::string url(kFileScheme);

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 
@@ -16,6 +17,7 @@ using Path = std::filesystem::path;
 enum class Request : bool { kRequire, kImport };
 enum class FileType : uint8_t { kCommonJs, kModule, kJson, kUndeclared };
 
+bool IsBuiltIntoNode(std::string_view specifier);
 // With what a URL may not hold percent-encoded.
 std::string FileUrlOf(const Path& path);
 

@@ -71,19 +71,14 @@ class Shell {
     TICKVM_TRY(InstallTextCodecs(vm_));
     TICKVM_TRY(
         system_.Install(options_.script == "-" ? "-" : script.url, options_.script_arguments));
-    TICKVM_TRY(modules_.Install(vm_, script.path));
+    TICKVM_TRY(modules_.Install(vm_, script.path, script.source));
     return profiling_.Start(vm_, script.url);
   }
 
   absl::StatusOr<int> RunToCompletion(MainScript script) {
-    Value module_finished;
-    if (options_.is_module || options_.script.ends_with(".mjs") || script.url.ends_with(".mjs")) {
-      module_finished = TICKVM_TRY(vm_.RunModule(std::move(script.source), script.url));
-    } else if (script.url.ends_with(".cjs")) {
-      TICKVM_TRY(modules_.RunMain(vm_, script.path, std::move(script.source)));
-    } else {
-      TICKVM_TRY(vm_.RunScript(std::move(script.source), script.url));
-    }
+    const bool is_module = options_.is_module || options_.script.ends_with(".mjs");
+    const Value module_finished =
+        TICKVM_TRY(modules_.RunMain(vm_, script.url, std::move(script.source), is_module));
     TICKVM_TRY(event_loop_.Run());
     if (module_finished.promise_state() == PromiseState::kPending) {
       Report("a top-level await in " + script.url + " or its imports never settled");
