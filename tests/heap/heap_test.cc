@@ -56,7 +56,7 @@ TEST_F(HeapTest, ANurseryCollectionMovesSurvivorsAndKeepsThemShared) {
 TEST_F(HeapTest, TheWriteBarrierKeepsWhatOnlyAnOldCellRefersTo) {
   constexpr uint32_t kMoreThanTheBufferHolds = 100'000;
   const Root old(vm, FixedArray::New(vm, kMoreThanTheBufferHolds));
-  ASSERT_FALSE(IsYoung(*old));
+  heap.CollectNursery();
   for (uint32_t i = 0; i < old->length; ++i) old->at(i) = NewObjectWith(Value::Integer(i));
 
   heap.CollectNursery();

@@ -135,7 +135,7 @@ struct CollectionClass {
     return Value::Undefined();
   }
 
-  static void InstallIteration(Isolate& vm, Installer& prototype) {
+  static void InstallIteration(Isolate& vm, Installer& prototype, const std::string& name) {
     JSFunction* const entries = prototype.Method("entries", 0, Iterate<IterationKind::kEntries>);
     JSFunction* const values = prototype.Method("values", 0, Iterate<IterationKind::kValues>);
     if (kHasValues) {
@@ -146,14 +146,15 @@ struct CollectionClass {
     prototype.Property("@@iterator", kHasValues ? entries : values);
     prototype.Method("forEach", 1, ForEach);
 
-    Installer iterator(vm, kIteratorPrototype, std::string(kName) + "Iterator.prototype");
+    Installer iterator(vm, kIteratorPrototype, name + "Iterator.prototype");
     iterator.Method("next", 0, IteratorNext<Step>)->info->iterator_step = Step;
-    iterator.ToStringTag(std::string(kName) + " Iterator");
+    iterator.ToStringTag(name + " Iterator");
   }
 
   static void Install(Isolate& vm) {
+    const std::string name(kName);
     Installer constructor = InstallConstructor(vm, kName, 0, Constructor, kPrototype);
-    Installer prototype(vm, kPrototype, std::string(kName) + ".prototype");
+    Installer prototype(vm, kPrototype, name + ".prototype");
     if (kHasValues) prototype.Method("get", 1, GetValue);
     prototype.Method(kHasValues ? "set" : "add", kHasValues ? 2 : 1, Add);
     prototype.Method("has", 1, Has);
@@ -163,7 +164,7 @@ struct CollectionClass {
       constructor.Species();
       prototype.Method("clear", 0, Clear);
       prototype.Accessor("size", Size);
-      InstallIteration(vm, prototype);
+      InstallIteration(vm, prototype, name);
     }
   }
 };
