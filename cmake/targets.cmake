@@ -13,7 +13,13 @@ function(tickvm_configure target)
     PRIVATE ${PROJECT_SOURCE_DIR}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${TICKVM_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  if(TICKVM_WERROR)
+    # g++ 12 gives these falsely for std::string, as inlining, and so the unity batches, happen to fall.
+    set(unsteady -Wno-error=array-bounds -Wno-error=restrict -Wno-error=stringop-overflow
+                 -Wno-error=stringop-overread)
+    target_compile_options(${target} PRIVATE -Werror "$<$<CXX_COMPILER_ID:GNU>:${unsteady}>")
+  endif()
   # g++ 12 reports the unused storage of every std::optional and InlinedVector that it inlines.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "absl/strings/str_cat.h"
+#include "profiler/model/state_work.h"
 
 namespace tickvm {
 namespace {
@@ -25,23 +26,6 @@ FunctionKind FunctionKindOfCode(CodeKind kind) {
   if (TierOfCode(kind) != Tier::kNone) return FunctionKind::kScript;
   if (kind == CodeKind::kRegExp) return FunctionKind::kRegExp;
   return kind == CodeKind::kHostPhase ? FunctionKind::kOther : FunctionKind::kBuiltin;
-}
-
-// The leaf that stands for the work of a state, if that work has no frames of its own.
-std::optional<FunctionKind> WorkOfState(VmState state) {
-  switch (state) {
-    case VmState::kGc:
-      return FunctionKind::kGc;
-    case VmState::kParser:
-    case VmState::kBytecodeCompiler:
-    case VmState::kCompiler:
-      return FunctionKind::kCompiler;
-    case VmState::kIdle:
-    case VmState::kIdleExternal:
-      return FunctionKind::kIdle;
-    default:
-      return std::nullopt;
-  }
 }
 
 // The root of a stack whose walk failed. A stack that was too deep has its mark in the middle.

@@ -78,7 +78,7 @@ static std::string DebugInfoRecord(AddressRange range, Symbol symbol) {
   std::string body = Pack(uint64_t{range.start}, uint64_t{lines.size()});
   for (const LineEntry& entry : lines) {
     body += Pack(uint64_t{range.start + entry.code_offset}, entry.line, /*discriminator*/ 0);
-    body.append(symbol.file.c_str()).push_back('\0');
+    body.append(symbol.file, 0, symbol.file.find('\0')).push_back('\0');
   }
   return Frame(Record::kDebugInfo, body);
 }

@@ -9,6 +9,7 @@
 #include "profiler/model/child_index.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
+#include "profiler/model/state_work.h"
 
 namespace tickvm {
 namespace {
@@ -20,22 +21,6 @@ auto InternEntry(Index& index, Key&& key, std::vector<Entry>& table, Entry entry
   const auto [it, added] = index.try_emplace(std::forward<Key>(key), static_cast<Id>(table.size()));
   if (added) table.push_back(std::move(entry));
   return it->second;
-}
-
-FunctionKind SpecialKindOfState(VmState state) {
-  switch (state) {
-    case VmState::kGc:
-      return FunctionKind::kGc;
-    case VmState::kParser:
-    case VmState::kBytecodeCompiler:
-    case VmState::kCompiler:
-      return FunctionKind::kCompiler;
-    case VmState::kIdle:
-    case VmState::kIdleExternal:
-      return FunctionKind::kIdle;
-    default:
-      return FunctionKind::kOther;
-  }
 }
 
 }  // namespace
@@ -106,7 +91,8 @@ FrameId ProfileBuilder::AddSpecialFrame(FunctionKind kind) {
 
 void ProfileBuilder::AddSample(Profile::Sample sample) {
   if (sample.stack == StackId::kEmpty) {
-    sample.stack = AddStack(StackId::kEmpty, AddSpecialFrame(SpecialKindOfState(sample.state)));
+    const FunctionKind kind = WorkOfState(sample.state).value_or(FunctionKind::kOther);
+    sample.stack = AddStack(StackId::kEmpty, AddSpecialFrame(kind));
   }
   profile_.samples_.push_back(sample);
 }

@@ -15,6 +15,7 @@
 #include "vm/objects/bigint.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/decimal_prefix.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
 
@@ -22,7 +23,6 @@ namespace tickvm::js {
 namespace {
 
 using double_conversion::DoubleToStringConverter;
-using double_conversion::StringToDoubleConverter;
 using DoubleLimits = std::numeric_limits<double>;
 
 constexpr int kLargestRadix = 36;
@@ -156,21 +156,10 @@ Result<Value> NumberToPrecision(Isolate& vm, Arguments args) {
   return FormatWithDigits(vm, &DoubleToStringConverter::ToPrecision, value.AsNumber(), digits);
 }
 
-// The longest decimal literal that starts `text`, or NaN.
-double ParseDecimalPrefix(StringView text) {
-  const StringToDoubleConverter converter(StringToDoubleConverter::ALLOW_TRAILING_JUNK,
-                                          DoubleLimits::quiet_NaN(), DoubleLimits::quiet_NaN(),
-                                          "Infinity", nullptr);
-  const auto length = static_cast<int>(text.length);
-  int used = 0;
-  return text.two_byte
-             ? converter.StringToDouble(static_cast<const uint16_t*>(text.data), length, &used)
-             : converter.StringToDouble(static_cast<const char*>(text.data), length, &used);
-}
-
 Result<Value> GlobalParseFloat(Isolate& vm, Arguments args) {
   if (args[0]->IsInt32()) return *args[0];
-  return Value::Number(ParseDecimalPrefix(TrimWhiteSpace(TRY(ToString(vm, args[0]))->View())));
+  const StringView text = TrimWhiteSpace(TRY(ToString(vm, args[0]))->View());
+  return Value::Number(ParseDecimalPrefix(text).value);
 }
 
 // The digits that start `text`, or NaN. Correctly rounded in base 10 and powers of two.
@@ -192,7 +181,7 @@ double ParseDigitsPrefix(StringView text, int radix) {
   }
   if (end == 0) return DoubleLimits::quiet_NaN();
   if (dropped == 0) return static_cast<double>(leading);
-  if (radix == 10) return ParseDecimalPrefix(text.Sub(0, end));
+  if (radix == 10) return ParseDecimalPrefix(text.Sub(0, end)).value;
   return static_cast<double>(leading) * std::pow(radix, dropped);
 }
 

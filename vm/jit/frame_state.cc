@@ -89,8 +89,8 @@ int8_t FrameState::Allocate(Bank& bank) {
     if (binding.*bank.location != Binding::kNowhere) in_use |= 1U << binding.*bank.location;
   }
   int8_t best = Binding::kNowhere;
-  const auto cost = [&](int8_t i) { return (in_use >> i & 1) != 0 ? bank.last_use[i] + 1 : 0; };
-  for (int8_t i = 0; i < bank.size; ++i) {
+  const auto cost = [&](int i) { return (in_use >> i & 1) != 0 ? bank.last_use[i] + 1 : 0; };
+  for (int i = 0; i < bank.size; ++i) {
     if ((bank.held >> i & 1) == 0 && (best == Binding::kNowhere || cost(i) < cost(best))) best = i;
   }
   VM_CHECK(best != Binding::kNowhere);

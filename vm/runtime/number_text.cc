@@ -10,6 +10,7 @@
 #include "vm/isolate.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/decimal_prefix.h"
 
 namespace tickvm::js {
 namespace {
@@ -36,22 +37,30 @@ double ParsePowerOfTwoDigits(StringView digits, int radix) {
 
 }  // namespace
 
+DecimalPrefix ParseDecimalPrefix(StringView text) {
+  using double_conversion::StringToDoubleConverter;
+  const StringToDoubleConverter converter(StringToDoubleConverter::ALLOW_TRAILING_JUNK, kNotANumber,
+                                          kNotANumber, "Infinity", nullptr);
+  const auto length = static_cast<int>(text.length);
+  int used = 0;
+  const double value =
+      text.two_byte
+          ? converter.StringToDouble(static_cast<const uint16_t*>(text.data), length, &used)
+          : converter.StringToDouble(static_cast<const char*>(text.data), length, &used);
+  // The library narrows each unit to a byte when it looks for "Infinity".
+  if (!FitsLatin1(text.Sub(0, used))) return {kNotANumber, 0};
+  return {value, static_cast<uint32_t>(used)};
+}
+
 double StringToNumber(StringView text) {
   if (const std::optional<uint32_t> index = ParseArrayIndex(text)) return *index;
   text = TrimWhiteSpace(text);
   if (const int radix = RadixOfPrefix(text); radix != 10) {
     return ParsePowerOfTwoDigits(text.Sub(2, text.length - 2), radix);
   }
-  // The library would narrow any unit to a byte when it looks for "Infinity".
-  if (!FitsLatin1(text)) return kNotANumber;
-  using double_conversion::StringToDoubleConverter;
-  const StringToDoubleConverter converter(StringToDoubleConverter::NO_FLAGS, 0, kNotANumber,
-                                          "Infinity", nullptr);
-  const auto length = static_cast<int>(text.length);
-  int used = 0;
-  return text.two_byte
-             ? converter.StringToDouble(static_cast<const uint16_t*>(text.data), length, &used)
-             : converter.StringToDouble(static_cast<const char*>(text.data), length, &used);
+  if (text.length == 0) return 0;
+  const DecimalPrefix prefix = ParseDecimalPrefix(text);
+  return prefix.length == text.length ? prefix.value : kNotANumber;
 }
 
 std::string_view FormatNumber(Value number, NumberBuffer& buffer) {

@@ -12,3 +12,5 @@ console.log([-0, 1e21, 1e-7, 2 ** 53, -123456789012, 0.1 + 0.2].join());
 // expect: 0,1e+21,1e-7,9007199254740992,-123456789012,0.30000000000000004
 console.log([2 ** 32 + 5, -(2 ** 31) - 1, 2 ** 63 + 2048, 1e300, NaN].map((x) => x | 0).join());
 // expect: 5,2147483647,2048,0,0
+console.log(['1.5\u4e00', '1e', '-Infinityx', '\u0149nfinity', ''].map(parseFloat).join());
+// expect: 1.5,1,-Infinity,NaN,NaN
