@@ -1,0 +1,5 @@
+const esprima = library("esprima/dist/esprima.js");
+const source = text("handlebars/dist/handlebars.js");
+let tree;
+for (let i = 0; i < 20; i++) tree = esprima.parseScript(source, { range: true, tokens: true });
+report(JSON.stringify(tree.tokens));

@@ -1,0 +1,5 @@
+const marked = library("marked/lib/marked.umd.js");
+const source = text("acorn/README.md");
+let page;
+for (let i = 0; i < 300; i++) page = marked.parse(source);
+report(page);

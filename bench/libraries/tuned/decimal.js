@@ -1,0 +1,4 @@
+const Decimal = library("decimal.js/decimal.js").clone({ precision: 300 });
+let sum = new Decimal(0);
+for (let i = 2; i < 30; i++) sum = sum.plus(new Decimal(i).sqrt().ln().div(i).exp());
+report(sum.toString());
