@@ -210,6 +210,22 @@ test("console.warn goes to standard error, and console.timeEnd prints a time", (
   assert.equal(err, "w\n");
 });
 
+test("console.assert and console.trace go to standard error", () => {
+  const { err } = project({}).run(["-"], "console.assert(0, '%d!', 1);\n(function f() { console.trace('t') })()");
+  assert.match(err, /^Assertion failed: 1!\nTrace: t\n {4}at f \(\[stdin\]:2:/);
+});
+
+test("a package's browser field stands in for Node's modules", () => {
+  const directory = project({
+    "node_modules/p/package.json": { browser: { fs: false, path: "./path.js" } },
+    "node_modules/p/path.js": "exports.sep = '/'",
+    "node_modules/p/index.js": "console.log(require('fs'), require('path')); require('os')",
+  });
+  const { out, err } = directory.run(["-"], "require('p')");
+  assert.equal(out, "{} { sep: '/' }\n");
+  assert.match(err, /'os': it is a Node built-in/);
+});
+
 test("packages are found by Node's rules", () => {
   const name = "module.exports = __filename.split('node_modules/').pop()";
   const directory = project({

@@ -3,6 +3,7 @@
 // Worker processes take tests from a table in shared memory. One that crashes or hangs is replaced,
 // and its test is charged with that.
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,7 +30,7 @@ Each PATH is a file or directory under CHECKOUT/test; the default is language an
   --no-jit, --always-jit, --gc-stress   As for tickvm
   --every=N                             Run only every Nth test
   --jobs=N                              Worker processes (default: one for each core)
-  --timeout=SECONDS                     For one test (default 60)
+  --timeout=SECONDS                     CPU time for one test (default 60)
 
 Exits 1 if any test fails.
 )";
@@ -111,7 +112,8 @@ void Work(const Settings& settings, std::span<const std::string> files,
       outcome.verdict = Verdict::kOutOfScope;
       continue;
     }
-    alarm(settings.timeout);
+    const itimerval cpu_time = {.it_interval = {}, .it_value = {settings.timeout, 0}};
+    setitimer(ITIMER_VIRTUAL, &cpu_time, nullptr);
     const absl::Status status = host.Run(test);
     std::string reason(status.message());
     reason = reason.substr(0, reason.find("\n    at "));
@@ -136,7 +138,7 @@ void RunWorkers(const Settings& settings, std::span<const std::string> files,
       if (outcome.verdict != Verdict::kRunning || outcome.worker != worker) continue;
       outcome.verdict = Verdict::kCrashed;
       std::snprintf(outcome.reason, sizeof(outcome.reason), "CRASH: %s",
-                    WTERMSIG(status) == SIGALRM ? "timed out" : strsignal(WTERMSIG(status)));
+                    WTERMSIG(status) == SIGVTALRM ? "timed out" : strsignal(WTERMSIG(status)));
       start_worker();
     }
   }

@@ -2,13 +2,15 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "tickvm/vm.h"
+#include "tools/tickvm/host_script.h"
 #include "tools/tickvm/io.h"
 
 namespace tickvm::shell {
@@ -17,25 +19,32 @@ using Printer = std::function<absl::Status(Stream, std::string_view)>;
 
 class Console {
  public:
-  Console(Vm& vm, Printer print) : vm_(vm), print_(std::move(print)) {}
+  Console(Vm& vm, Printer print);
 
   absl::Status Install();
   // The line that `console.log(...values)` would print.
   absl::StatusOr<std::string> Format(absl::Span<const Value> values);
 
  private:
+  enum class TimerReport : bool { kLog, kEnd };
+
   absl::StatusOr<Value> Log(Stream stream, const HostCall& call);
+  // Prints what `function` of js/format.js makes of the arguments.
+  absl::StatusOr<Value> LogAs(Stream stream, std::string_view function, const HostCall& call);
+  absl::StatusOr<Value> Assert(const HostCall& call);
+  absl::StatusOr<Value> Count(const HostCall& call);
+  absl::StatusOr<Value> CountReset(const HostCall& call);
+  absl::StatusOr<Value> Group(const HostCall& call);
+  absl::StatusOr<Value> GroupEnd(const HostCall& call);
   absl::StatusOr<Value> Time(const HostCall& call);
-  absl::StatusOr<Value> TimeEnd(const HostCall& call);
+  absl::StatusOr<Value> ReportTime(TimerReport report, const HostCall& call);
   absl::StatusOr<Value> PrintLine(Stream stream, std::string line);
-  absl::Status LoadFormatter();
 
   Vm& vm_;
   Printer print_;
-  // The built-ins that js/format.js uses, from before a script could declare others of their names.
-  std::vector<Value> built_ins_;
-  // Compiled when a value first needs it.
-  Value formatter_;
+  HostScript formatter_;
+  size_t group_depth_ = 0;
+  std::map<std::string, uint64_t> counts_;
   std::map<std::string, std::chrono::steady_clock::time_point> timers_;
 };
 

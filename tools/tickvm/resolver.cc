@@ -166,6 +166,14 @@ class Resolver::Package {
     return Field("imports").IsObject() ? LookUp(Field("imports"), name, request) : "";
   }
 
+  // What the "browser" field puts in place of a module: a specifier, or false for an empty module.
+  std::optional<std::string> StandIn(const std::string& name) const {
+    const Json& browser = Field("browser");
+    if (!browser.IsObject() || !browser.HasMember(name.c_str())) return std::nullopt;
+    const Json& stand_in = browser[name.c_str()];
+    return stand_in.IsString() ? TextOf(stand_in) : "";
+  }
+
  private:
   const Json& Field(const char* name) const {
     return json_.IsObject() && json_.HasMember(name) ? json_[name] : absent_;
@@ -251,9 +259,20 @@ absl::StatusOr<Path> Resolver::Find(const std::string& specifier, const Path& di
   return Find(target, package->directory(), request);
 }
 
+absl::StatusOr<Path> Resolver::FindStandIn(const std::string& specifier, const Path& directory,
+                                           Request request) {
+  const Package* const package = TICKVM_TRY(PackageAround(directory));
+  const auto stand_in = package != nullptr ? package->StandIn(specifier) : std::nullopt;
+  if (!stand_in) return Path();
+  return stand_in->empty() ? Path("/dev/null") : Find(*stand_in, package->directory(), request);
+}
+
 absl::StatusOr<Path> Resolver::Resolve(const std::string& specifier, const Path& directory,
                                        Request request) {
-  const Path file = TICKVM_TRY(Find(specifier, directory, request));
+  Path file = TICKVM_TRY(Find(specifier, directory, request));
+  if (file.empty() && IsBuiltIntoNode(specifier)) {
+    file = TICKVM_TRY(FindStandIn(specifier, directory, request));
+  }
   std::error_code missing;
   if (Path real = std::filesystem::canonical(file, missing); !missing) return real;
   if (IsBuiltIntoNode(specifier)) {

@@ -40,6 +40,8 @@ class Resolver {
   absl::StatusOr<Path> FindFileOrDirectory(const Path& path);
   absl::StatusOr<Path> FindInNodeModules(const std::string& specifier, const Path& directory,
                                          Request request);
+  absl::StatusOr<Path> FindStandIn(const std::string& specifier, const Path& directory,
+                                   Request request);
   // These give null if there is no package.json.
   absl::StatusOr<const Package*> PackageAt(const Path& directory);
   absl::StatusOr<const Package*> PackageAround(Path directory);

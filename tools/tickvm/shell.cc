@@ -17,6 +17,7 @@
 #include "tools/tickvm/profiling.h"
 #include "tools/tickvm/system.h"
 #include "tools/tickvm/text_codecs.h"
+#include "tools/tickvm/web_globals.h"
 
 namespace tickvm::shell {
 namespace {
@@ -52,7 +53,8 @@ class Shell {
         profiling_(options.profiling),
         console_(vm, std::bind_front(&Shell::Print, this)),
         system_(vm, std::bind_front(&Shell::Print, this), std::bind_front(&Shell::Exit, this)),
-        event_loop_(vm) {}
+        event_loop_(vm),
+        web_globals_(vm) {}
 
   [[noreturn]] void Run(MainScript script) {
     if (const absl::Status status = Prepare(script); !status.ok()) {
@@ -69,6 +71,7 @@ class Shell {
     TICKVM_TRY(console_.Install());
     TICKVM_TRY(event_loop_.Install());
     TICKVM_TRY(InstallTextCodecs(vm_));
+    TICKVM_TRY(web_globals_.Install());
     TICKVM_TRY(
         system_.Install(options_.script == "-" ? "-" : script.url, options_.script_arguments));
     TICKVM_TRY(modules_.Install(vm_, script.path, script.source));
@@ -123,6 +126,7 @@ class Shell {
   Console console_;
   System system_;
   EventLoop event_loop_;
+  WebGlobals web_globals_;
 };
 
 template <typename T>

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <filesystem>
 #include <string_view>
 #include <system_error>
@@ -42,6 +43,46 @@ absl::StatusOr<Value> NewEnvironment(Vm& vm) {
     TICKVM_TRY(vm.Set(environment, text.substr(0, equals), vm.NewString(text.substr(equals + 1))));
   }
   return environment;
+}
+
+std::chrono::nanoseconds MonotonicTime() {
+  return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+// [seconds, nanoseconds], less an earlier such pair if one is given.
+absl::StatusOr<Value> HighResolutionTime(const HostCall& call) {
+  Vm& vm = call.vm();
+  const std::lldiv_t now = std::lldiv(MonotonicTime().count(), std::nano::den);
+  auto seconds = static_cast<double>(now.quot);
+  auto nanoseconds = static_cast<double>(now.rem);
+  if (!call[0].IsUndefined()) {
+    seconds -= TICKVM_TRY(vm.ToNumber(TICKVM_TRY(vm.Get(call[0], 0))));
+    nanoseconds -= TICKVM_TRY(vm.ToNumber(TICKVM_TRY(vm.Get(call[0], 1))));
+  }
+  if (nanoseconds < 0) return vm.NewArray({seconds - 1, nanoseconds + std::nano::den});
+  return vm.NewArray({seconds, nanoseconds});
+}
+
+absl::StatusOr<Value> NewHighResolutionTime(Vm& vm) {
+  const Value to_bigint = TICKVM_TRY(vm.Get(vm.global(), "BigInt"));
+  const auto as_bigint = [to_bigint](const HostCall& call) -> absl::StatusOr<Value> {
+    const std::string digits = std::to_string(MonotonicTime().count());
+    return call.vm().Call(to_bigint, {TICKVM_TRY(call.vm().NewString(digits))});
+  };
+  const Value hrtime = vm.NewFunction("process.hrtime", HighResolutionTime);
+  TICKVM_TRY(vm.Set(hrtime, "bigint", vm.NewFunction("process.hrtime.bigint", as_bigint)));
+  return hrtime;
+}
+
+absl::StatusOr<Value> MemoryUsage(const HostCall& call) {
+  Vm& vm = call.vm();
+  // Its first two fields are the pages mapped and the pages resident.
+  const std::string pages = TICKVM_TRY(ReadFile("/proc/self/statm"));
+  const double resident_pages = std::strtod(&pages[pages.find(' ')], nullptr);
+  const Value usage = vm.NewObject();
+  TICKVM_TRY(vm.Set(usage, "rss", resident_pages * getpagesize()));
+  TICKVM_TRY(vm.Set(usage, "heapUsed", vm.heap_bytes()));
+  return usage;
 }
 
 absl::StatusOr<Value> NewPerformance(Vm& vm) {
@@ -83,6 +124,8 @@ absl::Status System::InstallProcess(std::vector<std::string> argv) {
   TICKVM_TRY(vm_.Set(process_, "cwd", vm_.NewFunction("process.cwd", WorkingDirectory)));
   TICKVM_TRY(vm_.Set(process_, "exit",
                      vm_.NewFunction("process.exit", std::bind_front(&System::Exit, this))));
+  TICKVM_TRY(vm_.Set(process_, "hrtime", NewHighResolutionTime(vm_)));
+  TICKVM_TRY(vm_.Set(process_, "memoryUsage", vm_.NewFunction("process.memoryUsage", MemoryUsage)));
   TICKVM_TRY(InstallStream("stdout", Stream::kOutput));
   TICKVM_TRY(InstallStream("stderr", Stream::kError));
   return vm_.Set(vm_.global(), "process", process_);

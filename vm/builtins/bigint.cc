@@ -5,6 +5,7 @@
 
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
+#include "vm/builtins/number_locale.h"
 #include "vm/builtins/receiver.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -35,7 +36,8 @@ Result<Value> BigIntValueOf(Isolate& vm, Arguments args) {
 }
 
 Result<Value> BigIntToLocaleString(Isolate& vm, Arguments args) {
-  return TRY(BigIntValueOf(vm, args)).As<BigInt>()->ToString();
+  String* const digits = TRY(BigIntValueOf(vm, args)).As<BigInt>()->ToString();
+  return String::FromLatin1(vm, GroupThousands(digits->ToUtf8()));
 }
 
 Result<Value> BigIntToString(Isolate& vm, Arguments args) {

@@ -135,6 +135,23 @@ struct CollectionClass {
     return Value::Undefined();
   }
 
+  static Result<Value> GroupBy(Isolate& vm, Arguments args) {
+    TRY(RequireCallable(vm, *args[1]));
+    const Root groups(vm, JSCollection::New(vm, type, *vm.intrinsic(kPrototype)));
+    int64_t index = 0;
+    TRY(ForEachIterated(vm, args[0], [&](Handle<> item) -> Result<void> {
+      const Value key =
+          TRY(Call(vm, args[1], Value::Undefined(), {*item, Value::Integer(index++)}));
+      Root<JSArray> group(vm, HoleToUndefined(groups->Find(key)).template TryAs<JSArray>());
+      if (*group == nullptr) {
+        group = JSArray::New(vm);
+        TRY(groups->Insert(key, *group));
+      }
+      return CreateElement(vm, group, group->length, *item);
+    }));
+    return *groups;
+  }
+
   static void InstallIteration(Isolate& vm, Installer& prototype, const std::string& name) {
     JSFunction* const entries = prototype.Method("entries", 0, Iterate<IterationKind::kEntries>);
     JSFunction* const values = prototype.Method("values", 0, Iterate<IterationKind::kValues>);
@@ -162,6 +179,7 @@ struct CollectionClass {
     prototype.ToStringTag(kName);
     if constexpr (!kWeak) {
       constructor.Species();
+      if constexpr (kHasValues) constructor.Method("groupBy", 2, GroupBy);
       prototype.Method("clear", 0, Clear);
       prototype.Accessor("size", Size);
       InstallIteration(vm, prototype, name);

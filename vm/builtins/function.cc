@@ -138,7 +138,11 @@ Result<Value> FunctionToString(Isolate& vm, Arguments args) {
   }
   StringBuilder text;
   text.Append("function ");
-  if (function != nullptr) text.Append(function->info->name.get());
+  // The text must parse, as it would not with a name such as RegExp's "get $&".
+  if (function != nullptr &&
+      function->info->name->ToUtf8().find_first_of("&+`'") == std::string::npos) {
+    text.Append(function->info->name.get());
+  }
   text.Append("() { [native code] }");
   return text.Finish(vm);
 }

@@ -11,6 +11,7 @@
 
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
+#include "vm/builtins/number_locale.h"
 #include "vm/builtins/receiver.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/string_units.h"
@@ -110,7 +111,7 @@ Result<Value> NumberPrototypeToString(Isolate& vm, Arguments args) {
 }
 
 Result<Value> NumberToLocaleString(Isolate& vm, Arguments args) {
-  return NumberToString(vm, TRY(NumberValueOf(vm, args)));
+  return NumberToLocaleText(vm, TRY(NumberValueOf(vm, args)).AsNumber(), args[1]);
 }
 
 using DigitFormat = bool (DoubleToStringConverter::*)(double, int,

@@ -4,6 +4,7 @@
 #include <unicode/ucol.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
+#include <unicode/utf16.h>
 
 #include <algorithm>
 #include <string>
@@ -81,6 +82,30 @@ Result<Value> StringNormalize(Isolate& vm, Arguments args) {
       });
 }
 
+// Gives `string` itself if it has no lone surrogate.
+String* ReplaceLoneSurrogates(Isolate& vm, String* string) {
+  if (!string->two_byte()) return string;
+  std::u16string units = string->ToUtf16();
+  bool has_changed = false;
+  for (size_t next = 0; next < units.size();) {
+    UChar32 code_point = 0;
+    U16_NEXT(units.data(), next, units.size(), code_point);
+    if (!U_IS_SURROGATE(code_point)) continue;
+    units[next - 1] = u'\uFFFD';
+    has_changed = true;
+  }
+  return has_changed ? String::FromUtf16(vm, units) : string;
+}
+
+Result<Value> StringToWellFormed(Isolate& vm, Arguments args) {
+  return ReplaceLoneSurrogates(vm, TRY(ReceiverToString(vm, args)));
+}
+
+Result<Value> StringIsWellFormed(Isolate& vm, Arguments args) {
+  String* const string = TRY(ReceiverToString(vm, args));
+  return Value::Boolean(ReplaceLoneSurrogates(vm, string) == string);
+}
+
 // The options of ECMA-402 that programs most often rely on for their order.
 struct CollationOptions {
   bool numeric = false;
@@ -151,12 +176,14 @@ Result<Value> StringLocaleCompare(Isolate& vm, Arguments args) {
 
 void InstallStringUnicode(Isolate& vm) {
   Installer prototype(vm, Intrinsic::kStringPrototype, "String.prototype");
+  prototype.Method("isWellFormed", 0, StringIsWellFormed);
   prototype.Method("localeCompare", 1, StringLocaleCompare);
   prototype.Method("normalize", 0, StringNormalize);
   prototype.Method("toLocaleLowerCase", 0, StringToCase<LetterCase::kLower>);
   prototype.Method("toLocaleUpperCase", 0, StringToCase<LetterCase::kUpper>);
   prototype.Method("toLowerCase", 0, StringToCase<LetterCase::kLower>);
   prototype.Method("toUpperCase", 0, StringToCase<LetterCase::kUpper>);
+  prototype.Method("toWellFormed", 0, StringToWellFormed);
 }
 
 }  // namespace tickvm::js

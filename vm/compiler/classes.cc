@@ -51,7 +51,7 @@ void FunctionCompiler::CreatePrivateNames(const ast::Class& node) {
   for (const ast::Variable* v = node.body_scope->variables; v != nullptr; v = v->next) {
     const bool is_brand = v == node.instance_brand || v == node.static_brand;
     if (!is_brand && v->mode != ast::VariableMode::kPrivateField) continue;
-    const ast::Text name = is_brand ? ast::Text(std::string_view("#<methods>")) : v->name->text;
+    const ast::Text name = is_brand ? ast::Text(std::string_view("(a method)")) : v->name->text;
     InitializeVariable(*v, [&](Register to) {
       CallRuntime(to, runtime::CreatePrivateName, {Value(StringOf(name))});
     });

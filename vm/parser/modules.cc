@@ -57,8 +57,9 @@ std::span<Statement*> Grammar::ParseModuleBody(ModuleInterface& module) {
     if (variable == nullptr) {
       Fail(entry.position, "Export '%s' is not defined in module", entry.local_name);
     }
-    if (variable->location == Location::kImport) {
-      const ModuleImport& source = state.imports.span()[state.import_indices.at(variable)];
+    if (const auto import = state.import_indices.find(variable);
+        import != state.import_indices.end()) {
+      const ModuleImport& source = state.imports.span()[import->second];
       state.indirect_exports.Add(
           arena_, {entry.export_name, source.request, source.import_name, entry.position});
     } else {

@@ -15,6 +15,22 @@ bool IsPartOfDottedName(char16_t unit) {
          unit == '#';
 }
 
+// Where the likes of `a.b[i].c` begins, given where it ends.
+uint32_t StartOfPath(StringView text, uint32_t end) {
+  uint32_t start = end;
+  bool is_in_brackets = false;
+  for (uint32_t i = end; i > 0; --i) {
+    if (text[i - 1] == (is_in_brackets ? '[' : ']')) {
+      is_in_brackets = !is_in_brackets;
+    } else if (!IsPartOfDottedName(text[i - 1])) {
+      break;
+    } else if (!is_in_brackets) {
+      start = i - 1;
+    }
+  }
+  return start;
+}
+
 }  // namespace
 
 std::string DescribeCallee(Isolate& vm, Value callee) {
@@ -35,10 +51,9 @@ std::string DescribeCallee(Isolate& vm, Value callee) {
   // The position of a construction is that of its `new`.
   if (constructs) start = std::min(name_end(start) + 1, text.length);
   const uint32_t end = name_end(start);
-  while (start > 0 && IsPartOfDottedName(text[start - 1])) --start;
-  if (start == end || (!constructs && (end == text.length || text[end] != '('))) {
-    return Describe(vm, callee);
-  }
+  start = StartOfPath(text, end);
+  const char16_t next = end < text.length ? text[end] : u';';
+  if (start == end || (constructs ? next == '[' : next != '(')) return Describe(vm, callee);
   const std::string name = String::New(vm, text.Sub(start, end - start))->ToUtf8();
   return name.starts_with('.') ? "(intermediate value)" + name : name;
 }

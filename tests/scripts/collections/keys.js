@@ -12,3 +12,4 @@ objects.forEach((key, i) => {
   for (let j = 0; j < 9; j++) key['added' + j] = i;
 });
 console.log(String(objects.every((key, i) => map.get(key) === i)));  // expect: true
+console.log(Map.groupBy([1, -2, 3], (n) => n * 0)); // expect: Map(1) { 0 => [ 1, -2, 3 ] }

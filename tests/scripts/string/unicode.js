@@ -21,3 +21,4 @@ show("e\u0301".localeCompare("\u00e9"), "a10".localeCompare("a9", undefined, { n
 // expect: 0 1
 show("\u00c9".localeCompare("e", undefined, { sensitivity: "base" }), "a10".localeCompare("a9"));
 // expect: 0 -1
+console.log("a😀".isWellFormed(), "\ud83d".isWellFormed(), escape("\ude00😀\ud83d".toWellFormed())); // expect: true false %uFFFD%uD83D%uDE00%uFFFD

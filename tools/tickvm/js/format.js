@@ -1,9 +1,10 @@
-// Turns the arguments of console.log into the text that Node would print. This file is the body of
-// a function whose parameters are the built-ins named in console.cc, and `peekPromise`.
+// Turns the arguments of the console's methods into the text that Node would print. This is a
+// HostScript, with the helper `peekPromise`.
 "use strict";
 
 const LINE_WIDTH = 80;
 const MAX_ITEMS = 100;
+const MAX_LEVELS_ON_A_LINE = 3;
 const MAX_STRING_LENGTH = 10000;
 const CUSTOM_INSPECT = Symbol.for("nodejs.util.inspect.custom");
 
@@ -56,18 +57,25 @@ function showPrimitive(value, indent = 0) {
 }
 
 function showKey(key) {
-  if (typeof key === "symbol") return String(key);
+  if (typeof key === "symbol") return `[${String(key)}]`;
   if (key === "__proto__") return "['__proto__']";
   return /^[A-Za-z_]\w*$/.test(key) ? key : quote(key);
 }
 
 // Layout
 
+// In the columns of a terminal.
+function widthOf(text) {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  const wide = /[\p{sc=Han}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u30ff\uff01-\uff60]/u;
+  return [...text.replace(/[\p{Mn}\p{Cf}]/gu, "")].reduce((sum, letter) => sum + (wide.test(letter) ? 2 : 1), 0);
+}
+
 // Sets many short items out as a grid that looks roughly square. Returns its rows.
 function toGrid(items, hasTail, alignRight, indent) {
   const cells = hasTail ? items.slice(0, -1) : items;
-  const total = cells.reduce((sum, cell) => sum + cell.length + 2, 0);
-  const widest = cells.reduce((most, cell) => Math.max(most, cell.length + 2), 0);
+  const total = cells.reduce((sum, cell) => sum + widthOf(cell) + 2, 0);
+  const widest = cells.reduce((most, cell) => Math.max(most, widthOf(cell) + 2), 0);
   if (widest * 3 + indent >= LINE_WIDTH || (total / widest <= 5 && widest > 8)) return items;
   const typical = Math.max(widest - 3 - Math.sqrt(widest - total / items.length), 1);
   const square = Math.round(Math.sqrt(2.5 * typical * cells.length) / typical);
@@ -75,11 +83,11 @@ function toGrid(items, hasTail, alignRight, indent) {
   if (columns <= 1) return items;
 
   const widths = new Array(columns).fill(0);
-  cells.forEach((cell, i) => (widths[i % columns] = Math.max(widths[i % columns], cell.length)));
+  cells.forEach((cell, i) => (widths[i % columns] = Math.max(widths[i % columns], widthOf(cell))));
   const rows = [];
   for (let start = 0; start < cells.length; start += columns) {
     const row = cells.slice(start, start + columns).map((cell, i, { length }) => {
-      const padding = " ".repeat(widths[i] - cell.length);
+      const padding = " ".repeat(widths[i] - widthOf(cell));
       if (i === length - 1) return alignRight ? padding + cell : cell;
       return alignRight ? `${padding}${cell}, ` : `${cell}, ${padding}`;
     });
@@ -145,6 +153,7 @@ function errorText(error, indent) {
 
 class Printer {
   indent = 0;
+  latestDepth = 0;
   // The objects being shown, outermost first, and the numbers of those that a cycle leads back to.
   path = [];
   references = new Map();
@@ -295,6 +304,7 @@ class Printer {
       return classNameOf(object) === null ? name : `[${name}]`;
     }
 
+    this.latestDepth = this.path.length;
     this.path.push(object);
     const items = showItems?.() ?? [];
     for (const key of keys) {
@@ -308,7 +318,8 @@ class Printer {
       rows = toGrid(items, items.length > MAX_ITEMS, isNumeric, this.indent);
     }
     const reference = this.references.has(object) ? `<ref *${this.references.get(object)}> ` : "";
-    return enclose(reference + start, rows, close, this.indent, rows.length === items.length);
+    const mayShareLine = rows.length === items.length && this.latestDepth - this.path.length < MAX_LEVELS_ON_A_LINE;
+    return enclose(reference + start, rows, close, this.indent, mayShareLine);
   }
 }
 
@@ -342,7 +353,7 @@ const SPECIFIERS = {
   c: () => "",
 };
 
-return function format(...values) {
+function format(...values) {
   if (typeof values[0] === "string" && values.length > 1) {
     const template = values.shift();
     const filled = template.replace(/%([sdifjoOc%])/g, (specifier, letter) => {
@@ -352,4 +363,49 @@ return function format(...values) {
     values.unshift(filled);
   }
   return values.map((value) => (typeof value === "string" ? value : inspect(value))).join(" ");
-};
+}
+
+// Tables
+
+function showCell(value) {
+  const isLarge = isObject(value) && !Array.isArray(value) && Object.keys(value).length > 2;
+  return inspect(value, { depth: isLarge ? -1 : 0 }).replace(/\n\s*/g, " ");
+}
+
+// Gives a Map from each heading to its cells, with holes where a row has none.
+function columnsOf(data, wantedKeys) {
+  if (data instanceof Map || data instanceof Set) {
+    const keys = data instanceof Map ? [["Key", Array.from(data.keys(), showCell)]] : [];
+    const indexes = Array.from(data, (_, i) => String(i));
+    return new Map([["(iteration index)", indexes], ...keys, ["Values", Array.from(data.values(), showCell)]]);
+  }
+  const columns = new Map([["(index)", Object.keys(data)], ...(wantedKeys ?? []).map((key) => [String(key), []])]);
+  const primitives = [];
+  Object.values(data).forEach((row, i) => {
+    if (!isObject(row)) primitives[i] = showCell(row);
+    for (const key of isObject(row) ? Object.keys(row) : []) {
+      if (!wantedKeys && !columns.has(key)) columns.set(key, []);
+      if (columns.has(key)) columns.get(key)[i] = showCell(row[key]);
+    }
+  });
+  return primitives.length > 0 ? columns.set("Values", primitives) : columns;
+}
+
+function table(data, wantedKeys) {
+  if (!isObject(data)) return format(data);
+  const columns = Array.from(columnsOf(data, wantedKeys), ([heading, cells]) => [heading].concat(cells));
+  const widths = columns.map((cells) => cells.reduce((most, cell) => Math.max(most, widthOf(cell)), 0));
+  const rule = (left, middle, right) => left + widths.map((width) => "─".repeat(width + 2)).join(middle) + right;
+  const pad = (cell = "", width) => cell + " ".repeat(width - widthOf(cell));
+  const [headings, ...rows] = columns[0].map(
+    (_, row) => `│ ${columns.map((cells, i) => pad(cells[row], widths[i])).join(" │ ")} │`);
+  return [rule(..."┌┬┐"), headings, rule(..."├┼┤"), ...rows, rule(..."└┴┘")].join("\n");
+}
+
+function trace(...values) {
+  const holder = { name: "Trace", message: format(...values) };
+  Error.captureStackTrace(holder, console.trace);
+  return holder.stack;
+}
+
+return { format, inspect, table, trace };
