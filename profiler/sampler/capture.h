@@ -3,12 +3,10 @@
 #pragma once
 
 #include "profiler/sampler/event_queue.h"
+#include "profiler/sampler/thread_stack.h"
 #include "profiler/signal/safe_stack_iterator.h"
 
 namespace tickvm {
-
-// Empty if the system will not say.
-AddressRange StackOfThisThread();
 
 CapturedSample CaptureSample(const signal_safe::WalkRequest& request,
                              const signal_safe::Registers& registers);

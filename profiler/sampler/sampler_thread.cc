@@ -1,9 +1,13 @@
 #include "profiler/sampler/sampler_thread.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "profiler/sampler/background_thread.h"
@@ -14,14 +18,32 @@
 namespace tickvm {
 namespace {
 
+// Has the scheduler wake this thread on time, even when every core is busy. It needs no privilege.
+void AskToBePunctual() {
+  prctl(PR_SET_TIMERSLACK, 1);  // By default a sleep may run 50 microseconds over.
+  // The kernel's sched_attr. From Linux 6.12, a thread with a shorter slice preempts the others.
+  struct {
+    uint32_t size, policy;
+    uint64_t flags;
+    int32_t nice;
+    uint32_t priority;
+    uint64_t slice_nanoseconds, deadline, period;
+  } attributes{};
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0) return;
+  attributes.slice_nanoseconds = 100'000;
+  if (attributes.policy == SCHED_OTHER) syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
 bool NeedsSignals(const ThreadRecord& thread) {
   return thread.timers && !thread.channel->handler_side().has_task_clock;
 }
 
-bool NeedsSamplerThread(const ThreadRegistry& registry) {
-  return registry.plan() &&
-         (registry.plan()->wall_clock ||
-          std::ranges::any_of(registry.threads(), [](const auto& t) { return NeedsSignals(*t); }));
+// Nothing if the sampler thread has no work.
+std::optional<Nanoseconds> IntervalOfRounds(const ThreadRegistry& registry) {
+  if (!registry.plan()) return std::nullopt;
+  const bool signals =
+      std::ranges::any_of(registry.threads(), [](const auto& t) { return NeedsSignals(*t); });
+  return signals ? registry.plan()->interval : registry.plan()->wall_interval;
 }
 
 void SampleThreads(const ThreadRegistry& registry, Nanoseconds now) {
@@ -31,8 +53,8 @@ void SampleThreads(const ThreadRegistry& registry, Nanoseconds now) {
         pthread_sigqueue(thread->handle, SIGPROF, {.sival_ptr = &signal_safe::handler_state});
       });
     }
-    if (registry.plan()->wall_clock && !thread->exited) {
-      thread->wait_watch.Look(*thread, now, registry.plan()->interval);
+    if (registry.plan()->wall_interval && !thread->exited) {
+      thread->wait_watch.Look(*thread, now, *registry.plan()->wall_interval);
     }
   }
 }
@@ -59,7 +81,7 @@ SamplerThread::~SamplerThread() {
 
 void SamplerThread::Run() {
   constexpr Nanoseconds kLongSleep = std::chrono::hours(24);
-  prctl(PR_SET_TIMERSLACK, 1);  // By default a sleep may run 50 microseconds over.
+  AskToBePunctual();
   ThreadRegistry& registry = ThreadRegistry::Get();
   Nanoseconds deadline = Nanoseconds::max();
   for (uint64_t round = 0;; ++round) {
@@ -67,8 +89,8 @@ void SamplerThread::Run() {
       const std::lock_guard lock(profiler_locks.threads);
       if (stopping_) return;
       const Nanoseconds now = signal_safe::ReadClock();
-      if (NeedsSamplerThread(registry)) {
-        const Nanoseconds period = signal_safe::JitteredPeriod(registry.plan()->interval, round);
+      if (const std::optional<Nanoseconds> interval = IntervalOfRounds(registry)) {
+        const Nanoseconds period = signal_safe::JitteredPeriod(*interval, round);
         if (now >= deadline) {
           SampleThreads(registry, now);
           // Deadlines are absolute, so lateness does not add up. A missed one is not made up for.

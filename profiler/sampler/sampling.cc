@@ -84,10 +84,13 @@ void Sampling::ApplyPlan() {
   auto native_frames = signal_safe::NativeFrames::kNone;
   for (const auto& session : sessions_) {
     const ProfileOptions& options = session->options();
-    if (!plan) plan = {options.interval, /*task_clock=*/true, /*wall_clock=*/false};
+    if (!plan) plan = {options.interval, /*task_clock=*/true};
     plan->interval = std::min(plan->interval, options.interval);
     plan->task_clock &= options.source == SignalSource::kTaskClock;
-    plan->wall_clock |= options.clock == SampleClock::kWall;
+    if (options.clock == SampleClock::kWall) {
+      plan->wall_interval =
+          std::min(plan->wall_interval.value_or(options.interval), options.interval);
+    }
     native_frames = std::max(native_frames, NativeFramesNeeded(options));
   }
   // More frames are copied before the first tick that needs them, and fewer only after the last.

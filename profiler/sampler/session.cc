@@ -74,7 +74,12 @@ absl::StatusOr<std::shared_ptr<Session>> Session::Create(ProfileOptions options)
     if (!rotation.ok()) return rotation.status();
     session->rotation_ = *std::move(rotation);
   }
+  session->ReserveDescriptor();
   return session;
+}
+
+void Session::ReserveDescriptor() {
+  if (!options_.output_path.empty()) spare_file_.reset(std::fopen("/dev/null", "re"));
 }
 
 template <typename Deliver>
@@ -230,7 +235,9 @@ Profile Session::Peek(Nanoseconds time) { return parts_.emplace_back(TakeParts(t
 
 absl::Status Session::Checkpoint(Nanoseconds time, bool dying) {
   if (log_ && dying) log_->OnEnd(time);
-  return WriteFiles(parts_.emplace_back(TakeParts(time)));
+  absl::Status status = WriteFiles(parts_.emplace_back(TakeParts(time)));
+  ReserveDescriptor();
+  return status;
 }
 
 Session::Outcome Session::Finish(Nanoseconds time) {
@@ -244,8 +251,10 @@ Session::Outcome Session::Finish(Nanoseconds time) {
 absl::Status Session::WriteFiles(const Profile& profile) {
   absl::Status status;
   if (log_) log_->Flush();
-  if (!options_.output_path.empty())
+  spare_file_.reset();
+  if (!options_.output_path.empty()) {
     status = SaveProfile(profile, options_.output_path, options_.save);
+  }
   if (log_) status.Update(log_->status());
   return status;
 }

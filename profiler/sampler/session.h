@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include <cstdio>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -90,11 +91,14 @@ class Session {
   void BeginPart(Nanoseconds time);
   void CutPart(Nanoseconds time);
   Profile TakeParts(Nanoseconds time);
+  void ReserveDescriptor();
   absl::Status WriteFiles(const Profile& profile);
 
   const ProfileOptions options_;
   std::unique_ptr<TickLogWriter> log_;
   std::unique_ptr<RotationThread> rotation_;
+  // Holds a descriptor for the output, in case the program uses up all the others.
+  std::unique_ptr<FILE, int (*)(FILE*)> spare_file_{nullptr, std::fclose};
   CodeIndex* index_ = nullptr;
   StreamStart start_;  // Of the part being recorded.
   Nanoseconds began_{};

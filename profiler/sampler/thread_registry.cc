@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "profiler/sampler/capture.h"
 #include "profiler/sampler/locks.h"
+#include "profiler/sampler/thread_stack.h"
 
 namespace tickvm {
 namespace {
@@ -73,7 +73,7 @@ ThreadRecord* ThreadRegistry::RegisterThisThread() {
 }
 
 void ThreadRegistry::SetPlan(std::optional<SamplingPlan> plan) {
-  const bool was_wall_clock = plan_ && plan_->wall_clock;
+  const bool was_wall_clock = plan_ && plan_->wall_interval;
   plan_ = plan;
   for (const auto& thread : threads_) {
     if (!was_wall_clock) thread->wait_watch = WaitWatch(signal_safe::ReadClock());

@@ -47,7 +47,7 @@ struct ThreadRecord {
 struct SamplingPlan {
   Nanoseconds interval;
   bool task_clock;
-  bool wall_clock;
+  std::optional<Nanoseconds> wall_interval{};  // Set if any profile is on the wall clock.
 };
 
 class ThreadRegistry {

@@ -52,10 +52,9 @@ std::optional<signal_safe::Registers> ReadBlockedRegisters(const ThreadRecord& t
 
 void WaitWatch::Look(ThreadRecord& thread, Nanoseconds now, Nanoseconds interval) {
   const bool was_blocked = blocked_since_ != Nanoseconds::zero();
-  if (was_blocked &&
-      now - last_look_ < std::min((now - blocked_since_) / kWaitBackOff, interval * kWaitBackOff)) {
-    return;
-  }
+  const Nanoseconds pause =
+      was_blocked ? (now - blocked_since_) / kWaitBackOff : Nanoseconds::zero();
+  if (now - last_look_ < std::clamp(pause, interval / 2, interval * kWaitBackOff)) return;
   const Nanoseconds duration = now - std::exchange(last_look_, now);
   const Nanoseconds blocked_since = std::exchange(blocked_since_, {});
   if (thread.state->gate.load() != internal::Gate::kClosed) return;

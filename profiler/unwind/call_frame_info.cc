@@ -4,6 +4,7 @@
 #include <elfutils/libdw.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <gelf.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,6 +43,22 @@ bool HasBuildId(Elf* elf, const std::string& expected) {
   if (size <= 0) return expected.empty();
   return absl::BytesToHexString({static_cast<const char*>(id), static_cast<size_t>(size)}) ==
          expected;
+}
+
+// Linkers other than GNU's write no call frame information for these stubs.
+bool IsInPlt(Elf* elf, Address address) {
+  size_t names = 0;
+  if (elf_getshdrstrndx(elf, &names) != 0) return false;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR) ||
+        address - header.sh_addr >= header.sh_size) {
+      continue;
+    }
+    const char* const name = elf_strptr(elf, names, header.sh_name);
+    return name && std::string_view(name).starts_with(".plt");
+  }
+  return false;
 }
 
 struct RegisterOffset {
@@ -144,7 +161,11 @@ CallFrameInfo::~CallFrameInfo() {
 
 UnwindRule CallFrameInfo::RuleAt(Address pc) const {
   Dwarf_Frame* frame = nullptr;
-  if (!cfi_ || dwarf_cfi_addrframe(cfi_, pc - bias_, &frame) != 0) return {};
+  if (!cfi_) return {};
+  if (dwarf_cfi_addrframe(cfi_, pc - bias_, &frame) != 0) {
+    if (!IsInPlt(elf_, pc - bias_)) return {};
+    return {.cfa_offset = sizeof(Address), .kind = UnwindRule::Kind::kFromSp};
+  }
   const UnwindRule rule = RuleOfRow(frame, pc);
   std::free(frame);
   return rule;

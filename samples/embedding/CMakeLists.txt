@@ -26,3 +26,7 @@ add_sample(hello "^9227465\nhottest: fib\n$" tickvm::vm)
 add_sample(host_objects "^total 42\nTypeError: an amount must be a number\n$" tickvm::vm)
 add_sample(modules "^hello, world\n$" tickvm::vm)
 add_sample(watchdog "^stopped: CANCELLED\nstill usable: 2\n$" tickvm::vm)
+
+find_package(asmjit REQUIRED)
+add_sample(own_vm "^program [0-9]+%\n  round .*\n    verify [0-9]+%\n      checksum .* Checksum"
+           tickvm::profiler asmjit::asmjit)

@@ -31,13 +31,13 @@ INSTANTIATE_TEST_SUITE_P(Both, SourceTest,
 
 TEST_P(SourceTest, SharesOutTimeAsItWasSpent) {
   const Profile profile = Record({.interval = 200us, .source = GetParam()}, [&] {
-    for (int i = 0; i < 10; ++i) {
-      vm_.Spin(first_, 10);
-      vm_.Run(second_, {.host = [] { Burn(30); }});
+    for (int i = 0; i < 3; ++i) {
+      vm_.Spin(first_, 70);
+      vm_.Run(second_, {.host = [] { Burn(210); }});
     }
   });
-  EXPECT_NEAR(TimeIn(profile, ";first;"), 100, 45);
-  EXPECT_NEAR(TimeIn(profile, ";second;host;*;toy::Burn"), 300, 45);
+  EXPECT_NEAR(TimeIn(profile, ";first;"), 210, 70);
+  EXPECT_NEAR(TimeIn(profile, ";second;host;*;toy::Burn"), 630, 70);
   EXPECT_EQ(profile.info().dropped_ticks, 0u);
 }
 
@@ -168,6 +168,22 @@ TEST_F(ProfilerTest, WorksWithNoFileDescriptorsLeft) {
     EXPECT_GT(TimeIn(profile, ";first;"), 20);
     EXPECT_GT(TimeIn(profile, ";second;host;"), 120);
   });
+}
+
+TEST_F(ProfilerTest, SavesAfterTheProgramHasUsedUpItsDescriptors) {
+  InChild([&] {
+    const rlimit few = {64, 64};
+    setrlimit(RLIMIT_NOFILE, &few);
+    const ProfileId id =
+        Start({.source = SignalSource::kSamplerThread, .output_path = PathOf("out")});
+    for (int i = 0; i < 50; ++i) {
+      while (dup(STDERR_FILENO) >= 0) {
+      }
+      vm_.Spin(first_, 1);
+    }
+    EXPECT_EQ(profiler_.Stop(id).status(), absl::OkStatus());
+  });
+  EXPECT_THAT(ReadFile(PathOf("out")), HasSubstr("first"));
 }
 
 TEST_F(ProfilerTest, AForkedChildSharesNeitherProfilesNorFiles) {

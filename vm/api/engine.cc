@@ -1,10 +1,9 @@
 #include "vm/api/engine.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <exception>
 
+#include "profiler/sampler/thread_stack.h"
 #include "vm/api/error_text.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
@@ -16,17 +15,6 @@ namespace {
 
 // Left for the C++ that a script calls at its deepest, and for signal handlers.
 constexpr size_t kStackReserve = 256 << 10;
-
-AddressRange FindThreadStack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-  void* lowest = nullptr;
-  size_t size = 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  const auto start = reinterpret_cast<Address>(lowest);
-  return {start, start + size};
-}
 
 js::ErrorType ErrorTypeOf(absl::StatusCode code) {
   switch (code) {
@@ -73,7 +61,7 @@ Engine::~Engine() {
 }
 
 void Engine::SetStackLimit() {
-  thread_local const AddressRange stack = FindThreadStack();
+  thread_local const AddressRange stack = StackOfThisThread();
   const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
   Address limit = here - std::min(here, max_stack_bytes_);
   // On a fiber's stack, whose bounds are unknown, the option alone counts.

@@ -167,9 +167,9 @@ void EmitInterpreterEntry(MacroAssembler& a, const CodeLabel& entry) {
   a.align(asmjit::AlignMode::kCode, 16);
   a.SetRule(Rule::kFrameless);
   a.bind(entry);
-  const CodeLabel prepare = a.Defer([&a] { a.jmp(a.StubSlot(Stub::kPrepareCall)); });
   a.mov(kBytecodePointer, VM_FIELD(rcx, FunctionInfo, bytecode_start));
   a.SetRule(Rule::kInterpreterFrameless);
+  const CodeLabel prepare = a.Defer([&a] { a.jmp(a.StubSlot(Stub::kPrepareCall)); });
   a.imul(esi, VM_FIELD(rcx, FunctionInfo, register_count), kStackBytesPerRegister);
   a.neg(rsi);
   a.add(rsi, rsp);

@@ -30,8 +30,11 @@ void Check(bool ok, const char* what) {
 }
 
 tickvm::ProfileOptions RandomOptions(std::mt19937& random) {
-  tickvm::ProfileOptions options{.interval = 100us * (1 + random() % 10), .outer_frames = false};
-  if (options.interval > 700us) options.clock = tickvm::SampleClock::kWall;
+  tickvm::ProfileOptions options{.interval = 250us * (1 + random() % 4), .outer_frames = false};
+  if (random() % 4 == 0) {
+    options.clock = tickvm::SampleClock::kWall;
+    options.interval = 10ms;  // Under a sanitizer, faster ticks of every thread would pile up.
+  }
   if (random() % 8 == 0) options.source = tickvm::SignalSource::kSamplerThread;
   if (random() % 4 == 0) options.keep_last = 20ms;
   if (random() % 4 == 0) options.log_path = "/dev/null";

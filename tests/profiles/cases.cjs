@@ -1,0 +1,188 @@
+// Profiles each script of cases/ with the tickvm command, and checks the outcome in its header.
+// Usage: node cases.cjs TICKVM TICKPROC [NAME...]
+const assert = require('assert/strict');
+const { spawn, spawnSync } = require('child_process');
+const { once } = require('events');
+const fs = require('fs');
+const os = require('os');
+const path = require('path');
+const { setTimeout: sleep } = require('timers/promises');
+
+const [tickvm, tickproc] = process.argv.slice(2, 4).map((command) => path.resolve(command));
+const chosen = process.argv.slice(4);
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tickvm-cases-'));
+process.on('exit', () => fs.rmSync(folder, { recursive: true }));
+
+const MODES = [[], ['--no-jit'], ['--prof-sampler-thread'], ['--no-jit', '--prof-sampler-thread']];
+// The shares below hold from about a thousand samples, which the shortest cases need this for.
+const MICROSECONDS = 50;
+const PROFILING = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', `--cpu-prof-interval=${MICROSECONDS}`,
+  '--prof', '--logfile=p.log', `--prof-sampling-interval=${MICROSECONDS}`];
+// A busy machine disturbs shares of CPU time, so one that is off is judged again on the samples of
+// more runs together. A wrong stack gets no second chance.
+const RUNS = [1, 4, 16, 32];
+class WrongShare extends Error {}
+
+function run(command, ...args) {
+  const { status, stdout, stderr } = spawnSync(command, args, { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28 });
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+// The nodes of the profile, each with its `name`, its `stack` as ";outer;inner;" and `self` time.
+function readNodes() {
+  const profile = JSON.parse(fs.readFileSync(path.join(folder, 'p.cpuprofile'), 'utf8'));
+  const byId = new Map(profile.nodes.map((node) => [node.id, Object.assign(node, { self: 0 })]));
+  profile.nodes[0].stack = ';';
+  for (const node of profile.nodes) {
+    node.name = node.callFrame.functionName;
+    for (const child of (node.children ?? []).map((id) => byId.get(id))) {
+      child.stack = `${node.stack}${child.callFrame.functionName || '(script)'};`;
+    }
+  }
+  profile.samples.forEach((id, i) => { byId.get(id).self += (profile.timeDeltas[i + 1] ?? 0) / 1000; });
+  return profile.nodes.filter((node) => node.hitCount > 0);
+}
+
+const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
+const ticks = (nodes) => sum(nodes, (node) => node.hitCount);
+const under = (nodes, frames) => nodes.filter((node) => node.stack.includes(`;${frames};`));
+const named = (nodes, name) => nodes.filter((node) => node.name === name);
+const busy = (nodes) => nodes.filter((node) => node.name !== '(idle)');
+
+function between(what, value, least, most = Infinity) {
+  if (!(value >= least && value <= most)) throw new WrongShare(`${what} is ${value}, not from ${least} to ${most}`);
+}
+const share = (what, part, whole, least, most) => between(what, 100 * ticks(part) / ticks(whole), least, most);
+
+function allMatch(nodes, pattern) {
+  assert.ok(nodes.length > 0, `no samples for ${pattern}`);
+  for (const node of nodes) assert.match(node.stack, pattern);
+}
+
+// Self ticks by row of the flat profile.
+function readReport(...command) {
+  const text = run(...command, 'p.log');
+  const [, total, unaccounted] = /\((\d+) ticks, (\d+) unaccounted/.exec(text);
+  assert.ok(unaccounted < total / 100, `${unaccounted} of ${total} ticks are unaccounted`);
+  const rows = [...text.split('[Summary]')[0].matchAll(/^ +(\d+) +[\d.]+% +(?:[\d.]+% +)?(.*)$/gm)];
+  return { total, ticksOf: (part) => sum(rows.filter((row) => row[2].includes(part)), (row) => Number(row[1])) };
+}
+
+const CASES = {
+  'await-chain'({ profile }) {
+    allMatch(named(profile(), 'crunch'), /;sharedStep;crunch;$/);
+    const nodes = named(profile('--prof-async-stacks'), 'crunch');
+    allMatch(nodes, /;main;(im|ex)portJob;sharedStep;crunch;$/);
+    share('importJob', under(nodes, 'importJob'), nodes, 67, 83);
+  },
+
+  'builtin-frames'({ profile }) {
+    const nodes = profile();
+    share('stringify', under(nodes, 'encode;JSON.stringify'), under(nodes, 'encode'), 80);
+    share('parse', under(nodes, 'decode;JSON.parse'), under(nodes, 'decode'), 80);
+    allMatch(named(nodes, 'byScore'), /;order;Array.prototype.sort;byScore;$/);
+    readReport(tickproc);
+  },
+
+  'deep-stack'({ profile }) {
+    const nodes = named(profile(), 'leaf');
+    allMatch(nodes, /^;\(script\);via(Left|Right);(descend;){2000}leaf;$/);
+    share('viaLeft', under(nodes, 'viaLeft'), nodes, 67, 83);
+  },
+
+  'function-names'({ profile }) {
+    const nodes = busy(profile());
+    const report = readReport(tickproc);
+    for (const name of ['Disc', 'Disc.area', 'Disc.get size', 'Disc.set size', 'Tile.area', 'arrowed',
+      'split, "ünï"', 'table.onSave']) {
+      share(name, named(nodes, name), nodes, 7.5, 17.5);
+      assert.ok(report.ticksOf(`${name} `) > 0, name);
+    }
+  },
+
+  'gc-blame'({ profile }) {
+    const nodes = named(profile(), '(garbage collector)');
+    share('buildChain', under(nodes, '(script);makeGarbage;buildChain'), nodes, 90);
+    assert.deepEqual(under(nodes, 'onlyArithmetic'), []);
+  },
+
+  'hot-lines'({ profile }) {
+    const lines = named(profile(), 'threeLoops').flatMap((node) => node.positionTicks);
+    const percent = (line) => 100 * sum(lines, (l) => (l.line === line ? l.ticks : 0)) / sum(lines, (l) => l.ticks);
+    between('line A', percent(7), 3, 17);
+    between('line B', percent(9), 53, 67);
+    between('line C', percent(11), 23, 37);
+    between('the three lines', percent(7) + percent(9) + percent(11), 97);
+  },
+
+  async 'killed-while-busy'({ args }) {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGKILL']) {
+      fs.rmSync(path.join(folder, 'p.cpuprofile'), { force: true });
+      const child = spawn(tickvm, args, { cwd: folder });
+      let output = '';
+      child.stdout.on('data', (text) => { output += text; });
+      await once(child.stdout, 'data');
+      await sleep(300);
+      child.kill(signal);
+      assert.deepEqual(await once(child, 'close'), [null, signal]);
+      assert.equal(output, 'ready\n');
+      assert.ok(readReport(tickproc).ticksOf('stuckLoop') > 0);
+      if (signal === 'SIGKILL') continue;
+      // With the CPU to itself the loop gets 300 ms. Time spent waiting for one shows as idle.
+      const nodes = readNodes();
+      between('stuckLoop and its waits', sum([...under(nodes, 'stuckLoop'), ...named(nodes, '(idle)')], (n) => n.self), 200);
+      share('stuckLoop', under(nodes, 'stuckLoop'), busy(nodes), 85);
+    }
+  },
+
+  'tier-split'({ profileOnce, args }) {
+    const nodes = named(profileOnce(), 'mix');
+    assert.deepEqual(nodes.map((node) => node.stack), [';(script);drive;mix;']);
+    const [{ hitCount, tierTicks: { interpreted, baseline } }] = nodes;
+    assert.equal(interpreted + baseline, hitCount);
+    if (args.includes('--no-jit')) assert.equal(baseline, 0);
+    else between('baseline', 100 * baseline / hitCount, 90);
+    for (const report of [readReport(tickproc), readReport(process.execPath, '--prof-process')]) {
+      between('the difference in interpreted ticks', Math.abs(report.ticksOf('~mix ') - interpreted), 0, hitCount / 50);
+      between('the difference in baseline ticks', Math.abs(report.ticksOf('^mix ') - baseline), 0, hitCount / 50);
+    }
+  },
+
+  'waiting-is-not-work'({ profileOnce }) {
+    const nodes = busy(profileOnce());
+    // On a busy machine the bursts get less than their 200 ms.
+    between('burst', sum(under(nodes, 'burst'), (node) => node.self), 20, 250);
+    share('burst', under(nodes, 'burst'), nodes, 85);
+    between('the logged milliseconds', readReport(tickproc).total * MICROSECONDS / 1000, 20, 270);
+  },
+};
+
+async function check(name, mode) {
+  const args = [...mode, ...PROFILING, path.join(__dirname, 'cases', `${name}.js`)];
+  const profileOnce = (...flags) => {
+    run(tickvm, ...flags, ...args);
+    return readNodes();
+  };
+  for (const runs of RUNS) {
+    const profile = (...flags) => Array.from({ length: runs }, () => profileOnce(...flags)).flat();
+    try {
+      return await CASES[name]({ args, profile, profileOnce });
+    } catch (error) {
+      if (!(error instanceof WrongShare) || runs === RUNS.at(-1)) throw error;
+      console.log(`again: ${name} ${mode}: ${error.message}`);
+    }
+  }
+}
+
+(async () => {
+  const names = fs.readdirSync(path.join(__dirname, 'cases')).map((file) => path.parse(file).name);
+  for (const name of chosen.length ? chosen : names) {
+    for (const mode of MODES) {
+      await check(name, mode).catch((error) => {
+        console.log(`FAILED: ${name} ${mode}: ${error.message.slice(0, 500)}`);
+        process.exitCode = 1;
+      });
+    }
+  }
+})();
