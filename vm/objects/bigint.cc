@@ -1,8 +1,6 @@
 // Making, comparing and converting BigInts. Their operators are in bigint_arithmetic.cc.
 #include "vm/objects/bigint.h"
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -10,44 +8,12 @@
 
 #include "vm/heap/cell_size.h"
 #include "vm/isolate.h"
+#include "vm/objects/gmp_integer.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {
 namespace {
-
-using BigDigits = absl::InlinedVector<uint64_t, 8>;
-
-// As many characters in some radix as one 64-bit digit can stand for.
-struct TextChunk {
-  explicit TextChunk(int radix) {
-    for (; base <= UINT64_MAX / radix; ++length) base *= radix;
-  }
-
-  uint64_t base = 1;
-  uint32_t length = 0;
-};
-
-void MultiplyAndAdd(BigDigits& digits, uint64_t factor, uint64_t carry) {
-  for (uint64_t& digit : digits) {
-    const __uint128_t product = static_cast<__uint128_t>(digit) * factor + carry;
-    digit = static_cast<uint64_t>(product);
-    carry = static_cast<uint64_t>(product >> 64);
-  }
-  if (carry != 0) digits.push_back(carry);
-}
-
-// Returns the remainder.
-uint64_t DivideInPlace(BigDigits& digits, uint64_t divisor) {
-  uint64_t remainder = 0;
-  for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-    const uint64_t low = *digit;
-    *digit = static_cast<uint64_t>((static_cast<__uint128_t>(remainder) << 64 | low) / divisor);
-    remainder = low - *digit * divisor;
-  }
-  if (digits.back() == 0) digits.pop_back();
-  return remainder;
-}
 
 // The 64 bits from `position` up.
 uint64_t BitsAt(std::span<const uint64_t> digits, uint64_t position) {
@@ -69,7 +35,12 @@ BigInt* BigInt::New(Isolate& vm, std::span<const uint64_t> digits, bool negative
   static_cast<Cell&>(*integer) = MakeHeader(vm.bigint_shape, CellType::kBigInt, 0, bytes);
   integer->digit_count = digits.size();
   integer->negative = negative && !digits.empty();
-  std::copy(digits.begin(), digits.end(), reinterpret_cast<uint64_t*>(integer + 1));
+  auto* const stored = reinterpret_cast<uint64_t*>(integer + 1);
+  if (digits.size() == 1) {
+    *stored = digits.front();
+  } else {
+    std::ranges::copy(digits, stored);
+  }
   return integer;
 }
 
@@ -82,11 +53,9 @@ BigInt* BigInt::FromUint64(Isolate& vm, uint64_t value) { return New(vm, {&value
 
 BigInt* BigInt::FromDouble(Isolate& vm, double number) {
   if (std::abs(number) < 0x1p63) return FromInt64(vm, static_cast<int64_t>(number));
-  BigDigits digits;
-  for (double rest = std::abs(number); rest >= 1; rest /= 0x1p64) {
-    digits.push_back(static_cast<uint64_t>(std::fmod(rest, 0x1p64)));
-  }
-  return New(vm, {digits.data(), digits.size()}, number < 0);
+  GmpResult& result = vm.extension<GmpResult>();
+  mpz_set_d(result, number);
+  return result.ToBigInt().value();
 }
 
 Result<BigInt*> BigInt::Parse(Isolate& vm, StringView text) {
@@ -100,17 +69,11 @@ Result<BigInt*> BigInt::Parse(Isolate& vm, StringView text) {
   while (next < text.length && text[next] == '0') ++next;
   if ((text.length - next) * std::log2(radix) > kMaxBits) return ThrowBigIntTooBig(vm);
 
-  const TextChunk chunk(radix);
-  BigDigits digits;
-  while (next < text.length) {
-    uint64_t factor = 1;
-    uint64_t value = 0;
-    for (; next < text.length && factor < chunk.base; ++next, factor *= radix) {
-      value = value * radix + DigitValue(text[next]);
-    }
-    MultiplyAndAdd(digits, factor, value);
-  }
-  return New(vm, {digits.data(), digits.size()}, has_sign && text[0] == '-');
+  std::string digits = has_sign && text[0] == '-' ? "-0" : "0";
+  for (; next < text.length; ++next) digits += static_cast<char>(text[next]);
+  GmpResult& result = vm.extension<GmpResult>();
+  mpz_set_str(result, digits.c_str(), radix);
+  return result.ToBigInt();
 }
 
 uint64_t BigInt::BitLength() const {
@@ -135,26 +98,10 @@ double BigInt::ToDouble() const {
 }
 
 String* BigInt::ToString(int radix) const {
-  constexpr std::string_view kCharacters = "0123456789abcdefghijklmnopqrstuvwxyz";
-  std::string text;
-  if (std::has_single_bit(static_cast<unsigned>(radix))) {
-    const int step = std::countr_zero(static_cast<unsigned>(radix));
-    for (uint64_t bit = 0; bit < BitLength(); bit += step) {
-      text += kCharacters[BitsAt(digits(), bit) & (radix - 1)];
-    }
-  } else {
-    const TextChunk chunk(radix);
-    for (BigDigits rest(digits().begin(), digits().end()); !rest.empty();) {
-      uint64_t part = DivideInPlace(rest, chunk.base);
-      for (uint32_t i = 0; i < chunk.length && (part != 0 || !rest.empty()); ++i, part /= radix) {
-        text += kCharacters[part % radix];
-      }
-    }
-  }
-  if (IsZero()) text += '0';
-  if (negative) text += '-';
-  std::reverse(text.begin(), text.end());
-  return String::FromLatin1(isolate(), text);
+  const GmpOperand value(this);
+  // With room for a sign and a terminator.
+  std::string text(mpz_sizeinbase(value, radix) + 2, '\0');
+  return String::FromLatin1(isolate(), mpz_get_str(text.data(), radix, value));
 }
 
 std::strong_ordering BigInt::Compare(const BigInt* other) const {
@@ -167,10 +114,8 @@ std::strong_ordering BigInt::Compare(const BigInt* other) const {
 }
 
 std::partial_ordering BigInt::Compare(double other) const {
-  if (!std::isfinite(other)) return 0.0 <=> other;
-  const double whole = std::trunc(other);
-  const std::strong_ordering order = Compare(FromDouble(isolate(), whole));
-  return std::is_eq(order) ? whole <=> other : order;
+  if (std::isnan(other)) return std::partial_ordering::unordered;
+  return mpz_cmp_d(GmpOperand(this), other) <=> 0;
 }
 
 }  // namespace tickvm::js

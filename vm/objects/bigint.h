@@ -13,7 +13,7 @@ namespace tickvm::js {
 
 struct BigInt : Cell {
   static bool Matches(const Cell& cell) { return cell.type == CellType::kBigInt; }
-  static constexpr uint32_t kMaxBits = 1 << 22;
+  static constexpr uint32_t kMaxBits = 1 << 24;
 
   // `digits` may have leading zeros.
   static BigInt* New(Isolate& vm, std::span<const uint64_t> digits, bool negative);

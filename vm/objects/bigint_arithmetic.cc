@@ -1,101 +1,99 @@
-// BigInt's operators: in machine words where the operands are short, else by Boost.Multiprecision.
+// BigInt's operators: in machine words where the operands have one digit, else by GMP.
 
 #include <algorithm>
-#include <boost/multiprecision/cpp_int.hpp>
-#include <cmath>
-#include <optional>
 
 #include "vm/objects/bigint.h"
+#include "vm/objects/gmp_integer.h"
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {
 namespace {
 
-// Numbers of up to this many bits need no allocation.
-constexpr unsigned kInlineBigIntBits = 512;
-using WideInteger =
-    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<kInlineBigIntBits>,
-                                  boost::multiprecision::et_off>;
-static_assert(sizeof(boost::multiprecision::limb_type) == sizeof(uint64_t));
-
-WideInteger Widen(const BigInt* integer) {
-  WideInteger wide;
-  if (integer->IsZero()) return wide;
-  wide.backend().resize(integer->digit_count, integer->digit_count);
-  std::copy(integer->digits().begin(), integer->digits().end(), wide.backend().limbs());
-  wide.backend().sign(integer->negative);
-  return wide;
+// Of an integer with at most one digit.
+uint64_t ShortMagnitude(const BigInt* integer) {
+  return integer->IsZero() ? 0 : integer->digits().front();
+}
+__int128_t ShortValue(const BigInt* integer) {
+  const __int128_t magnitude = ShortMagnitude(integer);
+  return integer->negative ? -magnitude : magnitude;
 }
 
-Result<BigInt*> Narrow(Isolate& vm, const WideInteger& wide) {
-  const auto& backend = wide.backend();
-  if (backend.size() > BigInt::kMaxBits / 64) return ThrowBigIntTooBig(vm);
-  return BigInt::New(vm, {reinterpret_cast<const uint64_t*>(backend.limbs()), backend.size()},
-                     backend.sign());
-}
-
-BigInt* Narrow(Isolate& vm, __int128_t wide) {
-  const __uint128_t magnitude = wide < 0 ? -wide : wide;
+BigInt* FromMagnitude(Isolate& vm, __uint128_t magnitude, bool negative) {
   const uint64_t digits[] = {static_cast<uint64_t>(magnitude),
                              static_cast<uint64_t>(magnitude >> 64)};
-  return BigInt::New(vm, digits, wide < 0);
+  return BigInt::New(vm, digits, negative);
+}
+BigInt* FromInt128(Isolate& vm, __int128_t value) {
+  return FromMagnitude(vm, value < 0 ? -value : value, value < 0);
 }
 
-// The magnitude must be below 2^127.
-__int128_t ToInt128(const BigInt* integer) {
-  __uint128_t magnitude = 0;
-  if (integer->digit_count > 0) magnitude = integer->digits()[0];
-  if (integer->digit_count > 1) magnitude |= static_cast<__uint128_t>(integer->digits()[1]) << 64;
-  return static_cast<__int128_t>(integer->negative ? -magnitude : magnitude);
-}
-
-// The operators that C++ has too.
-template <typename Integer>
-Integer ApplyToIntegers(BinaryOperator op, const Integer& left, const Integer& right) {
+BigInt* ApplyToShort(Isolate& vm, BinaryOperator op, const BigInt* left, const BigInt* right) {
+  const bool signs_differ = left->negative != right->negative;
   switch (op) {
     case BinaryOperator::kAdd:
-      return left + right;
+      return FromInt128(vm, ShortValue(left) + ShortValue(right));
     case BinaryOperator::kSubtract:
-      return left - right;
+      return FromInt128(vm, ShortValue(left) - ShortValue(right));
     case BinaryOperator::kMultiply:
-      return left * right;
+      return FromMagnitude(vm, __uint128_t{ShortMagnitude(left)} * ShortMagnitude(right),
+                           signs_differ);
     case BinaryOperator::kDivide:
-      return left / right;
+      return FromMagnitude(vm, ShortMagnitude(left) / right->digits().front(), signs_differ);
     case BinaryOperator::kRemainder:
-      return left % right;
+      return FromMagnitude(vm, ShortMagnitude(left) % right->digits().front(), left->negative);
     case BinaryOperator::kBitAnd:
-      return left & right;
+      return FromInt128(vm, ShortValue(left) & ShortValue(right));
     case BinaryOperator::kBitOr:
-      return left | right;
+      return FromInt128(vm, ShortValue(left) | ShortValue(right));
     default:
-      return left ^ right;
+      return FromInt128(vm, ShortValue(left) ^ ShortValue(right));
   }
 }
 
-constexpr uint64_t kShortBigIntBits = 126;
+decltype(&mpz_add) GmpFunctionFor(BinaryOperator op) {
+  switch (op) {
+    case BinaryOperator::kAdd:
+      return mpz_add;
+    case BinaryOperator::kSubtract:
+      return mpz_sub;
+    case BinaryOperator::kMultiply:
+      return mpz_mul;
+    case BinaryOperator::kDivide:
+      return mpz_tdiv_q;
+    case BinaryOperator::kRemainder:
+      return mpz_tdiv_r;
+    case BinaryOperator::kBitAnd:
+      return mpz_and;
+    case BinaryOperator::kBitOr:
+      return mpz_ior;
+    default:
+      return mpz_xor;
+  }
+}
+
+// `right` is a GmpOperand or a count.
+template <typename Function, typename Right>
+Result<BigInt*> ApplyByGmp(Isolate& vm, Function function, const BigInt* left, const Right& right) {
+  GmpResult& result = vm.extension<GmpResult>();
+  function(result, GmpOperand(left), right);
+  return result.ToBigInt();
+}
 
 // Any larger magnitude has the same effect as a shift count or an exponent.
 uint64_t ClampedMagnitude(const BigInt* integer) {
   constexpr uint64_t kBeyondAnySize = BigInt::kMaxBits + 1;
-  if (integer->digit_count != 1) return integer->IsZero() ? 0 : kBeyondAnySize;
-  return std::min(integer->digits().front(), kBeyondAnySize);
+  if (integer->digit_count > 1) return kBeyondAnySize;
+  return std::min(ShortMagnitude(integer), kBeyondAnySize);
 }
 
-Result<BigInt*> ShiftBigInt(Isolate& vm, BigInt* value, uint64_t count, bool leftwards) {
-  if (value->IsZero()) return value;
-  const uint64_t bits = value->BitLength();
-  if (leftwards) {
-    if (bits + count <= kShortBigIntBits) return Narrow(vm, ToInt128(value) << count);
-    if (bits + count > BigInt::kMaxBits) return ThrowBigIntTooBig(vm);
-    return Narrow(vm, Widen(value) << count);
+Result<BigInt*> ShiftBigInt(Isolate& vm, const BigInt* value, uint64_t count, bool leftwards) {
+  if (value->digit_count > 1 || count >= 64) {
+    return ApplyByGmp(vm, leftwards ? mpz_mul_2exp : mpz_fdiv_q_2exp, value, count);
   }
-  if (count >= bits) return BigInt::FromInt64(vm, value->negative ? -1 : 0);
-  if (bits <= kShortBigIntBits) return Narrow(vm, ToInt128(value) >> count);
-  if (!value->negative) return Narrow(vm, Widen(value) >> count);
-  return Narrow(vm, -((-Widen(value) - 1) >> count) - 1);
+  return FromInt128(vm, leftwards ? ShortValue(value) << count : ShortValue(value) >> count);
 }
 
-Result<BigInt*> RaiseBigInt(Isolate& vm, BigInt* base, BigInt* exponent) {
+Result<BigInt*> RaiseBigInt(Isolate& vm, BigInt* base, const BigInt* exponent) {
   if (exponent->negative) return ThrowRangeError(vm, "Exponent must be non-negative");
   if (exponent->IsZero()) return BigInt::FromInt64(vm, 1);
   if (base->BitLength() <= 1) {
@@ -104,13 +102,12 @@ Result<BigInt*> RaiseBigInt(Isolate& vm, BigInt* base, BigInt* exponent) {
   }
   const uint64_t count = ClampedMagnitude(exponent);
   if ((base->BitLength() - 1) * count > BigInt::kMaxBits) return ThrowBigIntTooBig(vm);
-  return Narrow(vm, boost::multiprecision::pow(Widen(base), static_cast<unsigned>(count)));
+  return ApplyByGmp(vm, mpz_pow_ui, base, count);
 }
 
 }  // namespace
 
 Result<BigInt*> BigInt::Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigInt* right) {
-  uint64_t bits = std::max(left->BitLength(), right->BitLength());
   switch (op) {
     case BinaryOperator::kShiftLeft:
     case BinaryOperator::kShiftRight:
@@ -120,10 +117,6 @@ Result<BigInt*> BigInt::Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigI
       return ThrowTypeError(vm, "BigInts have no unsigned right shift, use >> instead");
     case BinaryOperator::kExponent:
       return RaiseBigInt(vm, left, right);
-    case BinaryOperator::kMultiply:
-      bits = left->BitLength() + right->BitLength();
-      if (bits > kMaxBits + 1) return ThrowBigIntTooBig(vm);
-      break;
     case BinaryOperator::kDivide:
     case BinaryOperator::kRemainder:
       if (right->IsZero()) return ThrowRangeError(vm, "Division by zero");
@@ -131,10 +124,8 @@ Result<BigInt*> BigInt::Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigI
     default:
       break;
   }
-  if (bits <= kShortBigIntBits) {
-    return Narrow(vm, ApplyToIntegers(op, ToInt128(left), ToInt128(right)));
-  }
-  return Narrow(vm, ApplyToIntegers(op, Widen(left), Widen(right)));
+  if (left->digit_count <= 1 && right->digit_count <= 1) return ApplyToShort(vm, op, left, right);
+  return ApplyByGmp(vm, GmpFunctionFor(op), left, GmpOperand(right));
 }
 
 Result<BigInt*> BigInt::Wrap(uint64_t bits, bool is_signed) {
@@ -147,9 +138,8 @@ Result<BigInt*> BigInt::Wrap(uint64_t bits, bool is_signed) {
   }
   if (BitLength() < bits && (is_signed || !negative)) return this;
   if (bits > kMaxBits) return ThrowBigIntTooBig(vm);
-  const WideInteger modulus = WideInteger(1) << bits;
-  const WideInteger low = Widen(this) & (modulus - 1);
-  return Narrow(vm, is_signed && low >= modulus >> 1 ? low - modulus : low);
+  const bool below_zero = is_signed && mpz_tstbit(GmpOperand(this), bits - 1) != 0;
+  return ApplyByGmp(vm, below_zero ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp, this, bits);
 }
 
 }  // namespace tickvm::js
