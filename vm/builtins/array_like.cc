@@ -8,6 +8,7 @@
 #include "vm/builtins/typed_array.h"
 #include "vm/builtins/typed_array_elements.h"
 #include "vm/names.h"
+#include "vm/objects/string_limit.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -82,9 +83,8 @@ Result<void> AppendJoinedElement(Isolate& vm, Handle<> element, JoinStyle style,
 
 Result<String*> JoinElements(Isolate& vm, const ArrayLike& self, Handle<String> separator,
                              JoinStyle style) {
-  if (separator->length != 0 && self.length() - 1 > String::kMaxLength / separator->length) {
-    return ThrowRangeError(vm, "Invalid string length");
-  }
+  const uint64_t gaps = std::min<uint64_t>(self.length() - 1, UINT32_MAX);
+  TRY(CheckStringLength(vm, gaps * separator->length, separator->two_byte()));
   StringBuilder text;
   uint64_t separators = 0;
   const auto separate_up_to = [&](uint64_t index) {
@@ -95,10 +95,11 @@ Result<String*> JoinElements(Isolate& vm, const ArrayLike& self, Handle<String> 
   };
   ElementCursor cursor = self.Elements(
       HasOnlyOwnElements(vm, *self.object()) ? Holes::kSkip : Holes::kVisitAsUndefined);
-  while (!text.overflowed() && TRY(cursor.Next())) {
+  while (TRY(cursor.Next())) {
     if (cursor.value()->IsNullish()) continue;
     separate_up_to(cursor.index());
     TRY(AppendJoinedElement(vm, cursor.value(), style, text));
+    TRY(CheckStringLength(vm, text));
   }
   separate_up_to(self.length() - 1);
   return text.Finish(vm);

@@ -14,6 +14,7 @@ namespace tickvm::js {
 namespace {
 
 constexpr int64_t kNoSuchElement = -1;
+constexpr uint32_t kLongNeedleLength = 256;
 
 struct ElementSearch {
   template <typename T, typename Matches>
@@ -59,7 +60,9 @@ struct ElementSearch {
   Result<int64_t> In(Isolate& vm, const ArrayLike& self, Handle<> needle) const {
     if (begin >= end) return kNoSuchElement;
     const bool is_nan = needle->IsDouble() && std::isnan(needle->AsDouble());
-    if (!is_nan && !needle->IsUndefined()) {
+    // Comparing long strings takes time and flattens ropes, so it needs safepoints.
+    const bool is_long = needle->IsString() && needle->As<String>()->length > kLongNeedleLength;
+    if (!is_nan && !is_long && !needle->IsUndefined()) {
       if (const JSArray* const array = self.dense()) {
         return InDense(DenseValues(array).data(), *needle);
       }
@@ -72,6 +75,7 @@ struct ElementSearch {
     ElementCursor cursor(vm, self.object(), begin, end,
                          reads_holes ? Holes::kVisitAsUndefined : Holes::kSkip, direction);
     while (TRY(cursor.Next())) {
+      TRY(CheckInterrupts(vm));
       if ((same_value_zero ? SameValueZero : StrictEquals)(*cursor.value(), *needle)) {
         return static_cast<int64_t>(cursor.index());
       }

@@ -8,6 +8,7 @@
 #include "vm/builtins/merge_sort.h"
 #include "vm/builtins/numeric_sort.h"
 #include "vm/builtins/typed_array_elements.h"
+#include "vm/heap/heap.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -86,7 +87,8 @@ Result<Value> SortArrayLike(Isolate& vm, const ArrayLike& self, Handle<> compara
   while (TRY(cursor.Next())) {
     if (cursor.value()->IsUndefined()) {
       ++undefined_count;
-    } else if (values.size() < FixedArray::kMaxLength) {
+    } else if (values.size() < FixedArray::kMaxLength &&
+               vm.heap().CanAllocate(FixedArray::SizeFor(values.size()))) {
       values.push_back(*cursor.value());
     } else {
       return ThrowRangeError(vm, "Too many elements to sort");

@@ -12,6 +12,7 @@
 #include "vm/builtins/json.h"
 #include "vm/builtins/receiver.h"
 #include "vm/names.h"
+#include "vm/objects/string_limit.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
@@ -148,7 +149,7 @@ class JsonWriter {
   }
 
   Result<void> BeginMember(size_t container_start) {
-    if (out_.overflowed()) TRY(out_.Finish(vm_));
+    TRY(CheckStringLength(vm_, out_));
     if (out_.length() != container_start) out_.AppendCodeUnit(',');
     BreakLine();
     return CheckInterrupts(vm_);

@@ -74,7 +74,7 @@ class DirectReplacer {
     for (size_t i = 0; i < all_ends.size(); i += stride) {
       match = Captures({&all_ends[i], stride});
       String* const replacement = TRY(CallFor(match, replacer));
-      replaced.Replace(match.start(), match.end()).Append(replacement);
+      TRY(replaced.Replace(vm_, match.start(), match.end(), replacement));
     }
     return replaced.Finish(vm_);
   }
@@ -215,7 +215,7 @@ Result<Value> ReplaceByProtocol(Isolate& vm, Handle<JSObject> regexp, Handle<Str
         TRY(replacement->IsString() ? match.ExpandText(vm, subject, replacement.Cast<String>())
                                     : match.CallFunction(vm, subject, replacement));
     if (match.start < claimed_end) continue;
-    replaced.Replace(match.start, match.end).Append(text);
+    TRY(replaced.Replace(vm, match.start, match.end, text));
     claimed_end = match.start + match.texts[0].As<String>()->length;
   }
   return replaced.Finish(vm);

@@ -14,8 +14,8 @@
 #include "vm/builtins/string_receiver.h"
 #include "vm/builtins/string_search.h"
 #include "vm/builtins/symbol.h"
-#include "vm/heap/heap.h"
 #include "vm/names.h"
+#include "vm/objects/string_limit.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/properties.h"
 
@@ -75,7 +75,8 @@ Result<Value> StringRaw(Isolate& vm, Arguments args) {
   const Root raw(vm, TRY(ToObject(vm, TRY(Get(vm, cooked, Name<"raw">(vm))))));
   const uint64_t count = TRY(LengthOfArrayLike(vm, raw));
   StringBuilder text;
-  for (uint64_t i = 0; i < count && !text.overflowed(); ++i) {
+  for (uint64_t i = 0; i < count; ++i) {
+    TRY(CheckStringLength(vm, text));
     TRY(CheckInterrupts(vm));
     if (i > 0 && i < args.size()) text.Append(TRY(ToString(vm, args[i])));
     const Root key(vm, KeyFromInteger(vm, i));
@@ -156,11 +157,8 @@ Result<Value> StringConcat(Isolate& vm, Arguments args) {
 
 // `unit` repeated and then cut to `length`, which is zero if `unit` is empty.
 Result<String*> RepeatToLength(Isolate& vm, String* unit, double length) {
-  if (length > String::kMaxLength ||
-      !vm.heap().CanAllocate(static_cast<size_t>(length) << unit->two_byte())) {
-    return ThrowRangeError(vm, "Invalid string length");
-  }
-  const auto total = static_cast<uint32_t>(length);
+  const auto total = static_cast<uint32_t>(std::min<double>(length, UINT32_MAX));
+  TRY(CheckStringLength(vm, total, unit->two_byte()));
   if (total <= unit->length) return unit->Substring(0, total);
   String* const repeated = String::NewUninitialized(vm, total, unit->two_byte());
   CopyUnits(unit->View(), repeated, 0);

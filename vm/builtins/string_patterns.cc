@@ -80,7 +80,7 @@ class TextReplacer {
     }
     ReplacedString replaced(subject_);
     for (; start; start = Find(*start + std::max(length, 1U))) {
-      replaced.Replace(*start, *start + length).Append(TRY(ReplacementAt(*start)));
+      TRY(replaced.Replace(vm_, *start, *start + length, TRY(ReplacementAt(*start))));
       TRY(CheckInterrupts(vm_));
     }
     return replaced.Finish(vm_);

@@ -7,6 +7,7 @@
 
 #include "vm/heap/handles.h"
 #include "vm/objects/string.h"
+#include "vm/objects/string_limit.h"
 
 namespace tickvm::js {
 
@@ -28,6 +29,10 @@ class ReplacedString {
     if (start > copied_) text_.Append(subject_->View().Sub(copied_, start - copied_));
     copied_ = end;
     return text_;
+  }
+  Result<void> Replace(Isolate& vm, uint32_t start, uint32_t end, String* replacement) {
+    Replace(start, end).Append(replacement);
+    return CheckStringLength(vm, text_);
   }
   Result<String*> Finish(Isolate& vm) {
     return Replace(subject_->length, subject_->length).Finish(vm);
@@ -67,6 +72,7 @@ class Substitution {
           TRY(append_named(text_->View().Sub(part.value, part.length)));
           break;
       }
+      TRY(CheckStringLength(subject->isolate(), out));
     }
     return {};
   }

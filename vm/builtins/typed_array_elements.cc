@@ -115,9 +115,7 @@ Result<bool> TypedArrayDeleteProperty(Isolate& vm, Handle<JSObject> object, Prop
 
 Result<void> TypedArrayOwnKeys(Isolate& vm, Handle<JSObject> object, RootedVector& keys) {
   const uint64_t length = object.Cast<JSTypedArray>()->length;
-  if (length > FixedArray::kMaxLength / 2)
-    return ThrowRangeError(vm, "Too many properties to list");
-  for (uint32_t i = 0; i < length; ++i) keys.push_back(PropertyKey::Index(i).word());
+  TRY(ListIndexKeys(vm, length, keys));
   return OrdinaryOwnPropertyKeys(vm, object, keys);
 }
 

@@ -6,6 +6,7 @@
 #include "vm/compiler/direct_eval.h"
 #include "vm/compiler/unit.h"
 #include "vm/isolate.h"
+#include "vm/objects/string_limit.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/properties.h"
@@ -22,10 +23,21 @@ std::shared_ptr<const Script> ScriptFromString(String* source) {
   return std::make_shared<const Script>("", source->View());
 }
 
+// A script's text is off the heap, yet lives as long as any of its functions.
+std::shared_ptr<const Origin> CountedTowardsHeap(Isolate& vm, Origin origin) {
+  constexpr ptrdiff_t kRecordBytes = 1024;
+  const ptrdiff_t bytes = kRecordBytes + std::ssize(origin.script->info()->source);
+  AdjustExternalMemory(vm, bytes);
+  return {new Origin(std::move(origin)), [&vm, bytes](const Origin* counted) {
+            AdjustExternalMemory(vm, -bytes);
+            delete counted;
+          }};
+}
+
 Result<JSFunction*> CompileProgram(Isolate& vm, Origin origin, const ast::ParseOptions& options,
                                    Value context = Value::Undefined()) {
   ast::SyntaxTree tree = TRY(ParseSource(vm, *origin.script, options));
-  Unit unit{vm, tree, std::make_shared<const Origin>(std::move(origin))};
+  Unit unit{vm, tree, CountedTowardsHeap(vm, std::move(origin))};
   return JSFunction::New(vm, TRY(unit.NewFunction(*tree.root())), context);
 }
 
@@ -102,6 +114,7 @@ Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, FunctionKind ki
   for (size_t i = 0; i + 1 < args.size(); ++i) {
     if (i > 0) source.Append(",");
     source.Append(TRY(ToString(vm, args[i])));
+    TRY(CheckStringLength(vm, source));
   }
   source.Append("\n");
   ast::ParseOptions options = OptionsFor(ast::Goal::kFunctionConstructor);

@@ -8,10 +8,9 @@
 
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
-#include "vm/heap/heap.h"
 #include "vm/isolate.h"
+#include "vm/objects/string_limit.h"
 #include "vm/objects/string_units.h"
-#include "vm/runtime/errors.h"
 
 namespace tickvm::js {
 namespace {
@@ -165,9 +164,7 @@ Result<String*> String::Concat(Isolate& vm, String* left, String* right) {
     CopyUnits(right->View(), string, left->length);
     return string;
   }
-  if (length > kMaxLength || !vm.heap().CanAllocate(length)) {
-    return ThrowRangeError(vm, "Invalid string length");
-  }
+  TRY(CheckStringLength(vm, length, width != 0));
   auto* const rope = NewIndirectString<RopeString>(vm, kRope | width, length);
   rope->left = left;
   rope->right = right;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "vm/objects/string.h"
+#include "vm/objects/string_limit.h"
 #include "vm/objects/string_units.h"
-#include "vm/runtime/errors.h"
 
 namespace tickvm::js {
 namespace {
@@ -47,7 +47,7 @@ void StringBuilder::AppendCodePoint(char32_t code_point) {
 }
 
 Result<String*> StringBuilder::Finish(Isolate& vm) {
-  if (overflowed_) return ThrowRangeError(vm, "Invalid string length");
+  TRY(CheckStringLength(vm, *this));
   return String::New(vm, View());
 }
 

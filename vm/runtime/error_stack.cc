@@ -107,7 +107,7 @@ Value FormatStack(Isolate& vm, JSObject* error, const FixedArray* frames) {
   StringBuilder text;
   AppendStackHeader(vm, error, text);
   text.Append(String::FromUtf8(vm, lines));
-  return text.overflowed() ? Value::Undefined() : text.Finish(vm).value();
+  return text.overflowed() ? Value::Undefined() : String::New(vm, text.View());
 }
 
 Value ErrorStack(Isolate& vm, JSObject* object) {

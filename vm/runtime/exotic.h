@@ -24,6 +24,9 @@ inline const ExoticMethods& MethodsOf(const JSObject* object) {
   }
 }
 
+// Appends the keys of an exotic object's elements. A RangeError if the heap could not hold them.
+Result<void> ListIndexKeys(Isolate& vm, uint64_t count, RootedVector& keys);
+
 // Whether the key could be a number's canonical spelling, such as "-0", "1.5" or "NaN".
 inline bool MaySpellNumber(PropertyKey key) {
   if (!key.IsAtom() || key.word().As<String>()->length == 0) return false;

@@ -11,22 +11,11 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/leaf_functions.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
 namespace {
-
-// Whole numbers take the processor's division, which is many times faster than fmod.
-double RemainderOfNumbers(double left, double right) {
-  if (left > 0 && left < 0x1p63 && right >= 1 && right < 0x1p63) {
-    const auto dividend = static_cast<int64_t>(left);
-    const auto divisor = static_cast<int64_t>(right);
-    if (static_cast<double>(dividend) == left && static_cast<double>(divisor) == right) {
-      return static_cast<double>(dividend % divisor);
-    }
-  }
-  return std::fmod(left, right);
-}
 
 Value ApplyToNumbers(BinaryOperator op, double left, double right) {
   const auto bits = [](double number) { return static_cast<uint32_t>(DoubleToInt32(number)); };
@@ -41,7 +30,7 @@ Value ApplyToNumbers(BinaryOperator op, double left, double right) {
     case BinaryOperator::kDivide:
       return Value::Number(left / right);
     case BinaryOperator::kRemainder:
-      return Value::Number(RemainderOfNumbers(left, right));
+      return Value::Number(leaf::Remainder(left, right));
     case BinaryOperator::kExponent:
       return Value::Number(Exponentiate(left, right));
     case BinaryOperator::kBitAnd:
@@ -107,6 +96,13 @@ Result<std::partial_ordering> OrderPrimitives(Isolate& vm, Handle<> left, Handle
   return first <=> TRY(ToNumber(vm, right));
 }
 
+Result<std::partial_ordering> OrderValues(Isolate& vm, Handle<> left, Handle<> right) {
+  if (!left->IsObject() && !right->IsObject()) return OrderPrimitives(vm, left, right);
+  const Root first(vm, TRY(ToPrimitive(vm, left, PrimitiveHint::kNumber)));
+  const Root second(vm, TRY(ToPrimitive(vm, right, PrimitiveHint::kNumber)));
+  return OrderPrimitives(vm, first, second);
+}
+
 Result<bool> LooseEquals(Isolate& vm, Handle<> left, Handle<> right) {
   if (left->IsNullish() || right->IsNullish()) return left->IsNullish() && right->IsNullish();
   if (left->IsObject() && right->IsObject()) return *left == *right;
@@ -163,9 +159,7 @@ Result<Value> ApplyOperator(Isolate& vm, UnaryOperator op, Handle<> operand) {
 Result<bool> Compare(Isolate& vm, Relation relation, Handle<> left, Handle<> right) {
   if (relation == Relation::kStrictEqual) return StrictEquals(*left, *right);
   if (relation == Relation::kLooseEqual) return LooseEquals(vm, left, right);
-  const Root first(vm, TRY(ToPrimitive(vm, left, PrimitiveHint::kNumber)));
-  const Root second(vm, TRY(ToPrimitive(vm, right, PrimitiveHint::kNumber)));
-  const std::partial_ordering order = TRY(OrderPrimitives(vm, first, second));
+  const std::partial_ordering order = TRY(OrderValues(vm, left, right));
   switch (relation) {
     case Relation::kLess:
       return std::is_lt(order);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/heap/heap.h"
 #include "vm/isolate.h"
 #include "vm/names.h"
 #include "vm/objects/own_property.h"
@@ -176,6 +177,16 @@ Result<bool> DeleteProperty(Isolate& vm, Handle<JSObject> object, PropertyKey ke
 
 Result<void> OrdinaryOwnPropertyKeys(Isolate&, Handle<JSObject> object, RootedVector& keys) {
   AppendStoredKeys(*object, kNoAttributes, /*with_symbols=*/true, keys);
+  return {};
+}
+
+Result<void> ListIndexKeys(Isolate& vm, uint64_t count, RootedVector& keys) {
+  // Most callers go on to make a string of each.
+  constexpr uint64_t kBytesPerKey = 32;
+  if (!vm.heap().CanAllocate(count * kBytesPerKey)) {
+    return ThrowRangeError(vm, "Too many properties to enumerate");
+  }
+  for (uint32_t i = 0; i < count; ++i) keys.push_back(PropertyKey::Index(i).word());
   return {};
 }
 

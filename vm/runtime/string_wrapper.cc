@@ -1,9 +1,8 @@
 // A String object's internal methods, which show its code units as read-only elements.
 
-#include "vm/heap/heap.h"
 #include "vm/isolate.h"
 #include "vm/objects/string.h"
-#include "vm/runtime/errors.h"
+#include "vm/runtime/exotic.h"
 #include "vm/runtime/properties.h"
 #include "vm/runtime/refusals.h"
 
@@ -43,11 +42,7 @@ Result<bool> StringWrapperDelete(Isolate& vm, Handle<JSObject> wrapper, Property
 }
 
 Result<void> StringWrapperKeys(Isolate& vm, Handle<JSObject> wrapper, RootedVector& keys) {
-  const uint32_t length = WrappedString(wrapper)->length;
-  if (length > FixedArray::kMaxLength || !vm.heap().CanAllocate(FixedArray::SizeFor(length))) {
-    return ThrowRangeError(vm, "Too many properties to enumerate");
-  }
-  for (uint32_t i = 0; i < length; ++i) keys.push_back(PropertyKey::Index(i).word());
+  TRY(ListIndexKeys(vm, WrappedString(wrapper)->length, keys));
   return OrdinaryOwnPropertyKeys(vm, wrapper, keys);
 }
 

@@ -1,0 +1,5 @@
+# A sanitizer's shadow memory cannot be mapped under a cap on the address space.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_test(NAME limits COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/limits_test.cjs $<TARGET_FILE:tickvm>)
+  set_tests_properties(limits PROPERTIES TIMEOUT 900)
+endif()
