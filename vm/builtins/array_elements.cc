@@ -6,6 +6,8 @@
 #include "vm/builtins/typed_array_elements.h"
 #include "vm/heap/heap.h"
 #include "vm/names.h"
+#include "vm/objects/own_property.h"
+#include "vm/runtime/arguments.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -17,6 +19,17 @@ namespace {
 constexpr uint64_t kArrayIndexCount = uint64_t{PropertyKey::kMaxIndex} + 1;
 // A longer new array may well stay sparse, so its elements grow only as they are written.
 constexpr uint64_t kMaxPreallocatedLength = 1 << 24;
+
+// The value of an own data element however it is kept, or the hole if that is not quick to tell.
+Value PeekElement(Isolate& vm, JSObject* object, uint64_t index) {
+  if (const auto* const typed = Value(object).TryAs<JSTypedArray>()) {
+    return index < typed->length ? LoadTypedElement(vm, typed, index) : Value::Hole();
+  }
+  if (index >= kArrayIndexCount) return Value::Hole();
+  if (object->type >= CellType::kFirstExotic) return PeekMappedArgument(object, index);
+  const OwnProperty own(object, PropertyKey::Index(index));
+  return own.exists() && !own.Has(kAccessor) ? own.Read() : Value::Hole();
+}
 
 }  // namespace
 
@@ -38,8 +51,8 @@ Result<JSArray*> NewArrayOfLength(Isolate& vm, uint64_t length) {
 
 Result<JSObject*> ArraySpeciesCreate(Isolate& vm, Handle<JSObject> original, uint64_t length) {
   Root<> constructor(vm);
-  if (!HasDefaultSpecies(vm, *original, Intrinsic::kArrayConstructor) &&
-      TRY(IsArray(vm, *original))) {
+  if (TRY(IsArray(vm, *original)) &&
+      !HasDefaultSpecies(vm, *original, Intrinsic::kArrayConstructor)) {
     constructor = TRY(Get(vm, original, Name<"constructor">(vm)));
     if (constructor->IsObject()) {
       constructor = TRY(Get(vm, constructor, Name<"@@species">(vm)));
@@ -66,10 +79,7 @@ bool TryReserveDense(Isolate& vm, JSArray* array, uint64_t capacity) {
 
 Result<Value> GetElementIfPresent(Isolate& vm, Handle<JSObject> object, uint64_t index) {
   TRY(CheckInterrupts(vm));
-  if (const Value value = object->DenseElement(index); !value.IsHole()) return value;
-  if (const auto* const typed = Value(*object).TryAs<JSTypedArray>()) {
-    return index < typed->length ? LoadTypedElement(vm, typed, index) : Value::Hole();
-  }
+  if (const Value value = PeekElement(vm, *object, index); !value.IsHole()) return value;
   if (HasOnlyOwnElements(vm, *object) && !object->shape()->has_sparse_elements &&
       index < kArrayIndexCount) {
     return Value::Hole();
@@ -81,9 +91,7 @@ Result<Value> GetElementIfPresent(Isolate& vm, Handle<JSObject> object, uint64_t
 
 Result<Value> GetElementSlow(Isolate& vm, Handle<JSObject> object, uint64_t index) {
   TRY(CheckInterrupts(vm));
-  if (const auto* const typed = Value(*object).TryAs<JSTypedArray>()) {
-    return index < typed->length ? LoadTypedElement(vm, typed, index) : Value::Undefined();
-  }
+  if (const Value value = PeekElement(vm, *object, index); !value.IsHole()) return value;
   const Root key(vm, KeyFromInteger(vm, index));
   return Get(vm, object, key);
 }

@@ -7,13 +7,14 @@
 
 #include "vm/builtins/array_like.h"
 #include "vm/builtins/families.h"
+#include "vm/objects/front_room.h"
 #include "vm/runtime/conversions.h"
 
 namespace tickvm::js {
 namespace {
 
-// Moving this many elements costs about as much as dropping the front of their FixedArray.
-constexpr uint64_t kShortMoveLength = 16;
+// Moving this many elements costs about as much as moving the front of their FixedArray.
+constexpr uint64_t kShortMoveLength = 32;
 
 void FillDense(JSArray* array, uint64_t begin, uint64_t end, Value value) {
   FixedArray* const elements = array->elements;
@@ -28,15 +29,16 @@ void FillDense(JSArray* array, uint64_t begin, uint64_t end, Value value) {
 bool TrySpliceDense(Isolate& vm, JSArray* array, IndexRange range, std::span<const Value> items) {
   const uint64_t old_length = array->length;
   const uint64_t length = old_length - range.size() + items.size();
-  if (!TryReserveDense(vm, array, length)) return false;
-  const std::span<const Value> tail = DenseValues(array).subspan(range.end);
-  if (length < old_length && range.begin + kShortMoveLength < tail.size()) {
-    // The head is the shorter part to move, which makes `shift` take constant time.
-    const uint64_t dropped = old_length - length;
-    array->elements->CopyIn(dropped, DenseValues(array).first(range.begin));
-    array->elements = array->elements->DropFront(dropped);
+  const bool head_is_shorter = range.begin + kShortMoveLength < old_length - range.end;
+  if (head_is_shorter && length < old_length) {
+    array->elements->CopyIn(old_length - length, DenseValues(array).first(range.begin));
+    DropFrontElements(array, old_length - length);
+  } else if (head_is_shorter && length > old_length &&
+             TryAddFrontElements(array, length - old_length)) {
+    array->elements->CopyIn(0, array->elements->values().subspan(length - old_length, range.begin));
   } else if (length != old_length) {
-    array->elements->CopyIn(range.begin + items.size(), tail);
+    if (!TryReserveDense(vm, array, length)) return false;
+    array->elements->CopyIn(range.begin + items.size(), DenseValues(array).subspan(range.end));
     FillDense(array, length, old_length, Value::Hole());
   }
   if (!items.empty()) array->elements->CopyIn(range.begin, items);

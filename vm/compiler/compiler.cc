@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "vm/compiler/direct_eval.h"
+#include "vm/compiler/eval_cache.h"
 #include "vm/compiler/unit.h"
 #include "vm/isolate.h"
 #include "vm/objects/string_limit.h"
@@ -19,10 +20,6 @@ Origin OriginOf(std::shared_ptr<const Script> script) {
   return {std::move(script), std::move(url)};
 }
 
-std::shared_ptr<const Script> ScriptFromString(String* source) {
-  return std::make_shared<const Script>("", source->View());
-}
-
 // A script's text is off the heap, yet lives as long as any of its functions.
 std::shared_ptr<const Origin> CountedTowardsHeap(Isolate& vm, Origin origin) {
   constexpr ptrdiff_t kRecordBytes = 1024;
@@ -34,16 +31,29 @@ std::shared_ptr<const Origin> CountedTowardsHeap(Isolate& vm, Origin origin) {
           }};
 }
 
-Result<JSFunction*> CompileProgram(Isolate& vm, Origin origin, const ast::ParseOptions& options,
-                                   Value context = Value::Undefined()) {
+Result<JSFunction*> CompileProgram(Isolate& vm, Origin origin, const ast::ParseOptions& options) {
   ast::SyntaxTree tree = TRY(ParseSource(vm, *origin.script, options));
   Unit unit{vm, tree, CountedTowardsHeap(vm, std::move(origin))};
-  return JSFunction::New(vm, TRY(unit.NewFunction(*tree.root())), context);
+  return JSFunction::New(vm, TRY(unit.NewFunction(*tree.root())), Value::Undefined());
 }
 
-Result<Value> RunProgram(Isolate& vm, Origin origin, const ast::ParseOptions& options,
-                         Value context = Value::Undefined()) {
-  const Root program(vm, TRY(CompileProgram(vm, std::move(origin), options, context)));
+Result<Value> RunProgram(Isolate& vm, Origin origin, const ast::ParseOptions& options) {
+  const Root program(vm, TRY(CompileProgram(vm, std::move(origin), options)));
+  return Call(vm, program, *vm.global());
+}
+
+// `site` and `context` are those of a direct eval.
+Result<Value> RunString(Isolate& vm, String* source, const ast::ParseOptions& options,
+                        const EvalSite* site = nullptr, Value context = Value::Undefined()) {
+  FunctionInfo** const cached = vm.extension<EvalCache>().EntryFor(source, site, options);
+  FunctionInfo* info = cached != nullptr ? *cached : nullptr;
+  if (info == nullptr) {
+    Origin origin = site != nullptr ? *site->origin : Origin();
+    origin.script = std::make_shared<const Script>("", source->View());
+    info = TRY(CompileProgram(vm, std::move(origin), options))->info;
+    if (cached != nullptr) *cached = info;
+  }
+  const Root program(vm, JSFunction::New(vm, info, context));
   return Call(vm, program, *vm.global());
 }
 
@@ -91,19 +101,16 @@ Result<JSFunction*> CompileFunctionBody(Isolate& vm, std::shared_ptr<const Scrip
 
 Result<Value> GlobalEval(Isolate& vm, Arguments args) {
   if (!args[0]->IsString()) return *args[0];
-  return RunProgram(vm, OriginOf(ScriptFromString(args[0]->As<String>())),
-                    OptionsFor(ast::Goal::kIndirectEval));
+  return RunString(vm, args[0]->As<String>(), OptionsFor(ast::Goal::kIndirectEval));
 }
 
 Result<Value> DirectEval(Isolate& vm, Arguments args) {
   if (!args[2]->IsString()) return *args[2];
   const EvalSite& site = *args[0]->As<EvalSite>();
-  Origin origin = *site.origin;
-  origin.script = ScriptFromString(args[2]->As<String>());
   ast::ParseOptions options = OptionsFor(ast::Goal::kDirectEval);
   options.is_strict = site.is_strict;
   options.outer_scope = site.scope;
-  return RunProgram(vm, std::move(origin), options, *args[1]);
+  return RunString(vm, args[2]->As<String>(), options, &site, *args[1]);
 }
 
 Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, FunctionKind kind) {
@@ -123,8 +130,7 @@ Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, FunctionKind ki
   if (args.size() > 0) source.Append(TRY(ToString(vm, args[args.size() - 1])));
   source.Append("\n}");
 
-  const Origin origin = OriginOf(ScriptFromString(TRY(source.Finish(vm))));
-  const Root function(vm, TRY(RunProgram(vm, origin, options)).As<JSObject>());
+  const Root function(vm, TRY(RunString(vm, TRY(source.Finish(vm)), options)).As<JSObject>());
   if (!args.new_target()->IsUndefined()) {
     const Root prototype(
         vm, TRY(GetPrototypeFromConstructor(vm, args.new_target(), description.prototype)));

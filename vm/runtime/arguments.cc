@@ -1,4 +1,6 @@
 // Arguments objects and rest parameters.
+#include "vm/runtime/arguments.h"
+
 #include "vm/execution.h"
 #include "vm/names.h"
 #include "vm/objects/array.h"
@@ -147,6 +149,13 @@ const ExoticMethods kMappedArgumentsMethods = {.get_own = GetOwnArgument,
                                                .set = SetArgument,
                                                .remove = DeleteArgument,
                                                .own_keys = ListArgumentKeys};
+
+Value PeekMappedArgument(const JSObject* object, uint32_t index) {
+  const auto* const mapped = Value(object).TryAs<JSMappedArguments>();
+  const Field<Value>* const element =
+      mapped != nullptr ? mapped->PristineAt(PropertyKey::Index(index)) : nullptr;
+  return element != nullptr ? element->get() : Value::Hole();
+}
 
 Result<Value> runtime::CreateRestParameter(Isolate& vm, Arguments args) {
   return JSArray::New(vm,

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "vm/isolate.h"
 #include "vm/names.h"
@@ -11,6 +10,7 @@
 #include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/immediates.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
@@ -34,10 +34,8 @@ Thrown ThrowNoPrimitive(Isolate& vm) {
 }
 
 Result<double> PrimitiveToNumber(Isolate& vm, Value value) {
-  if (value.IsNumber()) return value.AsNumber();
+  if (!value.IsCell()) return ImmediateToNumber(value);
   if (value.IsString()) return StringToNumber(value.As<String>()->View());
-  if (value.IsUndefined()) return std::numeric_limits<double>::quiet_NaN();
-  if (!value.IsCell()) return value.IsTrue() ? 1.0 : 0.0;
   return ThrowTypeError(vm, "Cannot convert a ", value.IsSymbol() ? "Symbol" : "BigInt",
                         " value to a number");
 }

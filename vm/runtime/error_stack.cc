@@ -1,6 +1,7 @@
 #include "vm/runtime/error_stack.h"
 
 #include <absl/container/inlined_vector.h>
+#include <absl/strings/str_cat.h>
 
 #include <memory>
 #include <string>
@@ -18,6 +19,7 @@ namespace {
 
 // A frame is its FunctionInfo, then its source offset, complemented if called by `new`.
 constexpr size_t kWordsPerRecordedFrame = 2;
+constexpr std::string_view kAnonymousFrame = "<anonymous>";
 
 bool OnlyForwardsCall(const JSFunction* function) {
   const InlineBuiltin builtin = function->info->inline_builtin;
@@ -26,31 +28,33 @@ bool OnlyForwardsCall(const JSFunction* function) {
 }
 
 // "Array.map" for "Array.prototype.map".
-std::string NameInStackTrace(const FunctionInfo& info) {
-  if (!info.IsNative()) return std::string(info.source->inferred_name());
+void AppendFrameName(const FunctionInfo& info, std::string& text) {
   constexpr std::string_view kPrototype = ".prototype";
-  std::string name(info.profile_name());
-  if (const size_t at = name.find(kPrototype); at != std::string::npos) {
-    name.erase(at, kPrototype.size());
-  }
-  return name;
+  const std::string_view name =
+      info.IsNative() ? info.profile_name() : info.source->inferred_name();
+  const size_t at = info.IsNative() ? name.find(kPrototype) : std::string_view::npos;
+  text += name.substr(0, at);
+  if (at != std::string_view::npos) text += name.substr(at + kPrototype.size());
 }
 
-std::string PlaceInStackTrace(const FunctionInfo& info, uint32_t offset) {
-  if (info.IsNative()) return "<anonymous>";
-  const std::shared_ptr<const Script> script = info.source->script();
+void AppendFramePlace(const FunctionInfo& info, uint32_t offset, std::string& text) {
+  const std::shared_ptr<const Script> script = info.IsNative() ? nullptr : info.source->script();
+  text += script == nullptr || script->url().empty() ? kAnonymousFrame : script->url();
+  if (script == nullptr) return;
   const SourceLocation location = script->Locate(offset);
-  return (script->url().empty() ? "<anonymous>" : script->url()) + ":" +
-         std::to_string(location.line) + ":" + std::to_string(location.column);
+  absl::StrAppend(&text, ":", location.line, ":", location.column);
 }
 
 void AppendStackLine(const FunctionInfo& info, int32_t position, std::string& text) {
   const bool is_construct = position < 0;
-  const std::string place = PlaceInStackTrace(info, is_construct ? ~position : position);
-  std::string name = NameInStackTrace(info);
-  if (is_construct) name = "new " + (name.empty() ? "<anonymous>" : name);
-  text += "\n    at ";
-  text += name.empty() ? place : name + " (" + place + ")";
+  text += is_construct ? "\n    at new " : "\n    at ";
+  const size_t name_start = text.size();
+  AppendFrameName(info, text);
+  if (is_construct && text.size() == name_start) text += kAnonymousFrame;
+  const bool is_named = text.size() != name_start;
+  if (is_named) text += " (";
+  AppendFramePlace(info, is_construct ? ~position : position, text);
+  if (is_named) text += ')';
 }
 
 // Error.prototype.toString, as far as it can go without running a getter or a conversion.

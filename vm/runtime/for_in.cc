@@ -5,6 +5,7 @@
 #include <array>
 
 #include "vm/isolate.h"
+#include "vm/objects/own_property.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/language.h"
 #include "vm/runtime/properties.h"
@@ -65,7 +66,35 @@ bool InheritsNothingEnumerable(const JSObject* object) {
   return true;
 }
 
+bool IsShortOrdinaryChain(const JSObject* object) {
+  constexpr int kMaxDepth = 8;
+  for (int depth = 0; depth < kMaxDepth && object->type < CellType::kFirstExotic; ++depth) {
+    object = object->prototype();
+    if (object == nullptr) return true;
+  }
+  return false;
+}
+
+bool IsHiddenBefore(JSObject* object, const JSObject* holder, PropertyKey key) {
+  while (object != holder && !OwnProperty(object, key).exists()) object = object->prototype();
+  return object != holder;
+}
+
+// No script runs, so the objects themselves can tell which keys have been seen.
+Result<void> ListOrdinaryChain(Isolate& vm, Handle<JSObject> object, RootedVector& keys) {
+  for (Root<JSObject> holder(vm, *object); *holder != nullptr; holder = holder->prototype()) {
+    const ptrdiff_t first = std::ssize(keys);
+    TRY(EnumerableOwnKeys(vm, holder, keys));
+    const auto is_hidden = [&](Value word) {
+      return IsHiddenBefore(*object, *holder, PropertyKey::FromWord(word));
+    };
+    keys.erase(std::remove_if(keys.begin() + first, keys.end(), is_hidden), keys.end());
+  }
+  return {};
+}
+
 Result<void> ListInheritedKeysToo(Isolate& vm, Handle<JSObject> object, RootedVector& keys) {
+  if (IsShortOrdinaryChain(*object)) return ListOrdinaryChain(vm, object, keys);
   // It keeps the words in `seen` alive.
   RootedVector all(vm);
   absl::flat_hash_set<PropertyKey> seen;

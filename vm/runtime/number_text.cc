@@ -38,6 +38,13 @@ double ParsePowerOfTwoDigits(StringView digits, int radix) {
 }  // namespace
 
 DecimalPrefix ParseDecimalPrefix(StringView text) {
+  if (!text.two_byte && text.length != 0 && DigitValue(text[0]) < 10) {
+    // The standard library is the faster, but reads signs and infinities differently.
+    const auto* const start = static_cast<const char*>(text.data);
+    double value = 0;
+    const auto [end, error] = std::from_chars(start, start + text.length, value);
+    if (error == std::errc()) return {value, static_cast<uint32_t>(end - start)};
+  }
   using double_conversion::StringToDoubleConverter;
   const StringToDoubleConverter converter(StringToDoubleConverter::ALLOW_TRAILING_JUNK, kNotANumber,
                                           kNotANumber, "Infinity", nullptr);
@@ -69,6 +76,11 @@ std::string_view FormatNumber(Value number, NumberBuffer& buffer) {
       static_cast<double>(static_cast<int64_t>(real)) == real) {
     return {buffer.data(),
             std::to_chars(buffer.begin(), buffer.end(), static_cast<int64_t>(real)).ptr};
+  }
+  // In this range the standard library, which is the faster, writes what JavaScript does.
+  if (std::abs(real) >= 1e-6 && std::abs(real) <= kMaxSafeInteger) {
+    return {buffer.data(),
+            std::to_chars(buffer.begin(), buffer.end(), real, std::chars_format::fixed).ptr};
   }
   double_conversion::StringBuilder builder(buffer.data(), static_cast<int>(buffer.size()));
   double_conversion::DoubleToStringConverter::EcmaScriptConverter().ToShortest(real, &builder);

@@ -11,6 +11,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/immediates.h"
 #include "vm/runtime/leaf_functions.h"
 #include "vm/runtime/properties.h"
 
@@ -135,11 +136,11 @@ double Exponentiate(double base, double exponent) {
 }
 
 Result<Value> ApplyOperator(Isolate& vm, BinaryOperator op, Handle<> left, Handle<> right) {
-  if (left->IsNumber() && right->IsNumber()) {
-    return ApplyToNumbers(op, left->AsNumber(), right->AsNumber());
-  }
   if (left->IsBigInt() && right->IsBigInt()) {
     return BigInt::Apply(vm, op, left->As<BigInt>(), right->As<BigInt>());
+  }
+  if (!left->IsCell() && !right->IsCell()) {
+    return ApplyToNumbers(op, ImmediateToNumber(*left), ImmediateToNumber(*right));
   }
   if (op == BinaryOperator::kAdd) return AddValues(vm, left, right);
   return ApplyToNumerics(vm, op, left, right);

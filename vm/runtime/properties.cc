@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "vm/builtins/array_elements.h"
 #include "vm/isolate.h"
 #include "vm/names.h"
 #include "vm/objects/own_property.h"
@@ -43,7 +44,9 @@ void CopyNamedData(JSObject* target, JSObject* source, HandleSpan excluded) {
     for (uint32_t i = 0; i < shape->slot_count; ++i) target->SlotAt(i) = source->SlotAt(i);
     return;
   }
-  for (size_t i = 0; i < shape->properties().size(); ++i) {
+  const size_t count = shape->properties().size();
+  if (excluded.size() == 0) target->ReserveSlots(blank->slot_count + count);
+  for (size_t i = 0; i < count; ++i) {
     const PropertyEntry entry = shape->properties()[i];
     if (!IsListedIn(excluded, entry.key)) target->Put(entry.key, source->SlotAt(entry.info.slot));
   }
@@ -71,11 +74,7 @@ Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector&
   const uint64_t length = TRY(LengthOfArrayLike(vm, source));
   if (length > kMaxListLength) return ThrowRangeError(vm, "Too many arguments in function call");
   list.reserve(list.size() + length);
-  for (uint32_t i = 0; i < length; ++i) {
-    Value element = source->DenseElement(i);
-    if (element.IsHole()) element = TRY(Get(vm, source, PropertyKey::Index(i)));
-    list.push_back(element);
-  }
+  for (uint32_t i = 0; i < length; ++i) list.push_back(TRY(GetElement(vm, source, i)));
   return {};
 }
 

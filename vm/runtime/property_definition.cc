@@ -67,7 +67,7 @@ void AppendStoredKeys(const JSObject* object, Attributes required, bool with_sym
   const Shape* const shape = object->shape();
   const auto append_listed = [&](bool (PropertyKey::*is_wanted)() const) {
     for (const PropertyEntry& entry : shape->properties()) {
-      if ((entry.key.*is_wanted)() && (entry.info.attributes & required) == required &&
+      if ((entry.info.attributes & required) == required && (entry.key.*is_wanted)() &&
           !IsPrivate(entry.key)) {
         keys.push_back(entry.key.word());
       }
@@ -75,7 +75,7 @@ void AppendStoredKeys(const JSObject* object, Attributes required, bool with_sym
   };
   const size_t first = keys.size();
   const std::span<const Value> dense = object->elements->values();
-  keys.reserve(first + shape->properties().size());
+  if (first == 0) keys.reserve(shape->properties().size());
   for (uint32_t i = 0; i < dense.size(); ++i) {
     if (!dense[i].IsHole()) keys.push_back(PropertyKey::Index(i).word());
   }

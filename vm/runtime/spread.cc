@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "vm/builtins/array_elements.h"
 #include "vm/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/runtime/call.h"
@@ -15,8 +16,6 @@
 namespace tickvm::js::runtime {
 namespace {
 
-Value ReadHoleAsUndefined(Value element) { return element.IsHole() ? Value::Undefined() : element; }
-
 // A plain array's length may exceed its storage.
 bool IsStoredWhole(const JSArray* array) { return array->length <= array->elements->length; }
 
@@ -24,14 +23,10 @@ bool CanCopyElements(Isolate& vm, Value iterable) {
   return IteratesAsPlainArray(vm, iterable) && IsStoredWhole(iterable.As<JSArray>());
 }
 
-std::span<const Value> StoredElements(const JSArray* array) {
-  return array->elements->values().first(array->length);
-}
-
 Result<Value> AppendAll(Isolate& vm, Handle<JSArray> array, Handle<> iterable) {
   if (CanCopyElements(vm, *iterable) &&
       array->length + iterable->As<JSArray>()->length <= FixedArray::kMaxLength) {
-    const std::span<const Value> elements = StoredElements(iterable->As<JSArray>());
+    const std::span<const Value> elements = DenseValues(iterable->As<JSArray>());
     array->ReserveElements(array->length + elements.size());
     FixedArray* const storage = array->elements;
     storage->CopyIn(array->length, elements);
@@ -54,8 +49,8 @@ Result<absl::InlinedVector<Value, 16>> GatherArguments(Isolate& vm, Arguments ar
   const JSArray* const array = args.values().back().As<JSArray>();
   if (!IsStoredWhole(array)) return ThrowStackOverflow(vm);
   absl::InlinedVector<Value, 16> all(listed.size() + array->length);
-  std::ranges::transform(StoredElements(array), std::ranges::copy(listed, all.begin()).out,
-                         ReadHoleAsUndefined);
+  std::ranges::transform(DenseValues(array), std::ranges::copy(listed, all.begin()).out,
+                         HoleToUndefined);
   return all;
 }
 
