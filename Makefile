@@ -42,4 +42,4 @@ lint:
 	scripts/lint
 
 clean:
-	rm -rf build build-lint build-fuzz
+	rm -rf build build-address build-fuzz build-lint build-thread
