@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "profiler/model/state_work.h"
+#include "profiler/symbols/callable_name.h"
 
 namespace tickvm {
 namespace {
@@ -229,7 +230,7 @@ void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code) {
                            : std::string(code.library.substr(code.library.rfind('/') + 1));
     name.resize(std::min(name.size(), name.find('@')));
     known.frame = builder_.AddFrame({.function = builder_.AddFunction({
-                                         .name = std::move(name),
+                                         .name = std::string(NameOfCallable(name)),
                                          .kind = FunctionKind::kNative,
                                          .script = builder_.AddScript(code.library),
                                      })});

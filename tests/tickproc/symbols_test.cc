@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_replace.h"
+#include "profiler/symbols/callable_name.h"
 #include "profiler/symbols/elf_file.h"
 #include "tests/tickproc/support.h"
 
@@ -85,6 +86,15 @@ TEST_F(SymbolsTest, ImportsNmOutputAndPerfMaps) {
   EXPECT_THAT(Process(log, {"--symbols=typo.so=" + nm}).err, HasSubstr("gone.nm named no address"));
   EXPECT_THAT(Process(log, {"--symbols=" + Write("junk", "hello\n")}).err,
               HasSubstr("has no code symbols"));
+}
+
+TEST(CallableNameTest, NamesTheInvokerOfAFunctionAfterItsLambda) {
+  EXPECT_EQ(NameOfCallable("std::_Function_handler<Pair<int, int> (int, char), Load(int, int)::"
+                           "{lambda(int, char)#1}>::_M_invoke(std::_Any_data const&, int&&)"),
+            "Load(int, int)::{lambda(int, char)#1}");
+  EXPECT_EQ(NameOfCallable("std::_Function_handler<void (), void (*)()>::_M_invoke(Data const&)"),
+            "std::function");
+  EXPECT_EQ(NameOfCallable("Load(int, int)"), "Load(int, int)");
 }
 
 }  // namespace

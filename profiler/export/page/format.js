@@ -13,6 +13,7 @@ const countFormat = new Intl.NumberFormat('en');
 const formatCount = (count) => countFormat.format(count);
 const formatShare = (part, whole) => `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 const formatChange = (us) => (us < 0 ? '−' : '+') + formatTime(Math.abs(us));
+const fileNameOf = (url) => url.slice(url.lastIndexOf('/') + 1);
 
 function formatTime(us) {
   if (us >= 1e6) return `${(us / 1e6).toFixed(us >= 1e8 ? 0 : 2)} s`;

@@ -15,11 +15,18 @@ class Page {
     this.fillHeader();
     this.listen();
     this.update({});
+    document.title = $('title').textContent = profile.title || this.mainScript() || 'Profile';
+  }
+
+  // The file of the outermost script function on the heaviest path.
+  mainScript() {
+    let [node] = this.state.zoomed.children;
+    while (node && this.profile.kindOf(node.fn) !== 'script') [node] = node.children;
+    return node && fileNameOf(this.profile.scriptOf(node.fn).url);
   }
 
   fillHeader() {
-    const { title, threads, samples, isIdle, isComparison, categories } = this.profile;
-    document.title = $('title').textContent = title || 'Profile';
+    const { threads, samples, isIdle, isComparison, categories } = this.profile;
     threads.forEach((name, index) => $('thread').append(new Option(name, index)));
     $('thread').hidden = isComparison || threads.length < 2;
     $('timeline').hidden = isComparison;

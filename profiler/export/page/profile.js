@@ -38,7 +38,7 @@ class Profile {
     if (fn < 0) return '';
     const { url } = this.scriptOf(fn);
     const line = this.functions.line[fn];
-    return (short ? url.slice(url.lastIndexOf('/') + 1) : url) + (url && line ? `:${line}` : '');
+    return (short ? fileNameOf(url) : url) + (url && line ? `:${line}` : '');
   }
 
   // Whether two sums differ by more than sampling explains. comparison.cc has the reasoning.
