@@ -48,6 +48,14 @@ CodeInfo DescribeCode(FunctionInfo& info, CodeKind kind,
           std::make_shared<ScriptPositions>(info.source->script(), std::move(positions))};
 }
 
+CodeHandle ReportStub(ProfiledVm& owner, std::span<const std::byte> code, std::string name) {
+  const auto start = reinterpret_cast<Address>(code.data());
+  auto function = std::make_shared<tickvm::FunctionInfo>();
+  function->name = std::move(name);
+  return owner.CodeCreated({start, start + code.size()},
+                           {CodeKind::kStub, std::move(function), nullptr});
+}
+
 CollectionScope::CollectionScope(Isolate& vm, bool full)
     : state_(vm.execution_state, VmState::kGc),
       marker_(full ? "Full collection" : "Nursery collection",

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ std::shared_ptr<const tickvm::FunctionInfo> DescribeFunction(const FunctionInfo&
 // For the bytecode or machine code of a script function.
 CodeInfo DescribeCode(FunctionInfo& info, CodeKind kind,
                       std::shared_ptr<const std::vector<SourcePosition>> positions);
+
+// For machine code that has no frame of its own. Only outside tools, such as perf, show the name.
+CodeHandle ReportStub(ProfiledVm& owner, std::span<const std::byte> code, std::string name);
 
 // Tags ticks with the collector's state, and marks the interval.
 class CollectionScope {

@@ -8,7 +8,7 @@ const { inFirefoxProfiler, pprof, pprofTop } = require('./viewers.cjs');
 const LOG = makeLog('made.log');
 
 test('the Firefox Profiler has threads, CPU time, tiers and markers with stacks', () => {
-  inFirefoxProfiler(convert('firefox', LOG), (ask) => {
+  return inFirefoxProfiler(convert('firefox', LOG), (ask) => {
     // It takes no CPU time from a thread's first sample.
     assert.deepEqual(ask('thread', 'list').threads.map(({ tid, cpuMs }) => [tid, cpuMs]), [[42, 499], [43, 39]]);
     const counts = (categories) => categories.map(({ name, samples }) => [name, samples]);

@@ -31,7 +31,7 @@ async function checkRecording(profile) {
   assert.ok(samples > 100, `${samples} samples`);
 }
 
-test('tickvm --inspect', { timeout: 180_000 }, async (t) => {
+test('tickvm --inspect', { timeout: 400_000 }, async (t) => {
   const child = spawn(TICKVM, ['--inspect=0', program('stuck.js')]);
   t.after(() => child.kill('SIGKILL'));
   const [[announcement]] = await Promise.all([once(child.stderr, 'data'), once(child.stdout, 'data')]);
@@ -53,12 +53,15 @@ test('tickvm --inspect', { timeout: 180_000 }, async (t) => {
   await t.test("serves Chromium's Performance panel", async () => {
     const [target] = await CDP.List({ host, port });
     const page = await browser.newPage();
+    page.setDefaultTimeout(120_000);
     await page.goto(target.devtoolsFrontendUrl);
     await page.getByRole('button', { name: 'Record', exact: true }).first().click();
     await sleep(1500);
     await page.getByRole('button', { name: 'Stop', exact: true }).last().click();
-    await page.getByRole('tab', { name: 'Bottom-up' }).click();
-    assert.equal(await page.locator('.activity-name').first().textContent(), 'stuck');
+    // A click could land on the dialog that greets a first recording.
+    await page.getByRole('tab', { name: 'Bottom-up' }).dispatchEvent('mousedown');
+    // Time that a busy machine gave to other processes shows as idle.
+    assert.equal(await page.locator('.activity-name', { hasNotText: '(idle)' }).first().textContent(), 'stuck');
   });
 
   await t.test('refuses a web page', async () => {

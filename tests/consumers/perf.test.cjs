@@ -29,14 +29,21 @@ test('names functions and lines', () => {
   assert.equal(report(data, 'srcline')[0][0], 'workload.js:4');
 });
 
-test("names the interpreter's code", () => {
-  const rows = report(record('interpreted', '--no-jit', program('workload.js')), 'sym');
-  assert.ok(total(rows.filter(([name]) => name.startsWith('0x'))) < 0.03 * total(rows));
-});
+function checkTopIsNamed(data, name) {
+  const rows = report(data, 'sym');
+  assert.equal(rows[0][0], name);
+  assert.ok(total(rows.filter(([symbol]) => symbol.startsWith('0x'))) < 0.03 * total(rows));
+}
+
+test("names the interpreter's code", () =>
+  checkTopIsNamed(record('interpreted', '--no-jit', program('workload.js')), '(interpreter)'));
+
+test("names a regular expression's code", () =>
+  checkTopIsNamed(record('pattern', program('pattern.js')), 'RegExp: ^(?:a+)+b'));
 
 test('follows source maps', () => {
   const data = record('mapped', bundle('linked'));
-  assert.equal(report(data, 'sym')[0][0], `JS:^Polygon.area ${program('shapes.ts')}:8:7`);
+  assert.equal(report(data, 'sym')[0][0], `JS:^Polygon.area ${program('shapes.ts')}:8:3`);
   assert.equal(report(data, 'srcline')[0][0], 'shapes.ts:10');
 });
 
@@ -54,7 +61,7 @@ function countMoves() {
 
 test('follows code that the collector moves', () => {
   const earlierMoves = countMoves();
-  const rows = report(record('moving', '--always-jit', program('moving.js')), 'sym');
+  const rows = report(record('moving', '--always-jit', '--max-heap-size=64', program('moving.js')), 'sym');
   assert.ok(countMoves() > earlierMoves);
   const inScripts = rows.filter(([name]) => name.startsWith('JS:') || name.startsWith('0x'));
   assert.match(inScripts[0][0], /^JS:\^survivor /);

@@ -45,4 +45,4 @@ function bundle(sourcemap) {
   return outfile;
 }
 
-module.exports = { NODE_FLAGS, TICKVM, bundle, convert, program, read, run, scratch, sum, tickproc, tickvm };
+module.exports = { NODE_FLAGS, TICKVM, bundle, convert, env, program, read, run, scratch, sum, tickproc, tickvm };

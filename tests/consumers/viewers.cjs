@@ -1,10 +1,13 @@
 // Each viewer as a function from a file to what it shows: the number of samples that are not
 // idle, and the function that has the most of its own.
 const assert = require('assert/strict');
+const { spawn } = require('child_process');
 const fs = require('fs');
+const path = require('path');
+const { setTimeout: sleep } = require('timers/promises');
 const { pathToFileURL } = require('url');
 const { launchChromium, packageFile } = require('./packages.cjs');
-const { run, sum } = require('./support.cjs');
+const { env, run, sum } = require('./support.cjs');
 
 // `rows` are pairs of name and samples.
 function summarize(rows) {
@@ -29,14 +32,30 @@ async function readWithDevTools(profile) {
   return summarize(model.samples.map((id) => [model.nodeById(id).functionName, 1]));
 }
 
-// Calls `use` with a function that puts a query to the Firefox Profiler.
-function inFirefoxProfiler(file, use) {
-  const cli = (...args) => run(process.execPath, packageFile('@firefox-devtools/profiler-cli/dist/profiler-cli.js'), ...args);
+// Gives up after a minute.
+async function retryWhile(mayYetWork, action) {
+  for (const deadline = Date.now() + 60_000; ; ) {
+    await sleep(300);
+    try {
+      return action();
+    } catch (error) {
+      if (!mayYetWork() || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+// Calls `use` with a function that puts a query to the Firefox Profiler. Its `load` command gives
+// the daemon only half a second to start, so the daemon is started here.
+async function inFirefoxProfiler(file, use) {
+  const cli = packageFile('@firefox-devtools/profiler-cli/dist/profiler-cli.js');
+  const session = ['--session', path.basename(file).replaceAll('.', '-')];
+  const daemon = spawn(process.execPath, [cli, '--daemon', file, ...session], { env, stdio: 'ignore' });
+  const ask = (...args) => JSON.parse(run(process.execPath, cli, ...args, ...session, '--json'));
   try {
-    cli('load', file);
-    return use((...args) => JSON.parse(cli(...args, '--json')));
+    await retryWhile(() => daemon.exitCode === null, () => ask('thread', 'list'));
+    return use(ask);
   } finally {
-    cli('stop', '--all');
+    daemon.kill('SIGKILL');
   }
 }
 

@@ -5,8 +5,10 @@
 #include <string>
 #include <utility>
 
+#include "vm/execution.h"
 #include "vm/heap/heap.h"
 #include "vm/isolate.h"
+#include "vm/profiling.h"
 #include "vm/regexp/regexp_parser.h"
 #include "vm/runtime/errors.h"
 
@@ -31,6 +33,10 @@ class CompiledRegExpTable : public Extension, public WeakTable {
  private:
   absl::flat_hash_map<std::pair<String*, uint8_t>, CompiledRegExp*> entries_;
 };
+
+std::string NameInProfiles(const regexp::Pattern& pattern) {
+  return "RegExp: " + regexp::Abbreviate(pattern.source());
+}
 
 }  // namespace
 
@@ -59,7 +65,11 @@ CompiledRegExp::CompiledRegExp(String* source_atom, regexp::Flags flags)
     : source_(source_atom), source_length_(source_atom->length), flags_(flags) {}
 
 CompiledRegExp::~CompiledRegExp() {
-  if (parsed_) AdjustExternalMemory(isolate(), -EstimatedExternalBytes());
+  if (!parsed_) return;
+  AdjustExternalMemory(isolate(), -EstimatedExternalBytes());
+  for (const CodeHandle code : parsed_->machine_code) {
+    isolate().execution().profiled().CodeDeleted(code);
+  }
 }
 
 void CompiledRegExp::Trace(Tracer& tracer) {
@@ -81,8 +91,10 @@ CompiledRegExp* CompiledRegExp::WithoutFlag(regexp::Flag flag) {
 }
 
 CompiledRegExp::Parsed::Parsed(Isolate& vm, regexp::Pattern parsed_pattern)
-    : pattern(std::move(parsed_pattern)),
-      frame_name("RegExp: " + regexp::Abbreviate(pattern.source()), CodeKind::kRegExp) {
+    : pattern(std::move(parsed_pattern)), frame_name(NameInProfiles(pattern), CodeKind::kRegExp) {
+  pattern.on_machine_code = [this, &vm](std::span<const std::byte> code) {
+    machine_code.push_back(ReportStub(vm.execution().profiled(), code, NameInProfiles(pattern)));
+  };
   for (const regexp::GroupName& named : pattern.names()) {
     named_groups.push_back({KeyFromString(vm, String::FromUtf16(vm, named.name)), named.group});
   }

@@ -47,6 +47,7 @@ class CompiledRegExp : public Native<CompiledRegExp> {
     regexp::Pattern pattern;
     std::vector<NamedGroup> named_groups;
     FrameName frame_name;
+    std::vector<CodeHandle> machine_code;
   };
 
   Parsed& parsed() {

@@ -9,6 +9,7 @@
 #include "vm/codegen/x64/stub_emitter.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/subroutines.h"
+#include "vm/profiling.h"
 
 namespace tickvm::js {
 namespace {
@@ -63,6 +64,8 @@ StaticCode::StaticCode() {
   resolve(stubs, stubs_);
   resolve(handlers, handlers_);
   resolve(subroutines, subroutines_);
+  ReportStub(owner_, {start_, interpreter_end_}, "(interpreter)");
+  ReportStub(owner_, {interpreter_end_, start_ + rules_.size()}, "(stubs)");
 }
 
 FrameType StaticCode::FrameTypeAt(const std::byte* return_address) const {

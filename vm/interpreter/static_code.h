@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tickvm/code_region.h"
+#include "tickvm/profiled_vm.h"
 #include "vm/frames.h"
 #include "vm/isolate_data.h"
 
@@ -30,6 +31,9 @@ class StaticCode {
   decltype(IsolateData::stubs) stubs_{};
   decltype(IsolateData::handlers) handlers_{};
   decltype(IsolateData::subroutines) subroutines_{};
+  // Stands for all VMs, none of which owns this code. It is never entered.
+  ExecutionState owner_state_;
+  ProfiledVm owner_{owner_state_, {}};
 };
 
 }  // namespace tickvm::js

@@ -33,6 +33,7 @@ class MachineCode {
   ~MachineCode();
 
   Entry entry() const { return reinterpret_cast<Entry>(mapping_.data()); }
+  std::span<const std::byte> bytes() const { return mapping_; }
 
  private:
   std::span<std::byte> mapping_;

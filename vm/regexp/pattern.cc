@@ -62,34 +62,37 @@ void Matcher::ResizeStack(size_t bytes) {
   }
 }
 
-inline Outcome Matcher::Run(Pattern::Form& form, int32_t group_count, Subject subject,
+inline Outcome Matcher::Run(const Pattern& pattern, Pattern::Form& form, Subject subject,
                             uint32_t start) {
-  for (int32_t group = 1; group < group_count; ++group) {
+  for (int32_t group = 1, count = pattern.group_count_; group < count; ++group) {
     registers_[2 * group] = registers_[2 * group + 1] = -1;
   }
-  if (form.entry == nullptr) return RunCold(form, group_count, subject, start);
+  if (form.entry == nullptr) return RunCold(pattern, form, subject, start);
   return form.entry(registers_.data(), subject.units, subject.length, start, &workspace_);
 }
 
-[[gnu::noinline]] Outcome Matcher::RunCold(Pattern::Form& form, int32_t group_count,
+[[gnu::noinline]] Outcome Matcher::RunCold(const Pattern& pattern, Pattern::Form& form,
                                            Subject subject, uint32_t start) {
   const std::optional<Outcome> outcome = Interpret(form.program, registers_.data(), subject.units,
                                                    subject.length, start, workspace_, form.fuel);
   if (outcome) return *outcome;
   form.machine_code = MachineCode::New(form.program);
-  if (form.machine_code) form.entry = form.machine_code->entry();
+  if (form.machine_code) {
+    form.entry = form.machine_code->entry();
+    if (pattern.on_machine_code) pattern.on_machine_code(form.machine_code->bytes());
+  }
   form.fuel = kEndlessFuel;
-  return Run(form, group_count, subject, start);
+  return Run(pattern, form, subject, start);
 }
 
 // Starting again wastes a small fraction of the work, and lets machine code be a leaf.
-[[gnu::noinline]] Outcome Matcher::RunWithLargerStacks(Pattern::Form& form, int32_t group_count,
+[[gnu::noinline]] Outcome Matcher::RunWithLargerStacks(const Pattern& pattern, Pattern::Form& form,
                                                        Subject subject, uint32_t start) {
   Outcome outcome = Outcome::kStackOverflow;
   for (size_t bytes = kUsualStackBytes * kStackGrowth;
        outcome == Outcome::kStackOverflow && bytes <= kMaxBacktrackBytes; bytes *= kStackGrowth) {
     ResizeStack(bytes);
-    outcome = Run(form, group_count, subject, start);
+    outcome = Run(pattern, form, subject, start);
   }
   ResizeStack(kUsualStackBytes);
   return outcome;
@@ -108,9 +111,9 @@ Outcome Matcher::Match(Pattern& pattern, Subject subject, uint32_t start) {
   }
 
   const int32_t group_count = pattern.group_count_;
-  Outcome outcome = Run(form, group_count, subject, start);
+  Outcome outcome = Run(pattern, form, subject, start);
   if (outcome == Outcome::kStackOverflow) {
-    outcome = RunWithLargerStacks(form, group_count, subject, start);
+    outcome = RunWithLargerStacks(pattern, form, subject, start);
   }
   if (outcome != Outcome::kMatch) return outcome;
   for (int32_t group = 1; group < group_count; ++group) {

@@ -11,6 +11,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -45,6 +46,9 @@ class Pattern {
   bool HasMachineCode(Encoding encoding) const {
     return forms_[static_cast<size_t>(encoding)].entry != nullptr;
   }
+
+  // Is told of each piece of machine code before it first runs. The code lasts as long as this.
+  std::function<void(std::span<const std::byte>)> on_machine_code;
 
  private:
   friend class Matcher;
@@ -84,10 +88,10 @@ class Matcher {
 
  private:
   void Prepare(Pattern& pattern, Encoding encoding) const;
-  Outcome Run(Pattern::Form& form, int32_t group_count, Subject subject, uint32_t start);
-  Outcome RunWithLargerStacks(Pattern::Form& form, int32_t group_count, Subject subject,
+  Outcome Run(const Pattern& pattern, Pattern::Form& form, Subject subject, uint32_t start);
+  Outcome RunWithLargerStacks(const Pattern& pattern, Pattern::Form& form, Subject subject,
                               uint32_t start);
-  Outcome RunCold(Pattern::Form& form, int32_t group_count, Subject subject, uint32_t start);
+  Outcome RunCold(const Pattern& pattern, Pattern::Form& form, Subject subject, uint32_t start);
   void ResizeStack(size_t bytes);
 
   UseMachineCode policy_;

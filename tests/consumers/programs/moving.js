@@ -10,5 +10,6 @@ function survivor(count) {
 
 while (doomed.pop()) {
   survivor(1e7);
-  gc();
+  // More garbage than the heap holds, in pieces too large for the nursery.
+  for (let i = 0; i < 10; i++) new Array(1e6).fill(0);
 }
