@@ -77,6 +77,8 @@ struct PropertyCache {
   bool megamorphic;
   // It has seen an access that no entry can describe.
   bool irregular;
+  // Counts misses that found the first entry wiped, to slow down a futile round of refills.
+  uint8_t wipes;
 };
 
 }  // namespace tickvm::js

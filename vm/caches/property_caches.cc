@@ -25,6 +25,14 @@ void WipeEntries(const absl::flat_hash_set<CacheEntry*>& entries) {
   }
 }
 
+// A program that keeps assigning to a prototype would pay for each entry and never hit it.
+bool IsWorthRefilling(PropertyCache& cache) {
+  constexpr uint8_t kFreeRefills = 32;
+  if (++cache.wipes != 0) return cache.wipes <= kFreeRefills;
+  cache.wipes = kFreeRefills;
+  return true;
+}
+
 }  // namespace
 
 PropertyCaches::PropertyCaches(Isolate& vm) : vm_(vm) {
@@ -90,6 +98,7 @@ void PropertyCaches::Update(PropertyCache& cache, Value target) {
     UpdateShared(cell, cache.key, cache.mode, KeyOrigin::kNamed);
     return;
   }
+  if (cache.first.action != 0 && !cache.first.IsValid() && !IsWorthRefilling(cache)) return;
   const std::optional<Resolution> resolution =
       Resolve(cell, cache.key, cache.mode, KeyOrigin::kNamed);
   if (!resolution) {

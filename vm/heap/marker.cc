@@ -86,6 +86,9 @@ class Marker final : public Tracer {
       MarkPinned(PinnedAt<Cell>(*reinterpret_cast<Isolate*>(pinned_.end()), cell->shape_id));
       if ((cell->flags & kAwaitedKey) != 0) ReleaseWaitingValues(cell);
     } else if (HoldsRawData(*cell)) {
+      // A slice that knows its atom has it for its base.
+      String* const string = Value(cell).TryAs<String>();
+      if (string != nullptr && string->KnownAtom() != nullptr) MarkPinned(string->KnownAtom());
       return;
     } else if (cell->type == CellType::kFixedArray && (cell->flags & FixedArray::kEphemerons)) {
       return ScanEphemerons(static_cast<FixedArray*>(cell));

@@ -90,20 +90,16 @@ String* Intern(Isolate& vm, StringView text) {
 }
 
 String* Intern(Isolate& vm, String* string) {
-  if (string->IsAtom()) return string;
-  if ((string->flags & String::kSlice) != 0) {
-    String* const base = static_cast<SliceString*>(string)->base;
-    if (base->IsAtom() && base->length == string->length) return base;
-  }
+  if (String* const known = string->KnownAtom()) return known;
   String* const atom = vm.extension<AtomTable>().Intern(string->View(), string->Hash());
   if ((string->flags & String::kSlice) != 0) TurnIntoSlice(string, atom, 0);
+  string->flags |= String::kKnowsAtom;
+  string->hash = static_cast<uint32_t>(OffsetOfPinned(atom));
   return atom;
 }
 
 PropertyKey KeyFromString(Isolate& vm, String* string) {
-  if ((string->flags & (String::kAtom | String::kSpellsIndex)) == String::kAtom) {
-    return PropertyKey::FromWord(string);
-  }
+  if (const PropertyKey known = KnownKeyOf(string); !known.IsEmpty()) return known;
   if (const auto index = ParseArrayIndex(string->View())) return PropertyKey::Index(*index);
   return PropertyKey::FromWord(Intern(vm, string));
 }

@@ -15,9 +15,6 @@
 namespace tickvm::js {
 namespace {
 
-// Below this length a copy is no larger than a rope or slice would be, give or take a word.
-constexpr uint32_t kMinIndirectLength = 25;
-
 // On a sequential string that only slices refer to: its `hash` counts the units in use, and the
 // rest is room to append in. That keeps a loop that appends to a string and reads it linear.
 // Only atoms use this bit otherwise.
@@ -191,14 +188,18 @@ StringView String::IndirectView() {
 }
 
 uint32_t String::Hash() {
+  if (const String* const atom = KnownAtom()) return atom->hash;
   if (hash == 0) hash = HashUnits(View());
   return hash;
 }
 
 bool String::Equals(String* other) {
   if (this == other) return true;
-  if (length != other->length || (flags & other->flags & kAtom) != 0) return false;
-  if (hash != 0 && other->hash != 0 && hash != other->hash) return false;
+  if (length != other->length) return false;
+  if (KnownAtom() != nullptr && other->KnownAtom() != nullptr) {
+    return KnownAtom() == other->KnownAtom();
+  }
+  if (hash != 0 && other->hash != 0 && Hash() != other->Hash()) return false;
   return EqualUnits(View(), other->View());
 }
 

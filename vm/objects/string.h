@@ -44,6 +44,8 @@ struct StringView {
 
 struct String : Cell {
   static constexpr uint32_t kMaxLength = (1 << 30) - 1;
+  // Below this length a copy is no larger than a rope or slice would be, give or take a word.
+  static constexpr uint32_t kMinIndirectLength = 25;
   enum Flags : uint8_t {
     kTwoByte = 1 << 0,
     kRope = 1 << 1,
@@ -51,6 +53,7 @@ struct String : Cell {
     kAtom = 1 << 3,
     kSpellsIndex = 1 << 4,      // Set on atoms only.
     kCacheDependents = 1 << 5,  // Set on atoms and symbols only; see PropertyCaches.
+    kKnowsAtom = 1 << 5,        // On any other string: `hash` is its atom's PinnedOffset.
   };
   static bool Matches(const Cell& cell) { return cell.type == CellType::kString; }
 
@@ -68,6 +71,12 @@ struct String : Cell {
 
   bool two_byte() const { return (flags & kTwoByte) != 0; }
   bool IsAtom() const { return (flags & kAtom) != 0; }
+  // Null unless it is one, or has been interned.
+  String* KnownAtom() {
+    if (IsAtom()) return this;
+    if ((flags & kKnowsAtom) == 0) return nullptr;
+    return PinnedAt<String>(isolate(), static_cast<PinnedOffset>(hash));
+  }
   template <typename Unit>
   Unit* sequential_units() {
     return reinterpret_cast<Unit*>(this + 1);
@@ -102,10 +111,16 @@ struct SliceString : String {
   uint64_t offset;
 };
 
-// The atom with this text. A rope or slice remembers its atom by becoming a slice of it.
+// The atom with this text. The string remembers it, and a rope or slice becomes a slice of it.
 String* Intern(Isolate& vm, String* string);
 String* Intern(Isolate& vm, StringView text);
 PropertyKey KeyFromString(Isolate& vm, String* string);
+// The same if that takes no search and gives no index; else empty.
+inline PropertyKey KnownKeyOf(String* string) {
+  String* const atom = string->KnownAtom();
+  if (atom == nullptr || (atom->flags & String::kSpellsIndex) != 0) return {};
+  return PropertyKey::FromWord(atom);
+}
 PropertyKey KeyFromString(Isolate& vm, StringView text);
 PropertyKey KeyFromUtf8(Isolate& vm, std::string_view text);
 // For any integer below 2^53, array index or not.

@@ -41,6 +41,8 @@ JSObject* ReceiverAsObject(Isolate& vm, Value receiver) {
 
 bool StringsEqual(Isolate&, String* left, String* right) { return left->Equals(right); }
 
+int CompareStrings(Isolate&, String* left, String* right) { return left->Compare(right); }
+
 void Flatten(Isolate&, String* rope) { rope->View(); }
 
 String* StringOfCodeUnit(Isolate& vm, uint32_t unit) { return String::FromCodeUnit(vm, unit); }

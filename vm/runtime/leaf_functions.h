@@ -16,6 +16,7 @@ bool ToBoolean(Isolate& vm, Value value);
 JSObject* ReceiverAsObject(Isolate& vm, Value receiver);
 
 bool StringsEqual(Isolate& vm, String* left, String* right);
+int CompareStrings(Isolate& vm, String* left, String* right);
 void Flatten(Isolate& vm, String* rope);
 String* StringOfCodeUnit(Isolate& vm, uint32_t unit);
 

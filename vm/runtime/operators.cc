@@ -66,6 +66,9 @@ Result<Value> AddValues(Isolate& vm, Handle<> left, Handle<> right) {
   if (left->IsString() && right->IsString()) {
     return String::Concat(vm, left->As<String>(), right->As<String>());
   }
+  if (left->IsString() && right->IsNumber()) {
+    return String::Concat(vm, left->As<String>(), NumberToString(vm, *right));
+  }
   const Root first(vm, TRY(ToPrimitive(vm, left, PrimitiveHint::kDefault)));
   const Root second(vm, TRY(ToPrimitive(vm, right, PrimitiveHint::kDefault)));
   if (!first->IsString() && !second->IsString()) {

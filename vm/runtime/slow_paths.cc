@@ -3,6 +3,7 @@
 #include "vm/caches/property_caches.h"
 #include "vm/isolate.h"
 #include "vm/objects/array.h"
+#include "vm/objects/property_table.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/callee_text.h"
 #include "vm/runtime/construction.h"
@@ -36,11 +37,26 @@ Result<void> RequireBaseForKey(Isolate& vm, Value base, Value key, std::string_v
   return ThrowTypeError(vm, "Cannot ", verb, " properties of ", Describe(vm, base));
 }
 
+PropertyKey ReadyKeyOf(Value name) {
+  return name.IsString() ? KnownKeyOf(name.As<String>()) : PropertyKey();
+}
+
+// No shared cache holds a dictionary's properties, so this is the quickest way to its plain data.
+Field<Value>* FindInDictionary(Value target, Value name) {
+  auto* const object = target.TryAs<PlainObject>();
+  const PropertyKey key = ReadyKeyOf(name);
+  if (object == nullptr || key.IsEmpty() || !object->shape()->IsDictionary()) return nullptr;
+  const PropertyEntry* const entry = object->shape()->table().Find(key);
+  if (entry == nullptr || entry->info.attributes != kDefaultAttributes) return nullptr;
+  return &object->SlotAt(entry->info.slot);
+}
+
 Result<PropertyKey> KeyForAccess(Isolate& vm, Handle<> target, Handle<> name, AccessMode mode) {
   TRY(RequireBaseForKey(vm, *target, *name, mode == AccessMode::kLoad ? "read" : "set"));
+  // Generated code looks in the table only with a key that takes no search.
+  const bool is_ready = name->IsSymbol() || !ReadyKeyOf(*name).IsEmpty();
   const PropertyKey key = TRY(ToPropertyKey(vm, name));
-  // Generated code looks in the table only with the very value that it was given.
-  if (key.word() == *name && !key.IsIndex() && target->IsCell()) {
+  if (is_ready && target->IsCell()) {
     vm.caches().UpdateShared(target->AsCell(), key, mode, KeyOrigin::kComputed);
   }
   return key;
@@ -116,11 +132,16 @@ Result<Value> SetNamed(Isolate& vm, Arguments args) {
 }
 
 Result<Value> GetKeyed(Isolate& vm, Arguments args) {
+  if (const Field<Value>* const slot = FindInDictionary(*args[0], *args[1])) return **slot;
   const Root key(vm, TRY(KeyForAccess(vm, args[0], args[1], AccessMode::kLoad)));
   return Get(vm, args[0], key);
 }
 
 Result<Value> SetKeyed(Isolate& vm, Arguments args) {
+  if (Field<Value>* const slot = FindInDictionary(*args[0], *args[1])) {
+    *slot = *args[2];
+    return Value::Undefined();
+  }
   const auto mode = static_cast<AccessMode>(args[3]->AsInt32());
   const Root key(vm, TRY(KeyForAccess(vm, args[0], args[1], mode)));
   return Store(vm, args[0], key, args[2], mode);

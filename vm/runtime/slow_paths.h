@@ -14,9 +14,6 @@ inline constexpr int32_t kEmptyArrayCapacity = 4;
 
 template <BinaryOperator op>
 Result<Value> Binary(Isolate& vm, Arguments args) {
-  if (op == BinaryOperator::kAdd && args[0]->IsString() && args[1]->IsString()) {
-    return String::Concat(vm, args[0]->As<String>(), args[1]->As<String>());
-  }
   return ApplyOperator(vm, op, args[0], args[1]);
 }
 template <UnaryOperator op>

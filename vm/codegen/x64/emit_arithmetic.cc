@@ -35,6 +35,7 @@ void Emitter::Arithmetic(BinaryOperator op, NativeFunction slow) {
     }
     tier_.Done();
   }
+  if (opcode_ == Opcode::kAdd && !tier_.speculates() && tier_.Try(kSlowCase)) Concatenate();
   if (tier_.TrySlow()) FinishSlowly(slow);
 }
 

@@ -16,6 +16,11 @@ Condition Int32Condition(Relation relation) {
   return kConditions[static_cast<size_t>(relation)];
 }
 
+Condition UnsignedCondition(Relation order) {
+  constexpr std::array kConditions{Condition::kB, Condition::kBE, Condition::kA, Condition::kAE};
+  return kConditions[static_cast<size_t>(order)];
+}
+
 }  // namespace
 
 void Emitter::Jump() { a_.jmp(tier_.JumpTarget(0)); }
@@ -150,6 +155,13 @@ void Emitter::JumpIfRelated(Relation relation, bool jump_if, NativeFunction slow
     const bool strict = relation == Relation::kLess || relation == Relation::kGreater;
     fork.Decide(IsEquality(relation) ? Condition::kE : strict ? Condition::kA : Condition::kAE);
   }
+  if (!IsEquality(relation) && !Is(1, Types::kNumber) && tier_.Try(kStringCase)) {
+    const Gp left = CellOfType(0, CellType::kString);
+    const Gp right = CellOfType(1, CellType::kString);
+    Fork fork(a_, tier_, 2, jump_if);
+    OrderStrings(left, right);
+    fork.Decide(UnsignedCondition(relation));
+  }
   if (relation == Relation::kLooseEqual) LooseEquality(jump_if);
   if (relation == Relation::kStrictEqual) StrictEquality(jump_if);
   if (tier_.TrySlow()) {
@@ -198,7 +210,7 @@ void Emitter::LooseEquality(bool jump_if) {
     Fork fork(a_, tier_, 2, jump_if);
     a_.cmp(left, right);
     a_.je(fork.If(true));
-    CompareStrings(left, right, fork);
+    DecideStringEquality(left, right, fork);
   }
 }
 
@@ -243,27 +255,8 @@ void Emitter::StrictEquality(bool jump_if) {
     }
     a_.cmp(a_.TypeOf(left), CellType::kString);
     a_.jne(fork.If(false));
-    CompareStrings(left, right, fork);
+    DecideStringEquality(left, right, fork);
   }
-}
-
-// For two distinct string cells.
-void Emitter::CompareStrings(const Gp& left, const Gp& right, Fork& fork) {
-  a_.mov(eax, VM_FIELD(left, String, length));
-  a_.cmp(eax, VM_FIELD(right, String, length));
-  a_.jne(fork.If(false));
-  a_.movzx(eax, a_.FlagsOf(left));
-  a_.and_(al, a_.FlagsOf(right));
-  a_.test(al, String::kAtom);
-  a_.jz(a_.Defer([=, this] {
-    a_.mov(rsi, left);
-    a_.mov(rdx, right);
-    CallLeaf(leaf::StringsEqual);
-    a_.test(al, al);
-    a_.jnz(fork.If(true));
-    a_.jmp(fork.If(false));
-  }));
-  fork.Decide(false);
 }
 
 void Emitter::Switch() {

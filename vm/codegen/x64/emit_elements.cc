@@ -148,54 +148,6 @@ void Emitter::StoreTypedElement(CellType type, Mem element, int value) {
   }
 }
 
-// Into eax.
-void Emitter::LoadCodeUnit(const Gp& string, const CodeLabel& outside) {
-  const CodeLabel loaded = a_.newLabel();
-  a_.cmp(ecx, VM_FIELD(string, String, length));
-  a_.jae(outside);
-  a_.test(a_.FlagsOf(string), String::kTwoByte | String::kRope | String::kSlice);
-  a_.jnz(a_.Defer([=, this] {
-    const CodeLabel slice = a_.newLabel();
-    const CodeLabel sequential = a_.newLabel();
-    const CodeLabel wide = a_.newLabel();
-    a_.mov(rdi, string);
-    a_.test(a_.FlagsOf(string), String::kRope | String::kSlice);
-    a_.jz(sequential);
-    a_.test(a_.FlagsOf(string), String::kRope);
-    a_.jnz(a_.Defer([=, this] {
-      a_.mov(rsi, string);
-      CallLeaf(leaf::Flatten);
-      a_.jmp(slice);
-    }));
-    a_.bind(slice);
-    a_.add(rcx, VM_FIELD(string, SliceString, offset));
-    a_.mov(rdi, VM_FIELD(string, SliceString, base));
-    a_.bind(sequential);
-    a_.test(a_.FlagsOf(rdi), String::kTwoByte);
-    a_.short_().jnz(wide);
-    a_.movzx(eax, byte_ptr(rdi, rcx, 0, sizeof(String)));
-    a_.jmp(loaded);
-    a_.bind(wide);
-    a_.movzx(eax, word_ptr(rdi, rcx, 1, sizeof(String)));
-    a_.jmp(loaded);
-  }));
-  a_.movzx(eax, byte_ptr(string, rcx, 0, sizeof(String)));
-  a_.bind(loaded);
-}
-
-// From eax into rax.
-void Emitter::LoadStringOfCodeUnit() {
-  const CodeLabel loaded = a_.newLabel();
-  a_.cmp(eax, UINT8_MAX);
-  a_.ja(a_.Defer([=, this] {
-    a_.mov(esi, eax);
-    CallLeaf(leaf::StringOfCodeUnit);
-    a_.jmp(loaded);
-  }));
-  a_.mov(rax, qword_ptr(kIsolate, rax, 3, offsetof(IsolateData, latin1_strings)));
-  a_.bind(loaded);
-}
-
 void Emitter::GetKeyed() {
   if (tier_.Try(kFastCase)) {
     const Gp object = Object(1);
@@ -229,7 +181,8 @@ void Emitter::GetKeyed() {
   }
   if (!tier_.speculates() && tier_.Try(kSlowCase)) {
     const Gp object = AnyCell(1);
-    ProbeSharedCache(object, tier_.Boxed(2), static_cast<int>(AccessMode::kLoad), tier_.Miss());
+    LoadLikelyKey(tier_.Boxed(2));
+    ProbeSharedCache(object, rdi, static_cast<int>(AccessMode::kLoad), tier_.Miss());
     LoadProbed(object, 1);
   }
   if (tier_.TrySlow()) FinishSlowly(slow::GetKeyed);
@@ -259,7 +212,8 @@ void Emitter::SetKeyed() {
   if (!tier_.speculates() && tier_.Try(kSlowCase)) {
     const Gp object = AnyCell(0);
     a_.mov(ecx, Int32(3));
-    ProbeSharedCache(object, tier_.Boxed(1), rcx, tier_.Miss());
+    LoadLikelyKey(tier_.Boxed(1));
+    ProbeSharedCache(object, rdi, rcx, tier_.Miss());
     StoreProbed(object, 2);
   }
   if (tier_.TrySlow()) FinishSlowly(slow::SetKeyed);

@@ -240,10 +240,18 @@ void Emitter::LoadTruncated(const Gp& to, int operand) {
     const Gp value = tier_.Boxed(operand);
     a_.cmp(value, kNumberTag);
     a_.jb(a_.Defer([=, this, miss = tier_.Miss()] {
+      const CodeLabel no_number = a_.newLabel();
       a_.test(value, kNumberTag);
-      a_.jz(miss);
+      a_.jz(no_number);
       a_.UnboxDouble(xmm1, value, rsi);
       truncate(xmm1, miss);
+      a_.jmp(loaded);
+      // Of the special values only `true` is odd.
+      a_.bind(no_number);
+      a_.test(value, kNotCellMask);
+      a_.jz(miss);
+      a_.mov(to.r32(), value.r32());
+      a_.and_(to.r32(), 1);
       a_.jmp(loaded);
     }));
     a_.mov(to.r32(), value.r32());

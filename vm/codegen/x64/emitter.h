@@ -58,7 +58,7 @@ class Emitter {
   Gp CellOfType(int operand, CellType type);
   // Any whole number that fits an int32, into ecx.
   void LoadIndex(int operand);
-  // ToInt32 of any number.
+  // ToInt32 of any value but a cell.
   void LoadTruncated(const Gp& to, int operand);
   void SetUint32(const Gp& zero_extended);
   void FinishWith(const Gp& boxed, Types types = Types::kAny);
@@ -121,7 +121,6 @@ class Emitter {
   void JumpIfRelated(Relation relation, bool jump_if, NativeFunction slow);
   void LooseEquality(bool jump_if);
   void StrictEquality(bool jump_if);
-  void CompareStrings(const Gp& left, const Gp& right, Fork& fork);
   void Switch();
 
   // emit_properties.cc
@@ -148,11 +147,19 @@ class Emitter {
   void ForTypedArray(int array, int index, absl::FunctionRef<void(CellType, Mem)> emit);
   void LoadTypedElement(CellType type, Mem element);
   void StoreTypedElement(CellType type, Mem element, int value);
-  void LoadCodeUnit(const Gp& string, const CodeLabel& outside);
-  void LoadStringOfCodeUnit();
   void GetKeyed();
   void SetKeyed();
   void IteratorStep();
+
+  // emit_strings.cc
+  void LoadCodeUnit(const Gp& string, const CodeLabel& outside);
+  void LoadStringOfCodeUnit();
+  void LoadLikelyKey(const Gp& value);
+  void CompareFirstUnits(const Gp& left, const Gp& right);
+  void DecideStringEquality(const Gp& left, const Gp& right, Fork& fork);
+  void OrderStrings(const Gp& left, const Gp& right);
+  void InitializeString(const Quantity& extra_words);
+  void Concatenate();
 
   // emit_calls.cc
   void PushOperand(int operand);
