@@ -18,6 +18,8 @@
 namespace tickvm {
 namespace {
 
+constexpr Nanoseconds kLongSleep = std::chrono::hours(24);
+
 // Has the scheduler wake this thread on time, even when every core is busy. It needs no privilege.
 void AskToBePunctual() {
   prctl(PR_SET_TIMERSLACK, 1);  // By default a sleep may run 50 microseconds over.
@@ -46,17 +48,23 @@ std::optional<Nanoseconds> IntervalOfRounds(const ThreadRegistry& registry) {
   return signals ? registry.plan()->interval : registry.plan()->wall_interval;
 }
 
-void SampleThreads(const ThreadRegistry& registry, Nanoseconds now) {
+// Returns the time before which no thread will need another round.
+Nanoseconds SampleThreads(const ThreadRegistry& registry, Nanoseconds now) {
+  const std::optional<Nanoseconds> wall_interval = registry.plan()->wall_interval;
+  Nanoseconds needed = now + kLongSleep;
   for (const auto& thread : registry.threads()) {
     if (NeedsSignals(*thread)) {
+      needed = now;
       SignalThroughGate(thread->state->gate, [&] {
         pthread_sigqueue(thread->handle, SIGPROF, {.sival_ptr = &signal_safe::handler_state});
       });
     }
-    if (registry.plan()->wall_interval && !thread->exited) {
-      thread->wait_watch.Look(*thread, now, *registry.plan()->wall_interval);
-    }
+    if (!wall_interval || thread->exited) continue;
+    WaitWatch& watch = thread->wait_watch;
+    if (now >= watch.NextLook(*wall_interval)) watch.Look(*thread, now);
+    needed = std::min(needed, watch.NextLook(*wall_interval));
   }
+  return needed;
 }
 
 }  // namespace
@@ -80,7 +88,6 @@ SamplerThread::~SamplerThread() {
 }
 
 void SamplerThread::Run() {
-  constexpr Nanoseconds kLongSleep = std::chrono::hours(24);
   AskToBePunctual();
   ThreadRegistry& registry = ThreadRegistry::Get();
   Nanoseconds deadline = Nanoseconds::max();
@@ -92,11 +99,12 @@ void SamplerThread::Run() {
       if (const std::optional<Nanoseconds> interval = IntervalOfRounds(registry)) {
         const Nanoseconds period = signal_safe::JitteredPeriod(*interval, round);
         if (now >= deadline) {
-          SampleThreads(registry, now);
+          const Nanoseconds needed = SampleThreads(registry, now);
           // Deadlines are absolute, so lateness does not add up. A missed one is not made up for.
-          deadline = std::max(deadline + period, now + period / 2);
+          deadline = std::max({deadline + period, now + period / 2, needed});
+        } else {
+          deadline = std::min(deadline, now + period);  // The plan or the threads have changed.
         }
-        deadline = std::min(deadline, now + 2 * period);
       } else {
         deadline = now + kLongSleep;
       }

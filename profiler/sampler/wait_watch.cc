@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <optional>
 #include <string_view>
@@ -50,11 +51,18 @@ std::optional<signal_safe::Registers> ReadBlockedRegisters(const ThreadRecord& t
 
 }  // namespace
 
-void WaitWatch::Look(ThreadRecord& thread, Nanoseconds now, Nanoseconds interval) {
+Nanoseconds WaitWatch::NextLook(Nanoseconds interval) const {
+  const Nanoseconds waited =
+      blocked_since_ == Nanoseconds::zero() ? Nanoseconds::zero() : last_look_ - blocked_since_;
+  const uint64_t intervals = std::min<int64_t>(waited / interval / kWaitBackOff, kWaitBackOff);
+  if (intervals < 2) return last_look_ + interval / 2;
+  // On a common grid, so that one wakening of the sampler thread serves all long waits.
+  const Nanoseconds pause = interval * static_cast<int64_t>(std::bit_floor(intervals));
+  return (last_look_ / pause + 1) * pause;
+}
+
+void WaitWatch::Look(ThreadRecord& thread, Nanoseconds now) {
   const bool was_blocked = blocked_since_ != Nanoseconds::zero();
-  const Nanoseconds pause =
-      was_blocked ? (now - blocked_since_) / kWaitBackOff : Nanoseconds::zero();
-  if (now - last_look_ < std::clamp(pause, interval / 2, interval * kWaitBackOff)) return;
   const Nanoseconds duration = now - std::exchange(last_look_, now);
   const Nanoseconds blocked_since = std::exchange(blocked_since_, {});
   if (thread.state->gate.load() != internal::Gate::kClosed) return;

@@ -15,8 +15,11 @@ class WaitWatch {
  public:
   explicit WaitWatch(Nanoseconds now = {}) : last_look_(now) {}
 
+  // When it is worth looking again, for a profile with this interval.
+  Nanoseconds NextLook(Nanoseconds interval) const;
+
   // Posts a ThreadWait if `thread` is blocked. The caller holds ProfilerLocks::threads.
-  void Look(ThreadRecord& thread, Nanoseconds now, Nanoseconds interval);
+  void Look(ThreadRecord& thread, Nanoseconds now);
 
  private:
   Nanoseconds last_look_;

@@ -21,8 +21,9 @@ using std::chrono::nanoseconds;
 constexpr size_t kLongWalkWords = 2048;
 constexpr int kRestFactor = 8;
 
-// A new period costs a system call and a write to the timer hardware.
-constexpr uint64_t kTicksPerTuning = 16;
+// A new period costs a system call, a write to the timer hardware, and the time since the tick.
+constexpr int64_t kLeastTicksPerTuning = 16;
+constexpr nanoseconds kLeastTimePerTuning = std::chrono::milliseconds(4);
 
 // A library must be seen before it is unloaded again, so a tick in a new one cannot wait for
 // its batch. _dl_find_object is async-signal-safe.
@@ -72,10 +73,12 @@ void OnCpuTimer(SampledThread& thread, const Registers& registers, int overruns)
 
 // Changing the period restarts it, so the moment just after a tick is the one that loses nothing.
 void RetuneTaskClock(SampledThread& thread) {
-  if (++thread.task_clock_ticks % kTicksPerTuning != 0) return;
+  const nanoseconds nominal = thread.period.load();
+  const int64_t ticks_per_tuning = std::max(kLeastTicksPerTuning, kLeastTimePerTuning / nominal);
+  if (++thread.task_clock_ticks % ticks_per_tuning != 0) return;
   thread.retuning_task_clock.store(true);
   if (thread.has_task_clock.load()) {
-    uint64_t period = JitteredPeriod(thread.period.load(), thread.task_clock_ticks).count();
+    uint64_t period = JitteredPeriod(nominal, thread.task_clock_ticks).count();
     ioctl(thread.task_clock_fd.load(), PERF_EVENT_IOC_PERIOD, &period);
   }
   thread.retuning_task_clock.store(false);

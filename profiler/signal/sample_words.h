@@ -53,21 +53,17 @@ constexpr Address Tagged(Tag tag, Address operand) {
 }
 constexpr size_t WordsFor(size_t bytes) { return (bytes + sizeof(Address) - 1) / sizeof(Address); }
 
+inline constexpr size_t kCopyBlockWords = 32;
+void CopyBlocks(Address* to, const void* from, size_t blocks) noexcept;
+
 // Not memcpy, which sanitizers intercept and would fault for reading the stack's red zones.
 inline void CopyWords(Address* to, const void* from, size_t count) {
   using Word [[gnu::may_alias, gnu::aligned(1)]] = Address;
-  using Pair [[gnu::vector_size(16), gnu::may_alias, gnu::aligned(1)]] = Address;
-  const Word* source = static_cast<const Word*>(from);
-  for (const Word* end = source + count / 16 * 16; source != end; source += 16, to += 16) {
-#pragma GCC unroll 8
-    for (int i = 0; i < 8; ++i) {
-      reinterpret_cast<Pair*>(to)[i] = reinterpret_cast<const Pair*>(source)[i];
-    }
+  const size_t blocks = count / kCopyBlockWords;
+  if (blocks != 0) CopyBlocks(to, from, blocks);
+  for (size_t i = blocks * kCopyBlockWords; i < count; ++i) {
+    to[i] = static_cast<const Word*>(from)[i];
     asm("");  // Keeps the compiler from making a memcpy of the loop.
-  }
-  for (size_t i = 0; i < count % 16; ++i) {
-    to[i] = source[i];
-    asm("");
   }
 }
 

@@ -31,7 +31,7 @@ Elf* OpenLoadedFile(const LoadedLibrary& library) {
   }
   const int fd = open(library.file.c_str(), O_RDONLY | O_CLOEXEC);
   if (fd < 0) return nullptr;
-  Elf* elf = elf_begin(fd, ELF_C_READ_MMAP, nullptr);
+  Elf* elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, nullptr);
   elf_cntl(elf, ELF_C_FDREAD);  // It is mapped by now, so this only lets go of the descriptor.
   close(fd);
   return elf;
@@ -43,6 +43,17 @@ bool HasBuildId(Elf* elf, const std::string& expected) {
   if (size <= 0) return expected.empty();
   return absl::BytesToHexString({static_cast<const char*>(id), static_cast<size_t>(size)}) ==
          expected;
+}
+
+// libdw overlooks the index of .eh_frame if its section comes second, as with gold and mold, and
+// then reads every entry. So the sections are hidden from it, and it goes by the program headers.
+Dwarf_CFI* OpenIndexedCfi(Elf* privately_mapped) {
+  Elf64_Ehdr* const header = elf64_getehdr(privately_mapped);
+  if (!header) return nullptr;
+  const Elf64_Half section_names = std::exchange(header->e_shstrndx, SHN_UNDEF);
+  Dwarf_CFI* const cfi = dwarf_getcfi_elf(privately_mapped);
+  header->e_shstrndx = section_names;
+  return cfi;
 }
 
 // Linkers other than GNU's write no call frame information for these stubs.
@@ -87,7 +98,8 @@ UnwindRule RuleOfCfa(Expression cfa, Address pc) {
   const auto offset = static_cast<int32_t>(base->offset);
   if (base->number == kDwarfSp) {
     const std::optional<int> pushed = cfa.size() == 1 ? 0 : PltPushedBytes(cfa, pc);
-    if (pushed) return {.cfa_offset = offset + *pushed, .kind = UnwindRule::Kind::kFromSp};
+    if (pushed && std::cmp_greater_equal(offset, sizeof(Address)))
+      return {.cfa_offset = offset + *pushed, .kind = UnwindRule::Kind::kFromSp};
   } else if (base->number == kDwarfFp) {
     if (cfa.size() == 1) return {.cfa_offset = offset, .kind = UnwindRule::Kind::kFromFp};
     if (cfa.size() == 2 && cfa[1].atom == DW_OP_deref) {
@@ -151,7 +163,9 @@ CallFrameInfo::CallFrameInfo(const LoadedLibrary& library)
     : bias_(library.bias), file_start_(library.info.range.start) {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
   elf_ = OpenLoadedFile(library);
-  if (elf_ && HasBuildId(elf_, library.info.build_id)) cfi_ = dwarf_getcfi_elf(elf_);
+  if (!elf_ || !HasBuildId(elf_, library.info.build_id)) return;
+  if (library.image.size() == 0) cfi_ = OpenIndexedCfi(elf_);
+  if (!cfi_) cfi_ = dwarf_getcfi_elf(elf_);
 }
 
 CallFrameInfo::~CallFrameInfo() {

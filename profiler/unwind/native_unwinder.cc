@@ -9,10 +9,21 @@ namespace tickvm {
 namespace {
 
 // The largest cache takes 512 KB, and libdw keeps about as much for the functions behind it.
-constexpr size_t kFirstRuleCacheSize = 1 << 9;
+constexpr size_t kFirstRuleCacheSize = 1 << 11;
 constexpr size_t kLargestRuleCacheSize = 1 << 15;
 
-size_t HashOfPc(Address pc) { return pc * 0x61c88647 >> 24; }
+// The entry for `pc`, or the empty one where it belongs.
+template <typename Entry>
+Entry& ProbeCache(std::span<Entry> cache, Address pc) {
+  // Counting in bytes saves a shift for each frame.
+  const size_t mask = cache.size_bytes() - sizeof(Entry);
+  const auto start = reinterpret_cast<Address>(cache.data());
+  for (size_t offset = pc * 0x61c88647 >> 20 & mask;; offset = (offset + sizeof(Entry)) & mask) {
+    Entry& entry = *reinterpret_cast<Entry*>(start + offset);
+    if (entry.pc == pc || entry.pc == 0) [[likely]]
+      return entry;
+  }
+}
 
 bool ReadCopy(const StackCopy& stack, Address address, Address& value) {
   const size_t index = (address - stack.start) / sizeof(Address);
@@ -82,40 +93,17 @@ NativeUnwinder::Stop NativeUnwinder::Unwind(const StackCopy& stack, Address limi
   // Every frame but the last holds a word of the copy.
   if (pcs_.size() < stack.words.size() + 2) pcs_.resize(stack.words.size() + 2);
   Address* next = pcs_.data();
-  const Address to_copy = reinterpret_cast<Address>(stack.words.data()) - stack.start;
-  const Address last_cfa = std::min(limit, stack.start + stack.words.size_bytes());
   Stop stop;
   for (;;) {
-    // Nearly all frames take this loop: a cached rule, and a caller inside the copy.
-    const CachedRule* const cache = cache_.data();
-    const size_t mask = cache_.size() - 1;
-    auto [pc, sp, fp] = frame;
-    for (;;) {
-      size_t index = HashOfPc(pc) & mask;
-      while (cache[index].pc != pc && cache[index].pc != 0) index = (index + 1) & mask;
-      const UnwindRule& rule = cache[index].rule;
-      Address cfa = sp;
-      if (rule.kind != UnwindRule::Kind::kFromSp) {
-        if (rule.kind != UnwindRule::Kind::kFromFp) break;
-        cfa = fp;
-      }
-      cfa += rule.cfa_offset;
-      const Address fp_slot = cfa + rule.fp_offset;
-      if (cfa > last_cfa || cfa < sp + sizeof(Address)) break;
-      if (rule.fp_offset < 0 && fp_slot >= sp) fp = *reinterpret_cast<Address*>(fp_slot + to_copy);
-      *next++ = pc;
-      pc = reinterpret_cast<const Address*>(cfa + to_copy)[-1] - 1;
-      sp = cfa;
-    }
-    frame = {pc, sp, fp};
-
+    next = UnwindByCachedRules(stack, limit, frame, next);
     UnwindFrame caller;
-    const UnwindRule rule = ReadRule(pc);
-    if (rule.kind == UnwindRule::Kind::kFromFp && fp == 0)
+    const UnwindRule rule = ReadRule(frame.pc);
+    if (rule.kind == UnwindRule::Kind::kFromFp && frame.fp == 0) {
       frame.fp = FindFramePointer(stack, frame);
+    }
     stop = FindCaller(stack, rule, frame, caller);
     if (stop == Stop::kOutsideLibraries || (stop == Stop::kAtLimit && caller.sp > limit)) break;
-    *next++ = pc;
+    *next++ = frame.pc;
     if (stop != Stop::kAtLimit) break;
     if (next == &pcs_.back()) {
       stop = Stop::kCorrupt;
@@ -127,28 +115,48 @@ NativeUnwinder::Stop NativeUnwinder::Unwind(const StackCopy& stack, Address limi
   return stop;
 }
 
-NativeUnwinder::CachedRule& NativeUnwinder::Probe(Address pc) {
-  const size_t mask = cache_.size() - 1;
-  size_t index = HashOfPc(pc) & mask;
-  while (cache_[index].pc != pc && cache_[index].pc != 0) index = (index + 1) & mask;
-  return cache_[index];
+// Apart, so that all it needs stays in registers.
+[[gnu::noinline]] Address* NativeUnwinder::UnwindByCachedRules(const StackCopy& stack,
+                                                               Address limit, UnwindFrame& frame,
+                                                               Address* out) const {
+  const Address to_copy = reinterpret_cast<Address>(stack.words.data()) - stack.start;
+  const auto read = [to_copy](Address slot) { return *reinterpret_cast<Address*>(slot + to_copy); };
+  const Address last_cfa = std::min(limit, stack.start + stack.words.size_bytes());
+  const std::span<const CachedRule> cache = cache_;
+  auto [pc, sp, fp] = frame;
+  for (;;) {
+    const UnwindRule& rule = ProbeCache(cache, pc).rule;
+    Address cfa = sp + rule.cfa_offset;
+    if (rule.kind != UnwindRule::Kind::kFromSp) [[unlikely]] {
+      cfa = fp + rule.cfa_offset;
+      if (rule.kind != UnwindRule::Kind::kFromFp || cfa < sp + sizeof(Address)) break;
+    }
+    if (cfa > last_cfa) break;
+    if (rule.fp_offset < 0 && cfa + rule.fp_offset >= sp) fp = read(cfa + rule.fp_offset);
+    *out++ = pc;
+    pc = read(cfa - sizeof(Address)) - 1;
+    sp = cfa;
+  }
+  frame = {pc, sp, fp};
+  return out;
 }
 
 UnwindRule NativeUnwinder::ReadRule(Address pc) {
-  if (const CachedRule& cached = Probe(pc); cached.pc == pc) return cached.rule;
+  if (const CachedRule& cached = ProbeCache(std::span(cache_), pc); cached.pc == pc)
+    return cached.rule;
 
   if (cached_count_ >= kLargestRuleCacheSize / 2) {
     ForgetRules();
   } else if (cached_count_ >= cache_.size() / 2) {
     for (const CachedRule& old : std::exchange(cache_, decltype(cache_)(cache_.size() * 4))) {
-      if (old.pc != 0) Probe(old.pc) = old;
+      if (old.pc != 0) ProbeCache(std::span(cache_), old.pc) = old;
     }
   }
   UnwindRule rule{.kind = UnwindRule::Kind::kNoLibrary};
   if (const LoadedLibrary* library = libraries_.Find(pc)) {
     rule = InfoOf(*library).RuleAt(pc);
   }
-  Probe(pc) = {pc, rule};
+  ProbeCache(std::span(cache_), pc) = {pc, rule};
   ++cached_count_;
   return rule;
 }

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <map>
 #include <span>
@@ -55,8 +56,12 @@ class NativeUnwinder {
     UnwindRule rule{.kind = UnwindRule::Kind::kNoLibrary};
   };
 
-  // The entry for `pc`, or the empty one where it belongs.
-  CachedRule& Probe(Address pc);
+  static_assert(std::has_single_bit(sizeof(CachedRule)));
+
+  // The path of nearly all frames: the rule is cached, and the caller is inside the copy. Returns
+  // the end of what it wrote to `out`.
+  Address* UnwindByCachedRules(const StackCopy& stack, Address limit, UnwindFrame& frame,
+                               Address* out) const;
   UnwindRule ReadRule(Address pc);
   const CallFrameInfo& InfoOf(const LoadedLibrary& library);
   // Returns zero if it finds none.

@@ -19,8 +19,8 @@ struct UnwindRule {
     kNoLibrary,
   };
 
-  int32_t cfa_offset = 0;
-  int16_t fp_offset = 0;  // Zero if fp is still the caller's.
+  int32_t cfa_offset = 0;  // At least a word for kFromSp.
+  int16_t fp_offset = 0;   // Zero if fp is still the caller's.
   Kind kind = Kind::kMissing;
 };
 
