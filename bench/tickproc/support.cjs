@@ -1,5 +1,5 @@
-// What the benchmarks of tickproc share: its place, logs to give it, and the rows of their tables.
-const { execFileSync } = require('child_process');
+// What the benchmarks of tickproc share: its place, logs to give it, its timing, and the rows of their tables.
+const { execFileSync, spawnSync } = require('child_process');
 const fs = require('fs');
 const path = require('path');
 
@@ -19,8 +19,24 @@ function record(name, seconds, microseconds) {
   return log;
 }
 
-function printRow(...cells) {
-  console.log(cells.map((cell, i) => (i === 0 ? cell.padEnd(11) : String(cell).padStart(12))).join(''));
+const RUNS = 5;
+
+// Bash gives the times to the millisecond, and GNU time the peak memory.
+function measure(...command) {
+  const script = `TIMEFORMAT='%3R %3U %3S'; time /usr/bin/time --format=%M "$@"`;
+  const { error, status, stdout, stderr } =
+    spawnSync('bash', ['-c', script, 'bash', ...command], { encoding: 'utf8', maxBuffer: 1 << 30, env: { ...process.env, LC_ALL: 'C' } });
+  if (status !== 0) throw error ?? new Error(`${command[0]} failed: ${stderr}`);
+  const [kibibytes, seconds, user, system] = stderr.trimEnd().split(/\s/).slice(-4).map(Number);
+  return { seconds, cpuSeconds: user + system, megabytes: (kibibytes * 1024) / 1e6, stdout };
 }
 
-module.exports = { home, node, printRow, record, tickproc };
+// The run of median CPU time.
+const typicalRun = (...command) =>
+  Array.from({ length: RUNS }, () => measure(...command)).sort((a, b) => a.cpuSeconds - b.cpuSeconds)[RUNS >> 1];
+
+function printRow(...cells) {
+  console.log(cells.map((cell, i) => (i === 0 ? cell.padEnd(11) : String(cell).padStart(10))).join(''));
+}
+
+module.exports = { RUNS, home, measure, node, printRow, record, tickproc, typicalRun };

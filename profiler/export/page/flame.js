@@ -92,7 +92,7 @@ class FlameGraph {
       : profile.placeOf(node.fn, { short: true });
     const start = context.measureText(name).width + 8;
     if (start + context.measureText(note).width > width) return;
-    context.globalAlpha = 0.6;
+    context.globalAlpha = 0.7;
     context.fillText(note, x + start, y);
   }
 
