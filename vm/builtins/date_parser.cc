@@ -11,6 +11,7 @@
 #include "vm/builtins/calendar.h"
 #include "vm/builtins/date_text.h"
 #include "vm/builtins/time_zone.h"
+#include "vm/objects/string_units.h"
 
 namespace tickvm::js {
 namespace {
@@ -36,8 +37,13 @@ class DateScanner {
   explicit DateScanner(StringView text) : text_(text) {}
 
   bool AtEnd() const { return position_ == text_.length; }
-  // Zero at the end, and for what is not ASCII.
-  char Peek() const { return AtEnd() || text_[position_] >= 0x80 ? '\0' : text_[position_]; }
+  // Zero at the end. What is not ASCII is a space or an underscore.
+  char Peek() const {
+    if (AtEnd()) return '\0';
+    const char16_t unit = text_[position_];
+    return unit < 0x80 ? static_cast<char>(unit) : IsWhiteSpace(unit) ? ' ' : '_';
+  }
+  bool AtLetter() const { return absl::ascii_isalpha(Peek()) || Peek() == '_'; }
   void Advance() { ++position_; }
   bool Accept(char expected) {
     if (absl::ascii_toupper(Peek()) != expected) return false;
@@ -71,7 +77,7 @@ class DateScanner {
   }
   std::string UpperCaseWord() {
     std::string word;
-    for (; absl::ascii_isalpha(Peek()); Advance()) word += absl::ascii_toupper(Peek());
+    for (; AtLetter(); Advance()) word += absl::ascii_toupper(Peek());
     return word;
   }
 
@@ -133,8 +139,9 @@ class InformalDateParser {
   bool ReadPart() {
     const char next = in_.Peek();
     if (absl::ascii_isdigit(next)) return ReadNumber();
-    if (absl::ascii_isalpha(next)) return ReadWord();
+    if (in_.AtLetter()) return ReadWord();
     if ((next == '+' || next == '-') && (has_time_ || date_.offset)) return ReadOffset();
+    if ((next == '+' || next == ')') && !numbers_.empty()) return false;
     int depth = 0;
     do {
       depth += (in_.Peek() == '(') - (in_.Peek() == ')');
@@ -194,8 +201,8 @@ class InformalDateParser {
       month_ = month;
       return true;
     }
-    // Such as the day of the week.
-    return numbers_.empty() && !has_time_;
+    // Such as the day of the week, but not the likes of "v2".
+    return numbers_.empty() && !has_time_ && in_.CountDigits() == 0;
   }
 
   // The order is month, day, year unless the first number can be no day.

@@ -200,7 +200,9 @@ void FunctionCompiler::CompileDefaultSuperCall() {
 }
 
 void FunctionCompiler::Visit(Register to, ast::ImportCall& node) {
-  const Register specifier = Evaluate(node.specifier, to);
+  const Register specifier = NewTemporary();
+  EvaluateInto(specifier, node.specifier);
+  if (node.options != nullptr) EvaluateForEffect(node.options);
   At(&node);
   CallRuntime(to, runtime::ImportDynamically,
               {Value(String::FromUtf8(vm_, unit_.origin->referrer)), specifier});

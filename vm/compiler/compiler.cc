@@ -83,10 +83,6 @@ DynamicFunctionKind DescribeDynamicFunction(FunctionKind kind) {
 
 }  // namespace
 
-Result<JSFunction*> CompileScript(Isolate& vm, std::shared_ptr<const Script> script) {
-  return CompileProgram(vm, OriginOf(std::move(script)), {});
-}
-
 Result<Value> RunScript(Isolate& vm, std::shared_ptr<const Script> script) {
   return RunProgram(vm, OriginOf(std::move(script)), {});
 }

@@ -13,9 +13,7 @@
 
 namespace tickvm::js {
 
-// A function that runs the script and returns its completion value. Its receiver must be the
-// global object. Does not collect.
-Result<JSFunction*> CompileScript(Isolate& vm, std::shared_ptr<const Script> script);
+// Gives the completion value.
 Result<Value> RunScript(Isolate& vm, std::shared_ptr<const Script> script);
 
 // A function whose body is the whole script, as for a CommonJS file. The names are ASCII.

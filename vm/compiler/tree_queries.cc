@@ -63,7 +63,7 @@ class NodeWorklist {
   void AddChildren(const ast::Call& n) { Add(n.callee, n.arguments.values); }
   void AddChildren(const ast::New& n) { Add(n.callee, n.arguments.values); }
   void AddChildren(const ast::SuperCall& n) { Add(n.arguments.values); }
-  void AddChildren(const ast::ImportCall& n) { Add(n.specifier); }
+  void AddChildren(const ast::ImportCall& n) { Add(n.specifier, n.options); }
   void AddChildren(const ast::Unary& n) { Add(n.operand); }
   void AddChildren(const ast::Update& n) { Add(n.target); }
   void AddChildren(const ast::Binary& n) { Add(n.left, n.right); }

@@ -256,7 +256,7 @@ struct ClassMember {
 };
 
 // Evaluation: enter `scope`; evaluate `heritage`; enter `body_scope` and store a new key in each
-// of its variables that `is_private_name()` and in the brands; create the constructor and
+// of its private fields and in the brands; create the constructor and
 // `members`; store `instance_initializer`; initialize `binding`; call `static_initializer`.
 struct Class : NodeOf<NodeKind::kClass, Expression> {
   Scope* scope;
@@ -370,6 +370,7 @@ struct SuperCall : NodeOf<NodeKind::kSuperCall, Expression> {
 
 struct ImportCall : NodeOf<NodeKind::kImportCall, Expression> {
   Expression* specifier;
+  Expression* options;  // Optional. It is evaluated, and means nothing.
 };
 
 struct ImportMeta : NodeOf<NodeKind::kImportMeta, Expression> {};

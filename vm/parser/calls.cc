@@ -213,7 +213,10 @@ Expression* Grammar::ParseImportExpression() {
   Expect(Token::kLeftParen);
   auto* call = Make<ImportCall>(keyword.start);
   call->specifier = ParseAssignment();
-  Accept(Token::kComma);
+  if (Accept(Token::kComma) && token() != Token::kRightParen) {
+    call->options = ParseAssignment();
+    Accept(Token::kComma);
+  }
   Expect(Token::kRightParen);
   return call;
 }

@@ -261,6 +261,7 @@ class Grammar {
   void ParseStarExport(ModuleState& state);
   const Atom* ParseExportName();
   uint32_t ParseModuleRequest(ModuleState& state);
+  void ParseImportAttributes();
 
   const Text source_;
   const uintptr_t stack_limit_;

@@ -249,10 +249,27 @@ const Atom* Grammar::ParseExportName() {
 uint32_t Grammar::ParseModuleRequest(ModuleState& state) {
   if (token() != Token::kString) FailUnexpected();
   const Atom* specifier = script_.atoms.Intern(ParseSimpleLiteral()->As<StringLiteral>()->value);
+  if (Accept(Token::kWith)) ParseImportAttributes();
   ExpectSemicolon();
   const auto [entry, is_new] = state.request_indices.try_emplace(specifier, state.requests.size());
   if (is_new) state.requests.Add(arena_, specifier);
   return entry->second;
+}
+
+// The loader decides a module's type, so `{ type: "json" }` is only checked.
+void Grammar::ParseImportAttributes() {
+  Expect(Token::kLeftBrace);
+  if (Accept(Token::kRightBrace)) return;
+  const Position start = position();
+  const Atom* key = ParseExportName();
+  Expect(Token::kColon);
+  if (token() != Token::kString) FailUnexpected();
+  const Text value = ParseSimpleLiteral()->As<StringLiteral>()->value;
+  if (key->text != Text(std::string_view("type")) || value != Text(std::string_view("json"))) {
+    Fail(RangeFrom(start), "The only import attribute supported is type: \"json\"");
+  }
+  Accept(Token::kComma);
+  Expect(Token::kRightBrace);
 }
 
 }  // namespace tickvm::parser

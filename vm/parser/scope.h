@@ -54,7 +54,6 @@ enum class Location : uint8_t {
 
 struct Variable {
   bool is_const() const { return mode == VariableMode::kConst; }
-  bool is_private_name() const { return mode >= VariableMode::kPrivateField; }
   bool is_lexical() const { return mode >= VariableMode::kLet && mode <= VariableMode::kConst; }
 
   const Atom* name = nullptr;  // Null for kUndeclared: use the Identifier's.

@@ -33,7 +33,6 @@ class CharSet {
 
   bool Contains(char32_t c) const;
   bool Overlaps(CharRange range) const;
-  bool IsSingle() const { return ranges_.size() == 1 && ranges_[0].first == ranges_[0].last; }
 
   CharSet Union(const CharSet& other) const;
   CharSet Within(CharRange bounds) const;

@@ -21,3 +21,5 @@ local("December 17, 1995 12:24:00 am", "1 Mar 99", "March 2020");
 const date = new Date(2022, 6, 4, 5, 6, 7);
 show(Date.parse(date.toString()) === +date, Date.parse(date.toUTCString()) === +date, date.toDateString());
 // expect: true true "Mon Jul 04 2022"
+show(["v2", "user_1", "é1", "1+1", "1)"].map(Date.parse).join(), +new Date("1/2/2020, 3:04\u202fPM UTC"));
+// expect: "NaN,NaN,NaN,NaN,NaN" 1577977440000
