@@ -44,12 +44,39 @@ const char* FailedWalkNote(WalkEnd end) {
 }
 
 // Whether a mangled name is nested in the top-level namespace `mangled_namespace`. Demangling
-// would not do: a template's name starts with its return type.
+// would not do: a template's name starts with its return type. The namespace `shell` inside it is
+// the VM's command, which is a host like any other.
 bool IsInNamespace(std::string_view name, std::string_view mangled_namespace) {
   if (mangled_namespace.empty() || !name.starts_with("_Z")) return false;
   const size_t qualifiers_end = name.find_first_not_of("ZNKVRO", 1);
-  return qualifiers_end != std::string_view::npos &&
-         name.substr(qualifiers_end).starts_with(mangled_namespace);
+  name.remove_prefix(std::min(qualifiers_end, name.size()));
+  return name.starts_with(mangled_namespace) &&
+         !name.substr(mangled_namespace.size()).starts_with("5shell");
+}
+
+// A std::function calls through a thunk whose name runs to hundreds of characters. Returns the
+// lambda or class that was inlined into it, or nothing if the thunk only passes the call on.
+std::string_view WithoutFunctionThunk(std::string_view name) {
+  constexpr std::string_view kThunk = "std::_Function_handler<";
+  const size_t end = name.rfind(">::_M_invoke(");
+  if (!name.starts_with(kThunk) || end == std::string_view::npos) return name;
+  int depth = 0;
+  for (size_t i = kThunk.size(); i < end; ++i) {
+    depth += (name[i] == '<' || name[i] == '(') - (name[i] == '>' || name[i] == ')');
+    if (depth != 0 || name[i] != ',') continue;
+    const std::string_view callee = name.substr(i + 2, end - i - 2);
+    return callee.starts_with("std::") || callee.ends_with(')') ? "" : callee;
+  }
+  return name;
+}
+
+std::string NameOfNativeCode(const NativeCode& code) {
+  // A symbol without a size is only a guess at what follows it, such as the PLT.
+  if (!code.symbol || !code.symbol->sized) {
+    return std::string(code.library.substr(code.library.rfind('/') + 1));
+  }
+  const std::string name = code.Name();
+  return std::string(WithoutFunctionThunk(std::string_view(name).substr(0, name.find('@'))));
 }
 
 size_t SharedOuterFrames(RawStack a, RawStack b) {
@@ -223,18 +250,16 @@ void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code) {
   const bool is_host = !mangled_vm_namespace_.empty() && path.territory == Territory::kHost;
   if (!is_host && HidesVmFrames()) return;
 
-  if (!known.frame) {
-    // A symbol without a size is only a guess at what follows it, such as the PLT.
-    std::string name = code.symbol && code.symbol->sized
-                           ? code.Name()
-                           : std::string(code.library.substr(code.library.rfind('/') + 1));
-    name.resize(std::min(name.size(), name.find('@')));
-    known.frame = builder_.AddFrame({.function = builder_.AddFunction({
-                                         .name = std::string(NameOfCallable(name)),
-                                         .kind = FunctionKind::kNative,
-                                         .script = builder_.AddScript(code.library),
-                                     })});
+  if (!std::exchange(known.is_named, true)) {
+    if (std::string name = NameOfNativeCode(code); !name.empty()) {
+      known.frame = builder_.AddFrame({.function = builder_.AddFunction({
+                                           .name = std::move(name),
+                                           .kind = FunctionKind::kNative,
+                                           .script = builder_.AddScript(code.library),
+                                       })});
+    }
   }
+  if (!known.frame) return;
   path.stack = builder_.AddStack(path.stack, *known.frame);
   if (is_host) path.cause = path.stack;
 }

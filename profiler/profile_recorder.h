@@ -78,7 +78,8 @@ class ProfileRecorder final : public StreamSink {
   };
 
   struct NativeFrame {
-    std::optional<FrameId> frame;
+    bool is_named = false;
+    std::optional<FrameId> frame;  // None for a mere thunk.
     std::optional<bool> in_vm;
   };
 

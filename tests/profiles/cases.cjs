@@ -20,7 +20,7 @@ const PROFILING = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', `--cpu-prof-int
   '--prof', '--logfile=p.log', `--prof-sampling-interval=${MICROSECONDS}`];
 // A busy machine disturbs shares of CPU time, so one that is off is judged again on the samples of
 // more runs together. A wrong stack gets no second chance.
-const RUNS = [1, 4, 16, 32];
+const RUNS = [1, 4, 16, 64];
 class WrongShare extends Error {}
 
 function run(command, ...args) {
@@ -64,7 +64,7 @@ function allMatch(nodes, pattern) {
 function readReport(...command) {
   const text = run(...command, 'p.log');
   const [, total, unaccounted] = /\((\d+) ticks, (\d+) unaccounted/.exec(text);
-  assert.ok(unaccounted < total / 100, `${unaccounted} of ${total} ticks are unaccounted`);
+  between('the unaccounted share', 100 * unaccounted / total, 0, 1);
   const rows = [...text.split('[Summary]')[0].matchAll(/^ +(\d+) +[\d.]+% +(?:[\d.]+% +)?(.*)$/gm)];
   return { total, ticksOf: (part) => sum(rows.filter((row) => row[2].includes(part)), (row) => Number(row[1])) };
 }
@@ -97,7 +97,7 @@ const CASES = {
     for (const name of ['Disc', 'Disc.area', 'Disc.get size', 'Disc.set size', 'Tile.area', 'arrowed',
       'split, "ünï"', 'table.onSave']) {
       share(name, named(nodes, name), nodes, 7.5, 17.5);
-      assert.ok(report.ticksOf(`${name} `) > 0, name);
+      between(`the reported ticks of ${name}`, report.ticksOf(`${name} `), 1);
     }
   },
 
@@ -123,11 +123,13 @@ const CASES = {
       let output = '';
       child.stdout.on('data', (text) => { output += text; });
       await once(child.stdout, 'data');
+      const closed = once(child, 'close');
       await sleep(300);
       child.kill(signal);
-      assert.deepEqual(await once(child, 'close'), [null, signal]);
-      assert.equal(output, 'ready\n');
-      assert.ok(readReport(tickproc).ticksOf('stuckLoop') > 0);
+      const ending = await closed;
+      if (output.includes('finished')) throw new WrongShare('the signal came too late');
+      assert.deepEqual(ending, [null, signal]);
+      between('the logged ticks of stuckLoop', readReport(tickproc).ticksOf('stuckLoop'), 1);
       if (signal === 'SIGKILL') continue;
       // With the CPU to itself the loop gets 300 ms. Time spent waiting for one shows as idle.
       const nodes = readNodes();

@@ -87,6 +87,11 @@ for (const source of [[], ['--prof-sampler-thread']]) {
   }
 }
 
+test('the wall clock shows a blocked host function down to its system call', async () => {
+  await run(['--cpu-prof', '--cpu-prof-name=p.folded', '--prof-clock=wall'], { midway: () => sleep(500) });
+  assert.match(fs.readFileSync('p.folded', 'utf8'), /;readFile;.*tickvm::shell::ReadFile\(.*;\w*(read|open)\w* \d+$/m);
+});
+
 test('a full disk is reported', async () => {
   assertReported(await run(['--cpu-prof', '--cpu-prof-name=/dev/full']), /\/dev\/full: No space left/);
   assertReported(await run([...PROFILE, '--prof', '--logfile=/dev/full']), /\/dev\/full: No space left/);

@@ -100,6 +100,7 @@ TEST_P(VmProfileTest, ShowsHostFramesBetweenScriptFrames) {
       Record({}, "(function outer() { callBack(function inner() { burn(); }); })()");
   EXPECT_NEAR(toy::TimeIn(profile, ";main;*;outer;callBack;*CreateVm*;inner;burn;*;toy::Burn"), 100,
               25);
+  EXPECT_EQ(toy::TimeIn(profile, "_M_invoke"), 0);
   EXPECT_EQ(toy::TimeIn(profile, ";tickvm::js::") + toy::TimeIn(profile, ";tickvm::Vm::"), 0);
 }
 

@@ -127,7 +127,9 @@ class Auditor {
     std::printf("resident: %.1f MB in the second quarter, %.1f MB in the last\n", early, late);
     std::fflush(stdout);
     // A thread's time after its last tick is in no sample.
-    Require(std::abs(accounted / work.cpu_milliseconds - 1) < 0.1, "CPU time went missing");
+    Require(
+        std::abs(accounted - work.cpu_milliseconds) < work.cpu_milliseconds / 20 + 25.0 * work.vms,
+        "CPU time went missing");
     // The dynamic loader's resolver, which runs once for each symbol, cannot be unwound.
     Require(unfinished_ < 100 + ticks_ / 1000, "too many stacks were unfinished");
     Require(length < 1min || late < early * 1.2, "memory grew");
