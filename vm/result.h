@@ -1,6 +1,7 @@
 // The outcome of an operation that can throw. The thrown value itself waits in the Isolate.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -23,6 +24,25 @@ class [[nodiscard]] Result {
 
  private:
   std::optional<T> value_;
+};
+
+template <typename T>
+concept FitsInRegister = std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T> &&
+                         sizeof(T) <= sizeof(uint64_t);
+
+// g++ returns a std::optional by writing its flag as a byte and reading it as a word, which stalls
+// the processor.
+template <FitsInRegister T>
+class [[nodiscard]] Result<T> {
+ public:
+  Result(Thrown) {}
+  Result(T value) : value_(value), ok_(true) {}
+  bool ok() const { return ok_; }
+  T value() const { return value_; }
+
+ private:
+  T value_{};
+  std::conditional_t<sizeof(T) == sizeof(bool), bool, uint64_t> ok_ = false;
 };
 
 // One word, returned in a register: this is what generated code expects of C++.

@@ -13,8 +13,7 @@ namespace {
 Result<bool> SeekElement(Isolate& vm, const ArrayLike& self, Arguments args, ElementCursor& cursor,
                          bool wanted) {
   while (TRY(cursor.Next())) {
-    const Value answer = TRY(CallOnElement(vm, self, args, cursor));
-    if ((answer.IsBoolean() ? answer.IsTrue() : ToBoolean(answer)) == wanted) return true;
+    if (ToBoolean(TRY(CallOnElement(vm, self, args, cursor))) == wanted) return true;
   }
   return false;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <optional>
 
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
@@ -201,15 +200,16 @@ Result<Value> StringTrim(Isolate& vm, Arguments args) {
   return string->Substring(start, end);
 }
 
-Value FoundIndexToValue(std::optional<uint32_t> index) {
-  return Value::Int32(index ? static_cast<int32_t>(*index) : -1);
+Value FoundIndexToValue(uint32_t index) {
+  return Value::Int32(index == kTextNotFound ? -1 : static_cast<int32_t>(index));
 }
 
 Result<Value> StringIndexOf(Isolate& vm, Arguments args) {
   const Root string(vm, TRY(ReceiverToString(vm, args)));
   const Root wanted(vm, TRY(ToString(vm, args[0])));
   const int32_t from = TRY(ToStringOffset(vm, args[1]));
-  return FoundIndexToValue(FindText(string->View(), wanted->View(), ClampToString(from, *string)));
+  return FoundIndexToValue(
+      IndexOfText(string->View(), wanted->View(), ClampToString(from, *string)));
 }
 
 Result<Value> StringLastIndexOf(Isolate& vm, Arguments args) {
@@ -218,7 +218,7 @@ Result<Value> StringLastIndexOf(Isolate& vm, Arguments args) {
   const double number = args[1]->IsUndefined() ? NAN : TRY(ToNumber(vm, args[1]));
   const uint32_t from =
       std::isnan(number) ? string->length : std::clamp<double>(number, 0, string->length);
-  return FoundIndexToValue(FindLastText(string->View(), wanted->View(), from));
+  return FoundIndexToValue(LastIndexOfText(string->View(), wanted->View(), from));
 }
 
 // `startsWith`, `endsWith`, and for both sides `includes`.

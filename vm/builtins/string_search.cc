@@ -18,8 +18,8 @@ constexpr int64_t kComparisonsPerUnit = 4;
 
 // Returns the offset of the first occurrence.
 template <typename TextIterator, typename WantedIterator>
-std::optional<uint32_t> KnuthMorrisPratt(TextIterator text, uint32_t text_length,
-                                         WantedIterator wanted, uint32_t length) {
+uint32_t KnuthMorrisPratt(TextIterator text, uint32_t text_length, WantedIterator wanted,
+                          uint32_t length) {
   // The length of the longest proper prefix that also ends at each index.
   std::vector<uint32_t> borders(length);
   const auto extend = [&](uint32_t matched, char16_t unit) {
@@ -31,7 +31,7 @@ std::optional<uint32_t> KnuthMorrisPratt(TextIterator text, uint32_t text_length
     matched = extend(matched, text[i]);
     if (matched == length) return i + 1 - length;
   }
-  return std::nullopt;
+  return kTextNotFound;
 }
 
 template <typename Unit, typename WantedUnit>
@@ -63,14 +63,13 @@ uint32_t FindEnds(const Unit* text, uint32_t start, uint32_t last, Unit head, Un
 }
 
 template <typename Unit, typename WantedUnit>
-std::optional<uint32_t> FindUnits(std::span<const Unit> text, std::span<const WantedUnit> wanted,
-                                  uint32_t from) {
+uint32_t FindUnits(std::span<const Unit> text, std::span<const WantedUnit> wanted, uint32_t from) {
   if (std::max(wanted.front(), wanted.back()) > std::numeric_limits<Unit>::max()) {
-    return std::nullopt;
+    return kTextNotFound;
   }
   if (sizeof(Unit) == 1 && wanted.size() == 1) {
     const void* const found = std::memchr(&text[from], wanted.front(), text.size() - from);
-    if (found == nullptr) return std::nullopt;
+    if (found == nullptr) return kTextNotFound;
     return static_cast<const Unit*>(found) - text.data();
   }
   const uint32_t last = text.size() - wanted.size();
@@ -78,45 +77,46 @@ std::optional<uint32_t> FindUnits(std::span<const Unit> text, std::span<const Wa
   uint32_t i = from;
   for (; wasted < kFreeComparisons + kComparisonsPerUnit * (i - from); ++i) {
     i = FindEnds<Unit>(text.data(), i, last, wanted.front(), wanted.back(), wanted.size() - 1);
-    if (i > last) return std::nullopt;
+    if (i > last) return kTextNotFound;
     const uint32_t common = CommonPrefixLength(&text[i], wanted);
     if (common == wanted.size()) return i;
     wasted += common;
   }
-  const auto offset =
+  const uint32_t offset =
       KnuthMorrisPratt(text.data() + i, text.size() - i, wanted.data(), wanted.size());
-  return offset ? std::optional(i + *offset) : std::nullopt;
+  return offset == kTextNotFound ? offset : i + offset;
 }
 
 template <typename Unit, typename WantedUnit>
-std::optional<uint32_t> FindLastUnits(std::span<const Unit> text,
-                                      std::span<const WantedUnit> wanted, uint32_t from) {
+uint32_t FindLastUnits(std::span<const Unit> text, std::span<const WantedUnit> wanted,
+                       uint32_t from) {
   int64_t wasted = 0;
   uint32_t i = from;
   for (; wasted < kFreeComparisons + kComparisonsPerUnit * (from - i); --i) {
     while (i > 0 && text[i] != wanted.front()) --i;
     const uint32_t common = CommonPrefixLength(&text[i], wanted);
     if (common == wanted.size()) return i;
-    if (i == 0) return std::nullopt;
+    if (i == 0) return kTextNotFound;
     wasted += common;
   }
   const std::span<const Unit> rest = text.first(i + wanted.size());
-  const auto offset = KnuthMorrisPratt(rest.rbegin(), rest.size(), wanted.rbegin(), wanted.size());
-  return offset ? std::optional(i - *offset) : std::nullopt;
+  const uint32_t offset =
+      KnuthMorrisPratt(rest.rbegin(), rest.size(), wanted.rbegin(), wanted.size());
+  return offset == kTextNotFound ? offset : i - offset;
 }
 
 }  // namespace
 
-std::optional<uint32_t> FindText(StringView text, StringView wanted, uint32_t from) {
-  if (uint64_t{from} + wanted.length > text.length) return std::nullopt;
+uint32_t IndexOfText(StringView text, StringView wanted, uint32_t from) {
+  if (uint64_t{from} + wanted.length > text.length) return kTextNotFound;
   if (wanted.length == 0) return from;
   return text.Visit([&](auto units) {
     return wanted.Visit([&](auto wanted_units) { return FindUnits(units, wanted_units, from); });
   });
 }
 
-std::optional<uint32_t> FindLastText(StringView text, StringView wanted, uint32_t from) {
-  if (wanted.length > text.length) return std::nullopt;
+uint32_t LastIndexOfText(StringView text, StringView wanted, uint32_t from) {
+  if (wanted.length > text.length) return kTextNotFound;
   from = std::min(from, text.length - wanted.length);
   if (wanted.length == 0) return from;
   return text.Visit([&](auto units) {

@@ -67,7 +67,10 @@ JSObject* JSObject::NewGlobal(Isolate& vm, JSObject* prototype) {
 }
 
 void JSObject::Put(PropertyKey key, Value value, Attributes attributes) {
-  if (const OwnProperty own(this, key); own.exists()) return own.Redefine(value, attributes);
+  // A transition shows more quickly than a search that the key is absent.
+  if (shape()->FindTransition(key, attributes) == nullptr) {
+    if (const OwnProperty own(this, key); own.exists()) return own.Redefine(value, attributes);
+  }
   AddProperty(this, key, value, attributes, KeyOrigin::kNamed);
 }
 

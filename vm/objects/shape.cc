@@ -87,12 +87,7 @@ Shape* Shape::NewLike() const {
   return shape;
 }
 
-Shape* Shape::FindTransition(PropertyKey key, Attributes attributes) const {
-  if (first_child_ != nullptr && first_child_->added_ == key &&
-      first_child_->added_attributes_ == attributes) {
-    return first_child_;
-  }
-  if (!other_children_) return nullptr;
+Shape* Shape::FindOtherTransition(PropertyKey key, Attributes attributes) const {
   const auto found = other_children_->find({key, attributes});
   return found != other_children_->end() ? found->second : nullptr;
 }
@@ -201,12 +196,12 @@ Shape* Shape::ToUnique() {
   return shape;
 }
 
-std::optional<PropertyInfo> Shape::Find(PropertyKey key) {
+const PropertyEntry* Shape::FindEntry(PropertyKey key) {
   const PropertyEntry* const entry = table_ ? table_->Find(key) : nullptr;
   if (entry == nullptr || (!is_unique && entry >= table_->entries().data() + property_count_)) {
-    return std::nullopt;
+    return nullptr;
   }
-  return entry->info;
+  return entry;
 }
 
 std::span<const PropertyEntry> Shape::properties() const {

@@ -83,7 +83,13 @@ class Shape : public Native<Shape> {
   // The same, or null if the object should become a dictionary instead.
   Shape* TryWithProperty(PropertyKey key, Attributes attributes, KeyOrigin origin);
   // The same, or null if no object has gone that way yet.
-  Shape* FindTransition(PropertyKey key, Attributes attributes) const;
+  Shape* FindTransition(PropertyKey key, Attributes attributes) const {
+    if (first_child_ != nullptr && first_child_->added_ == key &&
+        first_child_->added_attributes_ == attributes) {
+      return first_child_;
+    }
+    return other_children_ ? FindOtherTransition(key, attributes) : nullptr;
+  }
   Shape* WithoutExtensibility();
   // The shared shape from before `key` was added, if that was the last change; else null.
   Shape* WithoutLastProperty(PropertyKey key) const { return key == added_ ? parent_ : nullptr; }
@@ -98,7 +104,10 @@ class Shape : public Native<Shape> {
   PropertyTable& table() { return *table_; }
 
   ShapeId id() const { return OffsetOfPinned(this); }
-  std::optional<PropertyInfo> Find(PropertyKey key);
+  std::optional<PropertyInfo> Find(PropertyKey key) {
+    const PropertyEntry* const entry = FindEntry(key);
+    return entry != nullptr ? std::optional(entry->info) : std::nullopt;
+  }
   // In order of creation, private ones too. Valid until any shape gains a property.
   std::span<const PropertyEntry> properties() const;
   bool IsDictionary() const { return is_unique && !is_prototype && !is_global; }
@@ -130,6 +139,8 @@ class Shape : public Native<Shape> {
   friend class ShapeRegistry;
   struct Transitions;
 
+  const PropertyEntry* FindEntry(PropertyKey key);
+  Shape* FindOtherTransition(PropertyKey key, Attributes attributes) const;
   Shape* NewLike() const;
   Shape* AddTransition(PropertyKey key, PropertyInfo info);
   template <typename Visitor>

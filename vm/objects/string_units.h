@@ -43,7 +43,19 @@ bool EqualUnits(StringView left, StringView right);
 // What String::Hash() gives.
 uint32_t HashUnits(StringView text);
 // The array index that `text` spells in canonical form.
-std::optional<uint32_t> ParseArrayIndex(StringView text);
+inline std::optional<uint32_t> ParseArrayIndex(StringView text) {
+  constexpr uint32_t kMaxDigits = 10;
+  if (text.length == 0 || text.length > kMaxDigits) return std::nullopt;
+  if (text[0] == '0' && text.length > 1) return std::nullopt;
+  uint64_t index = 0;
+  for (uint32_t i = 0; i < text.length; ++i) {
+    const uint32_t digit = text[i] - '0';
+    if (digit > 9) return std::nullopt;
+    index = index * 10 + digit;
+  }
+  if (index > PropertyKey::kMaxIndex) return std::nullopt;
+  return static_cast<uint32_t>(index);
+}
 
 // In any radix up to 36; that or more if `unit` is no digit.
 inline int DigitValue(char16_t unit) {

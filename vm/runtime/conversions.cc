@@ -10,7 +10,6 @@
 #include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
-#include "vm/runtime/immediates.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
@@ -51,9 +50,9 @@ Result<String*> PrimitiveToString(Isolate& vm, Value value) {
 
 }  // namespace
 
-bool ToBoolean(Value value) {
+bool NonBooleanToBoolean(Value value) {
   if (value.IsNumber()) return std::abs(value.AsNumber()) > 0;
-  if (!value.IsCell()) return value.IsTrue();
+  if (!value.IsCell()) return false;
   if (value.IsString()) return value.As<String>()->length != 0;
   return !value.IsBigInt() || !value.As<BigInt>()->IsZero();
 }
@@ -165,6 +164,8 @@ Result<uint64_t> ToIndex(Isolate& vm, Handle<> value) {
 Result<uint64_t> ToRelativeIndex(Isolate& vm, Handle<> value, uint64_t length,
                                  uint64_t if_undefined) {
   if (value->IsUndefined()) return if_undefined;
+  if (value->IsInt32() && value->AsInt32() >= 0)
+    return std::min<uint64_t>(value->AsInt32(), length);
   const double index = TRY(ToIntegerOrInfinity(vm, value));
   const auto end = static_cast<double>(length);
   return static_cast<uint64_t>(std::clamp(index < 0 ? end + index : index, 0.0, end));

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 
 #include "vm/heap/handles.h"
@@ -18,7 +19,10 @@ inline constexpr uint64_t kMaxSafeInteger = (uint64_t{1} << 53) - 1;
 
 enum class PrimitiveHint : uint8_t { kDefault, kNumber, kString };
 
-bool ToBoolean(Value value);
+bool NonBooleanToBoolean(Value value);
+inline bool ToBoolean(Value value) {
+  return value.IsBoolean() ? value.IsTrue() : NonBooleanToBoolean(value);
+}
 // Modulo 2^32, truncating; zero for NaN and the infinities.
 int32_t DoubleToInt32(double number);
 double StringToNumber(StringView text);
@@ -47,6 +51,12 @@ Result<uint64_t> ToRelativeIndex(Isolate& vm, Handle<> value, uint64_t length,
 Result<double> NonNumberToNumber(Isolate& vm, Handle<> value);
 Result<String*> NonStringToString(Isolate& vm, Handle<> value);
 
+// For a number, a boolean, null or undefined.
+inline double ImmediateToNumber(Value value) {
+  if (value.IsNumber()) return value.AsNumber();
+  if (value.IsUndefined()) return std::numeric_limits<double>::quiet_NaN();
+  return value.IsTrue() ? 1 : 0;
+}
 inline Result<double> ToNumber(Isolate& vm, Handle<> value) {
   if (value->IsNumber()) return value->AsNumber();
   return NonNumberToNumber(vm, value);

@@ -11,7 +11,6 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
-#include "vm/runtime/immediates.h"
 #include "vm/runtime/leaf_functions.h"
 #include "vm/runtime/properties.h"
 
