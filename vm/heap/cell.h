@@ -43,7 +43,6 @@ enum class CellType : uint8_t {
   kArrayBuffer,
   kDataView,
   kGenerator,
-  kAsyncFunctionState,
   kAsyncGenerator,
   kAsyncFromSyncIterator,
   kArrayIterator,

@@ -35,7 +35,7 @@ Heap::Heap(Isolate& vm)
       max_bytes_(
           std::min({vm.options().max_heap_bytes, kLargestHeapLimit, LargestHeapInAddressSpace()})),
       spaces_(std::make_unique<Spaces>(vm)) {
-  PlanNextFullCollection();
+  PlanNextFullCollection(0);
 }
 
 Heap::~Heap() = default;
@@ -86,6 +86,7 @@ void Heap::CollectAll() {
   CollectionScope scope(vm_, /*full=*/true);
   ++statistics_.full_collections;
   EmptyNursery();
+  const size_t bytes_before = UsedBytes();
   vm_.caches().BeforeMarking();
   LiveMap live(spaces_->old.used());
   MarkLiveCells(vm_, *spaces_, live);
@@ -95,16 +96,19 @@ void Heap::CollectAll() {
   vm_.execution().CompactCode();
 
   exhausted_ = UsedBytes() > max_bytes_ || spaces_->pinned.nearly_full();
-  PlanNextFullCollection();
+  PlanNextFullCollection(bytes_before - std::min(bytes_before, UsedBytes()));
   // Pages that will be needed again before the next full collection are not worth giving back.
   spaces_->old.Trim(full_collection_threshold_);
 }
 
 // The work of a full collection is in proportion to what is alive, so letting the heap grow in
 // proportion too keeps the cost of each allocated byte constant.
-void Heap::PlanNextFullCollection() {
+void Heap::PlanNextFullCollection(size_t freed_bytes) {
   const size_t live = UsedBytes();
-  const size_t growth = std::clamp(live, kMinHeapGrowth, std::max(128 * kMiB, live / 2));
+  // Where much outlives the nursery only to die soon after, these collections are most of the run.
+  const bool churns = spaces_->nursery.TakeSurvivalRate() > 0.25 && freed_bytes > live / 2;
+  const size_t growth =
+      std::clamp(churns ? 2 * live : live, kMinHeapGrowth, std::max(128 * kMiB, live / 2));
   // Close to the limit, overshooting it a little is better than collecting all the time.
   const size_t room = std::max(max_bytes_ - std::min(live, max_bytes_), max_bytes_ / 16);
   const size_t pinned_room = (kPinnedSpaceSize - spaces_->pinned.used_bytes()) / 2;

@@ -65,7 +65,7 @@ class Heap {
  private:
   size_t UsedBytes() const;
   void EmptyNursery();
-  void PlanNextFullCollection();
+  void PlanNextFullCollection(size_t freed_bytes);
 
   Isolate& vm_;
   const size_t max_bytes_;

@@ -22,6 +22,7 @@ class LiveMap {
     const size_t word = WordOf(cell);
     return (bits_[word / kBlockWords] >> word % kBlockWords & 1) != 0;
   }
+  void Prefetch(const Cell* cell) const { __builtin_prefetch(&bits_[WordOf(cell) / kBlockWords]); }
   // Marks the cell's first word, without reading it. Returns false if it was marked.
   bool TryMark(const Cell* cell) {
     const size_t word = WordOf(cell);

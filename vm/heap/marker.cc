@@ -29,14 +29,14 @@ class Marker final : public Tracer {
   [[gnu::always_inline]] void Mark(Value word) {
     Cell* const cell = word.AsCell();
     if (old_.Contains(word)) {
-      if (live_.TryMark(cell)) old_stack_.push_back(cell);
+      Reach(cell);
     } else if (pinned_.Contains(word)) {
       MarkPinned(cell);
     }
   }
 
   void Drain() {
-    while (!old_stack_.empty() || !pinned_stack_.empty()) {
+    while (!reached_.empty() || !marked_.empty() || !pinned_stack_.empty()) {
       DrainOldCells();
       while (!pinned_stack_.empty()) {
         Cell* const cell = pinned_stack_.back();
@@ -63,19 +63,42 @@ class Marker final : public Tracer {
     if (!HoldsRawData(*cell)) pinned_stack_.push_back(cell);
   }
 
-  // Cells pass through a short queue on their way from the stack, which gives their memory time
-  // to arrive.
+  // Looking at a cell's mark at once would wait for memory. It is put off unless so many cells are
+  // waiting that duplicates among them could take much room.
+  [[gnu::always_inline]] void Reach(Cell* cell) {
+    constexpr size_t kMaxReached = 1 << 14;
+    if (reached_.size() < kMaxReached) [[likely]] {
+      reached_.push_back(cell);
+    } else if (live_.TryMark(cell)) {
+      marked_.push_back(cell);
+    }
+  }
+
+  // Cells pass through a short queue on their way from the stacks, which gives their memory and
+  // their marks time to arrive.
   void DrainOldCells() {
-    constexpr size_t kQueueSize = 8;
-    std::array<Cell*, kQueueSize> queue;
+    struct Waiting {
+      Cell* cell;
+      bool is_marked;
+    };
+    constexpr size_t kQueueSize = 32;
+    constexpr size_t kUsualCellWords = 6;
+    std::array<Waiting, kQueueSize> queue;
     for (size_t head = 0, tail = 0;;) {
-      while (tail - head < kQueueSize && !old_stack_.empty()) {
-        __builtin_prefetch(old_stack_.back());
-        queue[tail++ % kQueueSize] = old_stack_.back();
-        old_stack_.pop_back();
+      while (tail - head < kQueueSize) {
+        const bool is_marked = reached_.empty();
+        std::vector<Cell*>& stack = is_marked ? marked_ : reached_;
+        if (stack.empty()) break;
+        Cell* const cell = stack.back();
+        stack.pop_back();
+        __builtin_prefetch(cell);
+        __builtin_prefetch(cell + kUsualCellWords - 1);
+        live_.Prefetch(cell);
+        queue[tail++ % kQueueSize] = {cell, is_marked};
       }
       if (head == tail) return;
-      ScanOld(queue[head++ % kQueueSize]);
+      const auto [cell, is_marked] = queue[head++ % kQueueSize];
+      if (is_marked || live_.TryMark(cell)) ScanOld(cell);
     }
   }
 
@@ -132,7 +155,9 @@ class Marker final : public Tracer {
   LiveMap& live_;
   const MemoryRange old_;
   const MemoryRange pinned_;
-  std::vector<Cell*> old_stack_;
+  // Old cells yet to be scanned: those whose marks have not been looked at, and the others.
+  std::vector<Cell*> reached_;
+  std::vector<Cell*> marked_;
   std::vector<Cell*> pinned_stack_;
   std::vector<FixedArray*> ephemeron_tables_;
   absl::flat_hash_map<Cell*, absl::InlinedVector<Value, 1>> waiting_values_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "vm/isolate.h"
 
@@ -60,6 +61,8 @@ void* Nursery::AllocatePastLimit(size_t bytes) {
 
 void Nursery::Reset(size_t survived_bytes, size_t root_count) {
   const MemoryRange left = used();
+  total_allocated_ += left.size;
+  total_survived_ += survived_bytes;
   if (vm_.options().gc_stress) {
     Poison(left);
     start_ = left.end() < memory_.origin() + kStressRotation ? left.end() : memory_.origin();
@@ -69,6 +72,11 @@ void Nursery::Reset(size_t survived_bytes, size_t root_count) {
   }
   vm_.allocation_top = start_;
   SetLimit(start_ + capacity_);
+}
+
+double Nursery::TakeSurvivalRate() {
+  const size_t allocated = std::max<size_t>(std::exchange(total_allocated_, 0), 1);
+  return static_cast<double>(std::exchange(total_survived_, 0)) / static_cast<double>(allocated);
 }
 
 // A small nursery stays in the cache, and a large one gives cells time to die. So it grows only
