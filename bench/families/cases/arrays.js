@@ -37,4 +37,19 @@ const cases = {
   },
   'from, fill and reverse': (n) => () =>
     Array.from(new Array(n).fill(1), (x, i) => x + i).reverse()[0],
+  'unshift and pop': (n) => () => {
+    const recent = [];
+    for (let i = 0; i < n; i++) if (recent.unshift({i}) > n / 2) recent.pop();
+    return recent[0].i;
+  },
+  'sparse': (n) => {
+    const indexes = randomIntegers(n);
+    return () => {
+      const table = [];
+      let sum = 0;
+      for (const index of indexes) table[index] = 1;
+      for (const index of indexes) sum += table[index];
+      return sum;
+    };
+  },
 };

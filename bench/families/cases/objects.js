@@ -50,4 +50,12 @@ const cases = {
       return proxy.x;
     };
   },
+  'for-in with inherited keys': (n) => {
+    const object = Object.assign(Object.create(record(0)), {id: 1, extra: 2});
+    return () => {
+      let length = 0;
+      for (let i = 0; i < n; i++) for (const key in object) length += key.length;
+      return length;
+    };
+  },
 };

@@ -18,4 +18,14 @@ const cases = {
     const values = randomIntegers(n);
     return async () => (await Promise.all(values.map((x) => new Promise((done) => done(x)))))[n - 1];
   },
+  'async generators': (n) => {
+    async function* count() {
+      for (let i = 0; i < n; i++) yield i;
+    }
+    return async () => {
+      let sum = 0;
+      for await (const value of count()) sum += value;
+      return sum;
+    };
+  },
 };
