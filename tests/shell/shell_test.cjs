@@ -19,7 +19,7 @@ function project(files) {
   const cwd = fs.mkdtempSync(scratch + "/");
   for (const [name, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
-    fs.writeFileSync(path.join(cwd, name), typeof content === "string" ? content : JSON.stringify(content));
+    fs.writeFileSync(path.join(cwd, name), typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content));
   }
   return {
     list: (directory = ".") => fs.readdirSync(path.join(cwd, directory)).sort(),
@@ -59,6 +59,11 @@ test("a syntax error gives the file, line, column and text, and nothing runs", (
   });
   const { err } = project({ "a.js": "require('./b')", "b.js": "\n  )" }).run(["a.js"]);
   assert.match(err, /^\.\/b\.js:2:3\n {2}\)\n {2}\^\nSyntaxError/);
+});
+
+test("a UTF-16 script is refused as such", () => {
+  const { status, err } = project({ "a.js": Buffer.from("\ufeff1", "utf16le") }).run(["a.js"]);
+  assert.deepEqual([status, err], [1, "tickvm: a.js is UTF-16: save it as UTF-8\n"]);
 });
 
 test("a wrong command line is refused before the script runs", () => {

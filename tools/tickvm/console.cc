@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "tickvm/inspection.h"
 #include "tickvm/status_macros.h"
 
 namespace tickvm::shell {
@@ -43,6 +44,7 @@ Console::Console(Vm& vm, Printer print)
 absl::Status Console::Install() {
   TICKVM_TRY(formatter_.CaptureBuiltIns());
   formatter_.AddHelper("peekPromise", PeekPromise);
+  formatter_.AddHelper("skipProxies", [](const HostCall& call) { return SkipProxies(call[0]); });
   const Value console = vm_.NewObject();
   const std::pair<std::string, HostFunction> methods[] = {
       {"log", std::bind_front(&Console::Log, this, Stream::kOutput)},

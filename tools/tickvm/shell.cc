@@ -38,6 +38,9 @@ absl::StatusOr<MainScript> ReadMainScript(const std::string& name) {
                       TICKVM_TRY(ReadStandardInput())};
   }
   std::string source = TICKVM_TRY(ReadFile(name));
+  if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF")) {
+    return absl::InvalidArgumentError(name + " is UTF-16: save it as UTF-8");
+  }
   Path path = std::filesystem::canonical(name, error);
   // A pipe, such as /dev/fd/63, has no real path.
   if (error) path = std::filesystem::absolute(name, error);

@@ -21,3 +21,9 @@ console.log(Array.from({ length: 12 }, (_, i) => i * i));
 // expect: ]
 
 console.log("%s=%d%% %j %s", "load", "42", { a: 1 }); // expect: load=42% {"a":1} %s
+console.log("%j", new Point()); // expect: [Circular]
+
+const { proxy, revoke } = Proxy.revocable(new Proxy([1], {}), { get: () => console.log("trapped") });
+console.log({ proxy }); // expect: { proxy: [ 1 ] }
+revoke();
+console.log(proxy); // expect: <Revoked Proxy>

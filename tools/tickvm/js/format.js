@@ -1,5 +1,5 @@
 // Turns the arguments of the console's methods into the text that Node would print. This is a
-// HostScript, with the helper `peekPromise`.
+// HostScript, with the helpers `peekPromise` and `skipProxies`.
 "use strict";
 
 const LINE_WIDTH = 80;
@@ -162,13 +162,15 @@ class Printer {
     this.maxDepth = maxDepth;
   }
 
-  show(value) {
-    if (!isObject(value)) return showPrimitive(value, this.indent);
+  show(given) {
+    if (!isObject(given)) return showPrimitive(given, this.indent);
+    const value = skipProxies(given);
+    if (value === null) return "<Revoked Proxy>";
     const custom = value[CUSTOM_INSPECT];
     if (typeof custom === "function" && value.constructor?.prototype !== value) {
       const options = { stylize: (text) => text };
-      const result = custom.call(value, this.maxDepth - this.path.length, options, inspect);
-      if (result !== value) return isObject(result) ? this.show(result) : String(result);
+      const result = custom.call(given, this.maxDepth - this.path.length, options, inspect);
+      if (result !== given) return isObject(result) ? this.show(result) : String(result);
     }
     if (!this.path.includes(value)) return this.showObject(value);
     if (!this.references.has(value)) this.references.set(value, this.references.size + 1);
@@ -347,7 +349,14 @@ const SPECIFIERS = {
   d: numeric(Number),
   i: numeric(Number.parseInt),
   f: numeric(Number.parseFloat),
-  j: (value) => JSON.stringify(value),
+  j(value) {
+    try {
+      return JSON.stringify(value);
+    } catch (error) {
+      if (String(error).includes("circular structure")) return "[Circular]";
+      throw error;
+    }
+  },
   o: (value) => inspect(value, { depth: 4 }),
   O: inspect,
   c: () => "",
