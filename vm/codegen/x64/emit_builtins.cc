@@ -10,25 +10,27 @@
 namespace tickvm::js {
 namespace {
 
-// How many arguments the inline form takes, or -1 if there is none for such a call.
-int InlineArity(InlineBuiltin builtin, bool has_receiver) {
+bool HasInlineForm(InlineBuiltin builtin, bool has_receiver, int argument_count) {
   using enum InlineBuiltin;
+  // Each is held in a machine register.
+  constexpr int kMostToCompare = 4;
   switch (builtin) {
     case kFunctionApply:
     case kFunctionCall:
-      return -1;
+      return false;
     case kArrayPop:
-      return has_receiver ? 0 : -1;
+      return has_receiver && argument_count == 0;
     case kArrayPush:
     case kStringCharAt:
     case kStringCharCodeAt:
-      return has_receiver ? 1 : -1;
+      return has_receiver && argument_count == 1;
     case kMathImul:
+      return argument_count == 2;
     case kMathMax:
     case kMathMin:
-      return 2;
+      return argument_count >= 2 && argument_count <= kMostToCompare;
     default:
-      return 1;
+      return argument_count == 1;
   }
 }
 
@@ -39,7 +41,8 @@ bool Emitter::TryInlineBuiltin(int first, bool has_receiver) {
   constexpr int kReceiver = 2;
   if (!tier_.hint()) return false;
   const auto builtin = static_cast<InlineBuiltin>(*tier_.hint());
-  if (tier_.ListSize(first - 1, rax).constant != InlineArity(builtin, has_receiver)) return false;
+  const int count = *tier_.ListSize(first - 1, rax).constant;
+  if (!HasInlineForm(builtin, has_receiver, count)) return false;
 
   a_.mov(rax, VM_FIELD(CellOfType(1, CellType::kFunction), JSFunction, info));
   a_.cmp(VM_FIELD(rax, FunctionInfo, inline_builtin), builtin);
@@ -49,7 +52,7 @@ bool Emitter::TryInlineBuiltin(int first, bool has_receiver) {
   } else if (builtin == kMathAbs) {
     InlineAbs(first);
   } else if (builtin == kMathMax || builtin == kMathMin) {
-    InlineExtreme(builtin == kMathMax, first);
+    InlineExtreme(builtin == kMathMax, first, first + count);
   } else if (builtin == kMathSqrt || builtin == kMathFround) {
     a_.movaps(xmm0, Double(first));
     if (builtin == kMathSqrt) {
@@ -121,30 +124,33 @@ void Emitter::InlineAbs(int argument) {
   tier_.SetInt32(eax);
 }
 
-void Emitter::InlineExtreme(bool maximum, int first) {
-  if (!tier_.Expects(kNumberCase) && tier_.failures() == 0 && !Is(first, Types::kDouble) &&
-      !Is(first + 1, Types::kDouble)) {
-    const Gp left = Int32(first);
-    const Gp right = Int32(first + 1);
-    a_.mov(eax, left);
-    a_.cmp(left, right);
-    a_.cmov(maximum ? Condition::kL : Condition::kG, eax, right);
-    return tier_.SetInt32(eax);
+void Emitter::InlineExtreme(bool maximum, int first, int end) {
+  bool in_int32s = !tier_.Expects(kNumberCase) && tier_.failures() == 0;
+  for (int i = first; i < end; ++i) in_int32s = in_int32s && !Is(i, Types::kDouble);
+  if (in_int32s) {
+    a_.mov(ecx, Int32(first));
+    for (int i = first + 1; i < end; ++i) {
+      const Gp next = Int32(i);
+      a_.cmp(ecx, next);
+      a_.cmov(maximum ? Condition::kL : Condition::kG, ecx, next);
+    }
+    return tier_.SetInt32(ecx);
   }
   namespace Inst = asmjit::x86::Inst;
-  const Xmm left = Double(first);
-  const Xmm right = Double(first + 1);
-  const CodeLabel chosen = a_.newLabel();
-  a_.movaps(xmm0, left);
-  a_.ucomisd(left, right);
-  a_.je(a_.Defer([=, this, miss = tier_.Miss()] {
-    // Equal numbers can differ only in the sign of zero.
-    a_.jp(miss);
-    a_.emit(maximum ? Inst::kIdAndps : Inst::kIdOrps, xmm0, right);
-    a_.jmp(chosen);
-  }));
-  a_.emit(maximum ? Inst::kIdMaxsd : Inst::kIdMinsd, xmm0, right);
-  a_.bind(chosen);
+  a_.movaps(xmm0, Double(first));
+  for (int i = first + 1; i < end; ++i) {
+    const Xmm next = Double(i);
+    const CodeLabel chosen = a_.newLabel();
+    a_.ucomisd(xmm0, next);
+    a_.je(a_.Defer([=, this, miss = tier_.Miss()] {
+      // Equal numbers can differ only in the sign of zero.
+      a_.jp(miss);
+      a_.emit(maximum ? Inst::kIdAndps : Inst::kIdOrps, xmm0, next);
+      a_.jmp(chosen);
+    }));
+    a_.emit(maximum ? Inst::kIdMaxsd : Inst::kIdMinsd, xmm0, next);
+    a_.bind(chosen);
+  }
   tier_.SetDouble(xmm0);
 }
 

@@ -175,7 +175,7 @@ class Emitter {
   bool TryInlineBuiltin(int first, bool has_receiver);
   void InlineRounding(InlineBuiltin builtin, int argument);
   void InlineAbs(int argument);
-  void InlineExtreme(bool maximum, int first);
+  void InlineExtreme(bool maximum, int first, int end);
   void InlineCharCodeAt(int string, int argument, bool as_string);
   void InlinePush(int array, int argument);
   void InlinePop(int array);
