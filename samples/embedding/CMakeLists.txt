@@ -23,6 +23,7 @@ function(add_sample name expected)
 endfunction()
 
 add_sample(hello "^9227465\nhottest: fib\n$" tickvm::vm)
+add_sample(always_on "/report [0-9]+ ms\n$" tickvm::vm)
 add_sample(host_objects "^total 42\nTypeError: an amount must be a number\n$" tickvm::vm)
 add_sample(modules "^hello, world\n$" tickvm::vm)
 add_sample(watchdog "^stopped: CANCELLED\nstill usable: 2\n$" tickvm::vm)

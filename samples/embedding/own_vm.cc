@@ -36,7 +36,7 @@ def program
 )";
 
 [[gnu::noinline]] uint64_t Checksum(uint64_t value) {
-  for (int i = 0; i < 50'000; ++i) value = (value ^ value >> 7) * 31 + i;
+  for (int i = 0; i < 300'000; ++i) value = (value ^ value >> 7) * 31 + i;
   return value;
 }
 

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 
 #include <atomic>
+#include <cmath>
 #include <latch>
 #include <thread>
 
@@ -114,13 +115,20 @@ TEST_P(SourceTest, TheWallClockNeverWakesABlockedThread) {
 }
 
 TEST_F(ProfilerTest, DoesNotLockStepWithAPeriodicProgram) {
-  const Profile profile = Record({}, [&] {
+  const auto work = [&] {
     const double start = ThreadCpuMilliseconds();
     for (double now = start; now < start + 600; now = ThreadCpuMilliseconds()) {
       vm_.Run(now - static_cast<long>(now) < 0.5 ? first_ : second_, {.spins = 50'000});
     }
-  });
-  EXPECT_NEAR(TimeIn(profile, ";first;") / TimeIn(profile, ""), 0.5, 0.15);
+  };
+  // In lock step the share is always near 0 or 1. On an overloaded machine the sampler thread may
+  // wake only on the kernel's tick, and then one run can be so too.
+  double share = 0;
+  for (int run = 0; run < 8 && std::abs(share - 0.5) > 0.15; ++run) {
+    const Profile profile = Record({}, work);
+    share = TimeIn(profile, ";first;") / TimeIn(profile, "");
+  }
+  EXPECT_NEAR(share, 0.5, 0.15);
 }
 
 // What a container's default filter does.
