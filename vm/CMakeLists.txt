@@ -6,4 +6,5 @@ tickvm_library(vm
        objects runtime
   LINK tickvm_parser tickvm_regexp tickvm_profiler asmjit::asmjit absl::flat_hash_map absl::statusor absl::str_format absl::civil_time
        double-conversion::double-conversion ICU::i18n ICU::uc ICU::data PkgConfig::gmp)
-target_compile_options(tickvm_vm PRIVATE -mpopcnt -Wno-invalid-offsetof -Wno-dangling-pointer)
+target_compile_options(tickvm_vm PRIVATE -mpopcnt -Wno-invalid-offsetof
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-pointer>)

@@ -1,15 +1,17 @@
-// Usage: node compile_typescript.cjs TYPESCRIPT_PACKAGE SECONDS
+// Usage: node compile_typescript.cjs TYPESCRIPT_PACKAGE SECONDS LOG MEGABYTES
 //
 // The program whose logs are processed: the TypeScript compiler checks and emits its own
-// declaration files and some of its own JavaScript, again and again, until the time is up.
+// declaration files and some of its own JavaScript, again and again, until the time is up and its
+// own log has the size asked for.
+const fs = require('fs');
 const path = require('path');
 
-const [, , home, seconds] = process.argv;
+const [, , home, seconds, log, megabytes] = process.argv;
 const ts = require(path.resolve(home));
 const roots = ['typescript.d.ts', 'tsserverlibrary.d.ts', 'cancellationToken.js', 'watchGuard.js'];
 
 const token = {
-  isCancellationRequested: () => process.uptime() > seconds,
+  isCancellationRequested: () => process.uptime() > seconds && fs.statSync(log).size > megabytes * 1e6,
   throwIfCancellationRequested() {
     if (this.isCancellationRequested()) process.exit();
   },

@@ -9,15 +9,17 @@ const tickproc = path.join(build, 'bin/tickproc');
 const home = path.join(build, 'bench/tickproc');
 const typescript = path.join(home, 'node_modules/typescript');
 
-function record(name, seconds, microseconds) {
+function record(name, { seconds, microseconds, megabytes }) {
   if (!fs.existsSync(typescript)) {
     execFileSync('npm', ['install', '--silent', '--prefix', home, 'typescript@5.4.5'], { stdio: 'inherit' });
   }
   const log = path.join(home, name);
   execFileSync(node, ['--prof', `--prof-sampling-interval=${microseconds}`, '--no-logfile-per-isolate',
-    `--logfile=${log}`, path.join(__dirname, 'compile_typescript.cjs'), typescript, seconds]);
+    `--logfile=${log}`, path.join(__dirname, 'compile_typescript.cjs'), typescript, seconds, log, megabytes]);
   return log;
 }
+
+const recordLong = () => record('long.log', { seconds: 25, microseconds: 100, megabytes: 100 });
 
 const RUNS = 5;
 
@@ -39,4 +41,4 @@ function printRow(...cells) {
   console.log(cells.map((cell, i) => (i === 0 ? cell.padEnd(11) : String(cell).padStart(10))).join(''));
 }
 
-module.exports = { RUNS, home, measure, node, printRow, record, tickproc, typicalRun };
+module.exports = { RUNS, home, measure, node, printRow, record, recordLong, tickproc, typicalRun };

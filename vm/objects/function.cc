@@ -50,7 +50,7 @@ class FunctionTemplates : public Extension {
   Shape* ClosureShape(FunctionKind kind) {
     Shape*& shape = shapes_[static_cast<size_t>(kind)];
     if (shape != nullptr) return shape;
-    const Value prototype = *vm_.intrinsic(PrototypeOfClosures(kind));
+    const Value prototype = *Handle<Value>(vm_.intrinsic(PrototypeOfClosures(kind)));
     // Function.prototype is itself a function, made before it can be anything's prototype.
     if (!prototype.IsObject()) {
       return NewClosureShape(vm_, kind, *vm_.intrinsic(Intrinsic::kObjectPrototype));
