@@ -55,10 +55,21 @@ Result<void> MoveElements(Isolate& vm, Handle<JSObject> object, uint64_t from, u
   return {};
 }
 
+// An array whose length was assigned has no storage for its last holes, which makes moves slow.
+void StoreHolesDensely(Isolate& vm, JSObject* object) {
+  constexpr uint64_t kMaxLength = 1 << 20;
+  auto* const array = Value(object).TryAs<JSArray>();
+  if (array != nullptr && array->length > array->elements->length && array->length <= kMaxLength &&
+      array->IsPlain()) {
+    TryReserveDense(vm, array, array->length);
+  }
+}
+
 // Replaces `range` with `items`, and gives the new length.
 Result<Value> SpliceElements(Isolate& vm, const ArrayLike& self, IndexRange range,
                              HandleSpan items) {
   const uint64_t length = self.length() - range.size() + items.size();
+  StoreHolesDensely(vm, *self.object());
   JSArray* const array = self.dense();
   if (array != nullptr && TrySpliceDense(vm, array, range, items.values())) {
     return Value::Integer(length);

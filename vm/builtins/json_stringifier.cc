@@ -23,6 +23,7 @@ namespace tickvm::js {
 namespace {
 
 constexpr uint32_t kMaxJsonIndent = 10;
+constexpr size_t kShallowJsonDepth = 64;
 
 template <typename Unit>
 void AppendJsonText(std::span<const Unit> text, StringBuilder& out) {
@@ -157,8 +158,11 @@ class JsonWriter {
 
   Result<void> WriteContainer(Handle<JSObject> container) {
     TRY(CheckStack(vm_));
-    if (std::find(open_containers_.begin(), open_containers_.end(), Value(*container)) !=
-        open_containers_.end()) {
+    const bool is_deep = open_containers_.size() >= kShallowJsonDepth;
+    const bool is_listed = is_deep && deep_hashes_.insert(container->IdentityHash()).second;
+    const auto end =
+        is_listed ? open_containers_.begin() + kShallowJsonDepth : open_containers_.end();
+    if (std::find(open_containers_.begin(), end, Value(*container)) != end) {
       return ThrowTypeError(vm_, "Converting circular structure to JSON");
     }
     const bool is_array = TRY(IsArray(vm_, *container));
@@ -167,6 +171,7 @@ class JsonWriter {
     open_containers_.push_back(*container);
     TRY(is_array ? WriteElements(container) : WriteProperties(container));
     open_containers_.pop_back();
+    if (is_listed) deep_hashes_.erase(container->IdentityHash());
     if (out_.length() != start) BreakLine();
     out_.AppendCodeUnit(is_array ? ']' : '}');
     return {};
@@ -225,6 +230,8 @@ class JsonWriter {
   bool has_allowed_keys_ = false;
   RootedVector allowed_keys_;
   RootedVector open_containers_;
+  // Of those past kShallowJsonDepth, so that looking for a cycle need not go through them all.
+  absl::flat_hash_set<uint32_t> deep_hashes_;
   std::u16string indent_;
   // A newline and the deepest indentation so far.
   StringBuilder line_break_;

@@ -13,9 +13,11 @@
 #include "vm/builtins/receiver.h"
 #include "vm/names.h"
 #include "vm/objects/array.h"
+#include "vm/objects/own_property.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/exotic.h"
 #include "vm/runtime/operators.h"
 #include "vm/runtime/properties.h"
 
@@ -94,6 +96,7 @@ class ProxyTrap {
 
   // After the trap has read `value`, or accepted it, through this half of any accessor.
   Result<void> RequirePossibleValue(PropertyKey key, Handle<> value, bool is_write) {
+    if (!IsExoticFor(*target_, key) && OwnProperty(*target_, key).Has(kConfigurable)) return {};
     PropertyDescriptor own(vm_);
     if (!TRY(GetOwnProperty(vm_, target_, key, own)) || *own.configurable) return {};
     const bool possible = !own.IsAccessor() ? *own.writable || SameValue(*value, *own.value)

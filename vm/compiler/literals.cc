@@ -158,7 +158,9 @@ void FunctionCompiler::DefineProperty(Register object, const ast::Property& prop
   } else {
     const Register value = Evaluate(property.value);
     At(property.value);
-    CallRuntime(property.kind == ast::PropertyKind::kSpread ? runtime::SpreadProperties
+    // Spreading into an empty object may give another in its place.
+    CallRuntime(object,
+                property.kind == ast::PropertyKind::kSpread ? runtime::SpreadProperties
                                                             : runtime::SetLiteralPrototype,
                 {object, value});
   }

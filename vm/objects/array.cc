@@ -4,6 +4,19 @@
 #include "vm/names.h"
 
 namespace tickvm::js {
+namespace {
+
+bool MayInheritElements(const JSObject* object) {
+  while ((object = object->prototype()) != nullptr) {
+    if (object->type >= CellType::kFirstExotic || object->elements->length != 0 ||
+        object->shape()->has_sparse_elements) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 JSArray* JSArray::New(Isolate& vm, uint32_t capacity) {
   auto* const array = static_cast<JSArray*>(Allocate(vm, sizeof(JSArray)));
@@ -32,7 +45,8 @@ Shape* JSArray::ShapeFor(Isolate& vm, JSObject* prototype) {
 }
 
 bool JSArray::IsPlain() const {
-  return (flags & kGuardedElements) == 0 && !isolate().prototypes_have_elements;
+  return (flags & kGuardedElements) == 0 &&
+         (!isolate().prototypes_have_elements || !MayInheritElements(this));
 }
 
 void JSArray::Append(Value value) {

@@ -119,8 +119,11 @@ void AddElement(JSObject* object, uint32_t index, Value value, Attributes attrib
   if (shape->is_prototype) object->isolate().prototypes_have_elements = true;
   if (attributes == kDefaultAttributes && IsCloseToDenseElements(object, index) &&
       CanBeDense(object, uint64_t{index} + 1)) {
+    const bool reconsider = shape->has_sparse_elements && index >= object->elements->length;
     object->ReserveElements(index + 1);
     object->elements->at(index) = value;
+    // Looking at the sparse elements then costs no more than the growth did.
+    if (reconsider && shape->slot_count <= index) TryMakeDense(object);
   } else {
     const bool reconsider = shape->has_sparse_elements && shape->table().IsFull();
     AddToUniqueShape(object, PropertyKey::Index(index), value, attributes);
@@ -320,6 +323,7 @@ bool ResizeArray(JSArray* array, uint32_t length) {
     }
   }
   array->length = kept;
+  if (kept == 0 && array->shape()->has_sparse_elements) TryMakeDense(array);
   return kept == length;
 }
 

@@ -24,8 +24,9 @@ class OwnProperty {
       }
       if (!holder->shape()->has_sparse_elements) return;
     }
-    if (const std::optional<PropertyInfo> found = holder->shape()->Find(key)) {
-      info_ = *found;
+    // Field by field, or g++ copies the optional through memory and stalls the processor.
+    if (const std::optional<PropertyInfo>& found = holder->shape()->Find(key)) {
+      info_ = {found->slot, found->attributes};
       place_ = Has(kVirtual) ? Place::kVirtual : Place::kSlot;
     }
   }

@@ -1,8 +1,6 @@
 // The specification's operations that are built on the internal methods.
 #include "vm/runtime/properties.h"
 
-#include <algorithm>
-
 #include "vm/builtins/array_elements.h"
 #include "vm/isolate.h"
 #include "vm/names.h"
@@ -17,40 +15,6 @@ namespace {
 
 // Far more than a call's arguments can be, as they must fit on the stack.
 constexpr uint64_t kMaxListLength = 1 << 24;
-
-bool IsListedIn(HandleSpan words, PropertyKey key) {
-  return std::find(words.values().begin(), words.values().end(), key.word()) !=
-         words.values().end();
-}
-
-// Whether copying the properties in their stored order is right, and runs no script.
-bool HasOnlyNamedData(const JSObject* object) {
-  const std::span<const PropertyEntry> properties = object->shape()->properties();
-  return object->type == CellType::kObject && object->elements->length == 0 &&
-         std::all_of(properties.begin(), properties.end(), [](const PropertyEntry& entry) {
-           return entry.info.attributes == kDefaultAttributes && !entry.key.IsIndex() &&
-                  !IsPrivate(entry.key);
-         });
-}
-
-void CopyNamedData(JSObject* target, JSObject* source, HandleSpan excluded) {
-  const Shape* const shape = source->shape();
-  const Shape* const blank = target->shape();
-  if (excluded.size() == 0 && blank->properties().empty() && !blank->is_unique &&
-      !shape->is_unique && shape->extensible && *shape->prototype == *blank->prototype &&
-      shape->inline_capacity <= blank->inline_capacity && *target->overflow == *target->elements) {
-    target->shape_id = shape->id();
-    target->ReserveSlots(shape->slot_count);
-    for (uint32_t i = 0; i < shape->slot_count; ++i) target->SlotAt(i) = source->SlotAt(i);
-    return;
-  }
-  const size_t count = shape->properties().size();
-  if (excluded.size() == 0) target->ReserveSlots(blank->slot_count + count);
-  for (size_t i = 0; i < count; ++i) {
-    const PropertyEntry entry = shape->properties()[i];
-    if (!IsListedIn(excluded, entry.key)) target->Put(entry.key, source->SlotAt(entry.info.slot));
-  }
-}
 
 }  // namespace
 
@@ -75,28 +39,6 @@ Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector&
   if (length > kMaxListLength) return ThrowRangeError(vm, "Too many arguments in function call");
   list.reserve(list.size() + length);
   for (uint32_t i = 0; i < length; ++i) list.push_back(TRY(GetElement(vm, source, i)));
-  return {};
-}
-
-Result<void> CopyDataProperties(Isolate& vm, Handle<JSObject> target, Handle<> source,
-                                HandleSpan excluded) {
-  if (source->IsNullish()) return {};
-  const Root from(vm, TRY(ToObject(vm, *source)));
-  if (HasOnlyNamedData(*from)) {
-    CopyNamedData(*target, *from, excluded);
-    return {};
-  }
-  RootedVector keys(vm);
-  TRY(OwnPropertyKeys(vm, from, keys));
-  for (const Value word : keys) {
-    const PropertyKey key = PropertyKey::FromWord(word);
-    if (IsListedIn(excluded, key)) continue;
-    TRY(CheckInterrupts(vm));
-    PropertyDescriptor own(vm);
-    if (!TRY(GetOwnProperty(vm, from, key, own)) || !*own.enumerable) continue;
-    const Value value = TRY(Get(vm, from, key));
-    target->Put(key, value);
-  }
   return {};
 }
 

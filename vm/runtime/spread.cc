@@ -6,6 +6,7 @@
 #include "vm/builtins/array_elements.h"
 #include "vm/isolate.h"
 #include "vm/objects/array.h"
+#include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -13,8 +14,48 @@
 #include "vm/runtime/language.h"
 #include "vm/runtime/properties.h"
 
-namespace tickvm::js::runtime {
+namespace tickvm::js {
 namespace {
+
+bool IsListedIn(HandleSpan words, PropertyKey key) {
+  return std::find(words.values().begin(), words.values().end(), key.word()) !=
+         words.values().end();
+}
+
+// Whether copying the properties in their stored order is right, and runs no script.
+bool HasOnlyNamedData(const JSObject* object) {
+  const std::span<const PropertyEntry> properties = object->shape()->properties();
+  return object->type == CellType::kObject && object->elements->length == 0 &&
+         std::all_of(properties.begin(), properties.end(), [](const PropertyEntry& entry) {
+           return entry.info.attributes == kDefaultAttributes && !entry.key.IsIndex() &&
+                  !IsPrivate(entry.key);
+         });
+}
+
+void CopyNamedData(JSObject* target, JSObject* source, HandleSpan excluded) {
+  const Shape* const shape = source->shape();
+  const size_t count = shape->properties().size();
+  if (excluded.size() == 0) target->ReserveSlots(target->shape()->slot_count + count);
+  for (size_t i = 0; i < count; ++i) {
+    const PropertyEntry entry = shape->properties()[i];
+    if (!IsListedIn(excluded, entry.key)) target->Put(entry.key, source->SlotAt(entry.info.slot));
+  }
+}
+
+// Whether spreading `source` into the new object `target` would make its twin.
+bool SpreadsAsClone(const JSObject* target, const JSObject* source) {
+  const Shape* const shape = source->shape();
+  return target->shape()->slot_count == 0 && target->elements->length == 0 && !shape->is_unique &&
+         shape->extensible && !shape->is_tracking_slack &&
+         source->prototype() == target->prototype() && HasOnlyNamedData(source);
+}
+
+JSObject* CloneNamedData(Isolate& vm, JSObject* source) {
+  Shape* const shape = source->shape();
+  JSObject* const clone = JSObject::New(vm, shape);
+  for (uint32_t i = 0; i < shape->slot_count; ++i) clone->SlotAt(i) = source->SlotAt(i);
+  return clone;
+}
 
 // A plain array's length may exceed its storage.
 bool IsStoredWhole(const JSArray* array) { return array->length <= array->elements->length; }
@@ -55,6 +96,30 @@ Result<absl::InlinedVector<Value, 16>> GatherArguments(Isolate& vm, Arguments ar
 }
 
 }  // namespace
+
+Result<void> CopyDataProperties(Isolate& vm, Handle<JSObject> target, Handle<> source,
+                                HandleSpan excluded) {
+  if (source->IsNullish()) return {};
+  const Root from(vm, TRY(ToObject(vm, *source)));
+  if (HasOnlyNamedData(*from)) {
+    CopyNamedData(*target, *from, excluded);
+    return {};
+  }
+  RootedVector keys(vm);
+  TRY(OwnPropertyKeys(vm, from, keys));
+  for (const Value word : keys) {
+    const PropertyKey key = PropertyKey::FromWord(word);
+    if (IsListedIn(excluded, key)) continue;
+    TRY(CheckInterrupts(vm));
+    PropertyDescriptor own(vm);
+    if (!TRY(GetOwnProperty(vm, from, key, own)) || !*own.enumerable) continue;
+    const Value value = TRY(Get(vm, from, key));
+    target->Put(key, value);
+  }
+  return {};
+}
+
+namespace runtime {
 
 Result<Value> NewNotIterableError(Isolate& vm, Arguments args) {
   return NewError(vm, ErrorType::kTypeError, Describe(vm, *args[0]) + " is not iterable");
@@ -99,6 +164,10 @@ Result<Value> ConstructWithSpread(Isolate& vm, Arguments args) {
 }
 
 Result<Value> SpreadProperties(Isolate& vm, Arguments args) {
+  JSObject* const source = args[1]->TryAs<JSObject>();
+  if (source != nullptr && SpreadsAsClone(args[0]->As<JSObject>(), source)) {
+    return CloneNamedData(vm, source);
+  }
   TRY(CopyDataProperties(vm, args[0].Cast<JSObject>(), args[1], {}));
   return *args[0];
 }
@@ -113,4 +182,5 @@ Result<Value> CopyRemainingProperties(Isolate& vm, Arguments args) {
   return *rest;
 }
 
-}  // namespace tickvm::js::runtime
+}  // namespace runtime
+}  // namespace tickvm::js

@@ -20,3 +20,13 @@ console.log([backwards.length, backwards.every((x, i) => x === i), backwards.pop
 // expect: 3000,true,2999
 console.log([-1, 1.5, 2 ** 32].map((length) => failure(() => backwards.length = length)).join());
 // expect: RangeError,RangeError,RangeError
+
+// An array stays right as it turns dense again: by filling up to a far element, or by emptying.
+const filledLater = [];
+filledLater[3000] = 'last';
+for (let i = 0; i < 3000; i++) filledLater[i] = i;
+console.log(filledLater.length, filledLater.pop(), filledLater.shift(), filledLater[2998]);
+// expect: 3001 last 0 2999
+filledLater[1e6] = 1;
+filledLater.length = 0;
+console.log(filledLater.push('a'), Object.keys(filledLater).join());  // expect: 1 0
