@@ -23,10 +23,9 @@ Bytecode::~Bytecode() {
 }
 
 std::optional<BytecodeOffset> Bytecode::HandlerFor(BytecodeOffset offset) const {
-  for (const HandlerRange& range : handlers) {
-    if (range.start <= offset && offset < range.end) return range.handler;
-  }
-  return std::nullopt;
+  const auto range = std::ranges::upper_bound(handlers, offset, {}, &HandlerRange::end);
+  if (range == handlers.end() || offset < range->start) return std::nullopt;
+  return range->handler;
 }
 
 uint32_t Bytecode::SourceOffsetOf(BytecodeOffset offset) const {

@@ -48,9 +48,9 @@ class Bytecode {
   std::span<PropertyCache> caches;
   CodeBlock* block = nullptr;
   uint32_t size = 0;
-  // Instructions whose assumptions have failed in JIT code, once for each such compilation.
+  // Instructions whose assumptions have failed in JIT code, once for each such compilation. Sorted.
   std::vector<BytecodeOffset> failed_assumptions;
-  // Innermost first.
+  // Disjoint and in order.
   std::vector<HandlerRange> handlers;
   // Shared with the profiler.
   std::shared_ptr<const std::vector<SourcePosition>> positions;

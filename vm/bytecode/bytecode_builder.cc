@@ -1,6 +1,7 @@
 #include "vm/bytecode/bytecode_builder.h"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -122,6 +123,24 @@ void BytecodeBuilder::AddHandler(Label start, Label end, Label handler) {
   handlers_.push_back({start, end, handler});
 }
 
+// An inner range was added before those around it, and takes its stretch out of them.
+std::vector<HandlerRange> BytecodeBuilder::DisjointHandlers() const {
+  std::map<BytecodeOffset, HandlerRange> by_end;
+  for (const PendingHandler& range : handlers_) {
+    const BytecodeOffset end = OffsetOf(range.end);
+    for (BytecodeOffset at = OffsetOf(range.start); at < end;) {
+      const auto inner = by_end.upper_bound(at);
+      const BytecodeOffset gap_end =
+          inner == by_end.end() ? end : std::min(end, inner->second.start);
+      if (at < gap_end) by_end.insert(inner, {gap_end, {at, gap_end, OffsetOf(range.handler)}});
+      at = gap_end == end ? end : inner->first;
+    }
+  }
+  std::vector<HandlerRange> ranges;
+  for (const auto& [end, range] : by_end) ranges.push_back(range);
+  return ranges;
+}
+
 Value BytecodeBuilder::LiteralShape(std::span<const PropertyKey> keys) {
   Shape* shape = Shape::Initial(vm_, CellType::kObject, sizeof(JSObject),
                                 *vm_.intrinsic(Intrinsic::kObjectPrototype), keys.size());
@@ -179,10 +198,7 @@ void BytecodeBuilder::Finish(FunctionInfo* info, uint32_t parameter_count,
     words_[use.word] = static_cast<int32_t>(OffsetOf(use.label)) -
                        static_cast<int32_t>(use.instruction * Instruction::kUnitSize);
   }
-  for (const PendingHandler& range : handlers_) {
-    bytecode->handlers.push_back(
-        {OffsetOf(range.start), OffsetOf(range.end), OffsetOf(range.handler)});
-  }
+  bytecode->handlers = DisjointHandlers();
   positions_.shrink_to_fit();
   bytecode->positions = std::make_shared<std::vector<SourcePosition>>(std::move(positions_));
   bytecode->block = vm_.execution().code().bytecode().Add(

@@ -73,6 +73,7 @@ class BytecodeBuilder {
   void EmitOperand(char kind, const Operand& operand, uint32_t instruction);
   void EmitJump(Label label, uint32_t instruction);
   BytecodeOffset OffsetOf(Label label) const;
+  std::vector<HandlerRange> DisjointHandlers() const;
 
   Isolate& vm_;
   std::vector<int32_t> words_;

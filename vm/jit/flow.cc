@@ -26,7 +26,7 @@ Flow::Flow(const FunctionInfo& info) {
   for (const HandlerRange& range : bytecode.handlers) {
     flows_backward |= range.handler < range.end;
     for (size_t i = IndexAt(range.start); i < IndexAt(range.end); ++i) {
-      if (nodes_[i].handler == nullptr) nodes_[i].handler = &nodes_[IndexAt(range.handler)];
+      nodes_[i].handler = &nodes_[IndexAt(range.handler)];
     }
   }
   while (PropagateLiveness() && flows_backward) {

@@ -31,10 +31,8 @@ const Site& JitCode::SiteAt(const std::byte* return_address) const {
 }
 
 const std::byte* JitCode::LoopEntry(BytecodeOffset header) const {
-  return block->start + std::ranges::find_if(sites, [header](const Site& site) {
-                          return site.bytecode_offset == header &&
-                                 site.kind == SiteKind::kLoopEntry;
-                        })->code_offset;
+  return block->start +
+         std::ranges::lower_bound(loop_entries, header, {}, &Site::bytecode_offset)->code_offset;
 }
 
 CacheEntry& JitCode::Copy(const CacheEntry& entry, PropertyKey key) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -48,12 +49,14 @@ struct JitCode : Native<JitCode> {
   CodeBlock* block = nullptr;
   // In order of code offset.
   std::vector<Site> sites;
+  // Those of kind kLoopEntry, which are in the bytecode's order too.
+  std::vector<Site> loop_entries;
   // The shapes whose ids the code holds.
   std::vector<const Shape*> shapes;
   std::vector<SharedCacheEntry*> copies;
   uint32_t exit_count = 0;
-  // The instructions that have missed, each once.
-  std::vector<BytecodeOffset> misses;
+  // The instructions that have missed.
+  std::set<BytecodeOffset> misses;
 };
 
 }  // namespace tickvm::js

@@ -31,6 +31,7 @@ bool JitTier::Begin(size_t index) {
       // before it.
       a_.nop();
       AddSite(*node_, SiteKind::kLoopEntry, node_->live_before);
+      code_.loop_entries.push_back(code_.sites.back());
     }
     a_.bind(LabelOf(index));
     state_.Reset(std::exchange(arrivals.bindings, std::nullopt).value_or(Bindings()));
@@ -40,7 +41,7 @@ bool JitTier::Begin(size_t index) {
 
   state_.KeepOnly(node_->live_before);
   failures_ = static_cast<int>(
-      std::ranges::count(code_.function->bytecode->failed_assumptions, node_->offset));
+      std::ranges::equal_range(code_.function->bytecode->failed_assumptions, node_->offset).size());
   has_case_ = false;
   return true;
 }

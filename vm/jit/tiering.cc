@@ -49,11 +49,11 @@ void CompileIfHot(Isolate& vm, FunctionInfo& info) {
 void CountExit(JitCode& code, const Site& site) {
   FunctionInfo& info = *code.function;
   if (site.kind == SiteKind::kPostponement || info.jit_code != &code) return;
-  if (site.kind == SiteKind::kMiss && std::ranges::count(code.misses, site.bytecode_offset) == 0) {
-    code.misses.push_back(site.bytecode_offset);
-  }
+  if (site.kind == SiteKind::kMiss) code.misses.insert(site.bytecode_offset);
   if (++code.exit_count < ToleratedExits(info)) return;
-  std::ranges::copy(code.misses, std::back_inserter(info.bytecode->failed_assumptions));
+  std::vector<BytecodeOffset>& failed = info.bytecode->failed_assumptions;
+  std::ranges::inplace_merge(failed,
+                             failed.insert(failed.end(), code.misses.begin(), code.misses.end()));
   info.jit_code = nullptr;
   StartInterpreting(info);
 }
