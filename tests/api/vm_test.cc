@@ -210,9 +210,13 @@ TEST_F(VmTest, RunningOutOfHeapEndsOnlyTheScript) {
 }
 
 TEST_F(VmTest, AnotherThreadStopsLoopsJobsAndRegularExpressions) {
-  for (const char* source : {"for (;;);", "(async () => { for (;;) await 0 })()",
-                             "/^(a*)*b/.test('a'.repeat(200) + 'cb')",
-                             "Array.prototype.indexOf.call({length: 2 ** 50}, 1)"}) {
+  for (const char* source :
+       {"for (;;);", "(async () => { for (;;) await 0 })()",
+        "/^(a*)*b/.test('a'.repeat(200) + 'cb')",
+        "Array.prototype.indexOf.call({length: 2 ** 50}, 1)",
+        "Array.prototype.reverse.call({length: 2 ** 50})",
+        "JSON.stringify({}, new Proxy([], {get: () => 2 ** 50}))",
+        "Object.isPrototypeOf(proxy = new Proxy({}, {getPrototypeOf: () => proxy}))"}) {
     Restart({});
     std::jthread stopper;
     Define("started", [&](const HostCall&) {

@@ -125,6 +125,11 @@ struct Assignment {
         *receiver != Value(first) || !first->shape()->extensible ||
         (first->type == CellType::kArray && !HasWritableLength(static_cast<JSArray*>(first)));
     if (may_refuse) return DefineOnReceiver();
+    // Going on sparsely, a runaway loop would take minutes to reach the heap's limit.
+    if (first->elements->length == FixedArray::kMaxLength &&
+        key == PropertyKey::Index(FixedArray::kMaxLength)) {
+      return ThrowRangeError(vm, "Invalid array length");
+    }
     AddProperty(first, key, *value, kDefaultAttributes, KeyOrigin::kComputed);
     return true;
   }
