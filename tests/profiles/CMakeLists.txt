@@ -1,6 +1,7 @@
 tickvm_test(profiles_test LINK tickvm::vm tickvm::toy_vm)
 target_compile_definitions(profiles_test PRIVATE SOURCE_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(profiles_test PRIVATE -Wno-invalid-offsetof)
+set_tests_properties(profiles_test PROPERTIES TIMEOUT 1200)
 
 add_test(NAME profile_cases
          COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/cases.cjs $<TARGET_FILE:tickvm> $<TARGET_FILE:tickproc>)

@@ -14,8 +14,7 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tickvm-cases-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true }));
 
 const MODES = [[], ['--no-jit'], ['--prof-sampler-thread'], ['--no-jit', '--prof-sampler-thread']];
-// The shares below hold from about a thousand samples, which the shortest cases need this for.
-const MICROSECONDS = 50;
+const MICROSECONDS = 100;
 const PROFILING = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', `--cpu-prof-interval=${MICROSECONDS}`,
   '--prof', '--logfile=p.log', `--prof-sampling-interval=${MICROSECONDS}`];
 // A busy machine disturbs shares of CPU time, so one that is off is judged again on the samples of

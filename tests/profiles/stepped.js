@@ -62,12 +62,18 @@ function builtins(i) {
   return [3, 1, 2].sort(function compare(a, b) { return a - b; }).map(boundAdd)[0] +
     /b+/.exec('abbc').index + Math.max(i, 2) + Math.pow(i, 0.5);
 }
+function data(i) {
+  const record = { a: i, b: 'x' + i };
+  const [first] = [record.b.length, i % 2.5];
+  for (const key in record) if (key in record && record[key] < 'y') record[key] = first;
+  return record instanceof Shape || new (Shape.bind(null, i))();
+}
 function underMovingCode(depth) { return depth === 0 ? moveCode() : add(underMovingCode(depth - 1), 1); }
 
 function round(n) {
   for (let i = 0; i < 60; i++) oddCalls(i), fickle(n < 2 ? i : i + 0.5), boundAdd(i);
   for (let i = 0; i < 8; i++) {
-    objects(i), generators(), proxied(i), builtins(i), waiter(i);
+    objects(i), generators(), proxied(i), builtins(i), data(i), waiter(i);
     catcher(thrower), catcher(throwThroughBuiltin);
     callBack(function calledBack() { return callBack(count); });
   }

@@ -222,7 +222,9 @@ void Stepper::Compare(Address pc, size_t walked) {
       continue;
     }
     // Glue between a caller and its callee may count for either.
-    const bool in_glue = i == depth_ - 1 && IsGenerated(pc) && !FindCode(pc) &&
+    const Code* const running = FindCode(pc);
+    const bool in_glue = i == depth_ - 1 && IsGenerated(pc) && running &&
+                         running->kind == CodeKind::kStub &&
                          (counts_.steps - frame.entered_at < kStepsToNameAFrame ||
                           TransferAt(pc) == Transfer::kReturn);
     if (!frame.preparing && !in_glue) return Report(pc, walked);

@@ -1,5 +1,6 @@
 // The profiler on the real VM, where only C++ can look.
 
+#include <malloc.h>
 #include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -221,6 +222,24 @@ TEST_P(VmProfileTest, AForkedChildCompilesAndProfilesOnItsOwn) {
   const std::shared_ptr<const tickvm::Profile> profile = profiler.Stop(id).value();
   EXPECT_GT(toy::TimeIn(*profile, ";inParent;shared;"), 0);
   EXPECT_EQ(toy::TimeIn(*profile, "inChild"), 0);
+}
+
+TEST(VmMemoryTest, StaysFlatOverTenThousandProfilesOfShortLivedCode) {
+  const auto vm = tickvm::Vm::Create({.jit = JitMode::kAlways}).value();
+  tickvm::CpuProfiler profiler;
+  int scripts = 0;
+  const auto cycles = [&](int count) {
+    for (int i = 1; i <= count; ++i) {
+      const tickvm::ProfileId id =
+          profiler.Start({.interval = 100us, .outer_frames = false}).value();
+      EXPECT_TRUE(vm->RunScript("(function f" + std::to_string(++scripts) + "() {})()").ok());
+      if (i % 50 == 0) vm->CollectGarbage();
+      EXPECT_TRUE(profiler.Stop(id).ok() && profiler.Delete(id));
+    }
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  const size_t before = cycles(500);
+  EXPECT_LT(cycles(10'000), before + 128 * 1024);
 }
 
 }  // namespace

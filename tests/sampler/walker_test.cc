@@ -162,6 +162,20 @@ TEST(NativeUnwinderTest, PassesThroughASignalFrame) {
       1);
 }
 
+TEST(NativeUnwinderTest, PassesThroughAPltWithoutCallFrameInformation) {
+  const auto address_in_plt =
+      reinterpret_cast<Address (*)()>(dlsym(dlopen(BARE_PLT, RTLD_NOW), "AddressInPlt"));
+  NativeUnwinder unwinder;
+  unwinder.RefreshLibraries();
+  constexpr Address kSp = 0x1000;
+  constexpr Address kReturnAddress[] = {0x501};
+  UnwindFrame frame{address_in_plt(), kSp, 0};
+  std::vector<Address> frames;
+  unwinder.Unwind({kSp, kReturnAddress}, NativeUnwinder::kNoLimit, frame, frames);
+  EXPECT_EQ(frames, std::vector{address_in_plt()});
+  EXPECT_EQ(frame.pc, 0x500u);
+}
+
 CpuLedger::Share Settle(CpuLedger& ledger, TickSource source, Nanoseconds cpu_time) {
   signal_safe::TickHeader tick{};
   tick.cpu_time = cpu_time;
