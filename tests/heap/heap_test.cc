@@ -81,6 +81,23 @@ TEST_F(HeapTest, AFullCollectionSlidesCellsOverTheDeadAndKeepsTheirHashes) {
   EXPECT_EQ(FieldOf(*object).As<String>()->ToUtf8(), "text");
 }
 
+TEST_F(HeapTest, AFullCollectionKeepsAllThatAVeryWideCellRefersTo) {
+  constexpr uint32_t kCount = 50'000;
+  FixedArray::New(vm, 1 << 20);
+  const Root wide(vm, FixedArray::New(vm, 2 * kCount));
+  for (uint32_t i = 0; i < kCount; ++i) {
+    wide->at(i) = NewObjectWith(NewObjectWith(Value::Integer(i)));
+    wide->at(kCount + i) = wide->get(i);
+  }
+
+  heap.CollectAll();
+
+  for (uint32_t i = 0; i < kCount; ++i) {
+    ASSERT_EQ(wide->get(kCount + i), wide->get(i));
+    ASSERT_EQ(FieldOf(FieldOf(wide->get(i))), Value::Integer(i));
+  }
+}
+
 TEST_F(HeapTest, TextThatLooksLikeAReferenceIsLeftAlone) {
   const Root object(vm, JSObject::NewPlain(vm));
   const uint64_t address = Value(*object).bits();

@@ -8,6 +8,7 @@
 #include "vm/builtins/array_elements.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
+#include "vm/objects/own_property.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -56,12 +57,6 @@ Result<void> OwnKeysOfKind(Isolate& vm, Handle<JSObject> object, KeyKinds kinds,
     std::erase_if(keys, [&](Value key) { return key.IsSymbol() != (kinds == KeyKinds::kSymbols); });
   }
   return {};
-}
-
-// Whether the object's shape lists all of its keys, and in the specified order but for symbols.
-bool HasNoElements(const JSObject* object) {
-  return object->type < CellType::kFirstExotic && object->elements->length == 0 &&
-         !object->shape()->has_sparse_elements;
 }
 
 // Whether the shape can serve as the list of keys, whatever scripts do meanwhile.

@@ -2,16 +2,14 @@
 
 #include "vm/isolate.h"
 #include "vm/names.h"
+#include "vm/objects/own_property.h"
 
 namespace tickvm::js {
 namespace {
 
 bool MayInheritElements(const JSObject* object) {
   while ((object = object->prototype()) != nullptr) {
-    if (object->type >= CellType::kFirstExotic || object->elements->length != 0 ||
-        object->shape()->has_sparse_elements) {
-      return true;
-    }
+    if (!HasNoElements(object)) return true;
   }
   return false;
 }

@@ -13,6 +13,12 @@ constexpr Attributes Without(Attributes attributes, Attributes removed) {
   return static_cast<Attributes>(attributes & ~removed);
 }
 
+// Whether the object has no element of any kind, so that its shape lists all of its keys.
+inline bool HasNoElements(const JSObject* object) {
+  return object->type < CellType::kFirstExotic && object->elements->length == 0 &&
+         !object->shape()->has_sparse_elements;
+}
+
 // The outcome of looking for a stored property. Valid until the object changes or moves.
 class OwnProperty {
  public:

@@ -48,17 +48,13 @@ struct ForInCache : Extension {
   std::array<Entry, 1 << kIndexBits> entries;
 };
 
-bool HasOnlyListedProperties(const JSObject* object) {
-  return object->type < CellType::kFirstExotic && object->elements->length == 0;
-}
-
 bool InheritsNothingEnumerable(const JSObject* object) {
   if (object->type == CellType::kProxy) return false;
   while ((object = object->prototype()) != nullptr) {
     const auto is_enumerable = [](const PropertyEntry& entry) {
       return (entry.info.attributes & kEnumerable) != 0;
     };
-    if (!HasOnlyListedProperties(object) ||
+    if (!HasNoElements(object) ||
         std::ranges::any_of(object->shape()->properties(), is_enumerable)) {
       return false;
     }
@@ -128,7 +124,7 @@ Result<Value> runtime::StartForIn(Isolate& vm, Arguments args) {
   const Root object(vm, TRY(ToObject(vm, *args[0])));
   Shape* const shape = object->shape();
   const bool only_own = InheritsNothingEnumerable(*object);
-  const bool is_cacheable = only_own && !shape->is_unique && HasOnlyListedProperties(*object);
+  const bool is_cacheable = only_own && !shape->is_unique && HasNoElements(*object);
   ForInCache::Entry& entry = cache.EntryFor(shape);
   FixedArray* const keys = is_cacheable && entry.shape == shape
                                ? entry.keys.As<FixedArray>()
