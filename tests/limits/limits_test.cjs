@@ -15,12 +15,13 @@ const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "tickvm-"));
 process.on("exit", () => fs.rmSync(cwd, { recursive: true }));
 
 const CAPS = [`--as=${2 ** 30}`, "--cpu=60", "--core=0"];
-const FLAGS = ["--max-heap-size=32", "--cpu-prof", "--cpu-prof-name=out.folded"];
+const PROFILE = ["--cpu-prof", "--cpu-prof-name=out.folded"];
 
-function runCapped(source) {
+function runCapped(source, flags = ["--max-heap-size=32"]) {
   const profile = path.join(cwd, "out.folded");
   fs.rmSync(profile, { force: true });
-  const run = spawnSync("prlimit", [...CAPS, tickvm, ...FLAGS, "-"], { cwd, input: source, encoding: "utf8" });
+  const run = spawnSync("prlimit", [...CAPS, tickvm, ...flags, ...PROFILE, "-"],
+    { cwd, input: source, encoding: "utf8" });
   assert.equal(run.signal, null, run.stderr);
   assert.ok(fs.existsSync(profile), "no profile was written");
   return run;
@@ -134,6 +135,12 @@ refuses("Out of memory: the heap is limited to 32 MB", {
   "splitting": "'x'.repeat(3e7).split('')",
   "JSON": "JSON.parse('[' + '{},'.repeat(5e6) + '0]')",
   "searching ropes": "const text = 'x'.repeat(1e7); Array.from({ length: 500 }, () => text + 'a').indexOf(text + 'b')",
+});
+
+test("a cap on the address space lowers the heap's limit", () => {
+  const { status, stderr } = runCapped(hoarding("0"), []);
+  assert.equal(status, 1);
+  assert.match(stderr, /Out of memory: the heap is limited to 192 MB/);
 });
 
 test("garbage does not count towards the heap's limit", () => {

@@ -25,7 +25,9 @@ constexpr size_t kMinHeapGrowth = 16 * kMiB;
 size_t LargestHeapInAddressSpace() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &limit);
-  return limit.rlim_cur / 4;
+  constexpr size_t kProcessBytes = 256 * kMiB;
+  constexpr size_t kLeastRoom = 32 * kMiB;
+  return (std::max<size_t>(limit.rlim_cur, kProcessBytes + kLeastRoom) - kProcessBytes) / 4;
 }
 
 }  // namespace
