@@ -40,8 +40,9 @@ bool JitTier::Begin(size_t index) {
   if (!reachable_) return false;
 
   state_.KeepOnly(node_->live_before);
-  failures_ = static_cast<int>(
-      std::ranges::equal_range(code_.function->bytecode->failed_assumptions, node_->offset).size());
+  const auto& failed = code_.function->bytecode->failed_assumptions;
+  const auto [first, last] = std::equal_range(failed.begin(), failed.end(), node_->offset);
+  failures_ = static_cast<int>(last - first);
   has_case_ = false;
   return true;
 }
