@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cstdint>
 
 #include "vm/check.h"
@@ -24,6 +26,19 @@ bool MapExactly(std::byte* start, size_t bytes) {
               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) == start;
 }
 
+// A huge page usually takes 0.1 ms to fault in. Where a virtual machine must fetch it from its
+// host, or the kernel must first make one, it takes milliseconds, and most often in a collection's
+// pause.
+std::atomic<bool> huge_pages_are_slow = false;
+
+void TimeHugePage(volatile std::byte* untouched) {
+  const auto start = std::chrono::steady_clock::now();
+  *untouched = std::byte{0};
+  if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(1)) {
+    huge_pages_are_slow = true;
+  }
+}
+
 }  // namespace
 
 std::byte* MapIsolate(size_t bytes) {
@@ -42,12 +57,21 @@ size_t Mapping::RoundedSize(size_t bytes) const {
 }
 
 void Mapping::Grow(size_t bytes) {
-  const size_t size = std::min(RoundedSize(std::max(bytes, size_ + size_ / 8)), max_size_);
+  const size_t size = std::min(RoundedSize(bytes), max_size_);
   std::byte* const start = StartOf(size_, size);
   if (bytes > size || !MapExactly(start, size - size_)) {
     VM_FATAL("out of memory: the heap cannot grow");
   }
-  if (size > kHugePageSize) madvise(start, size - size_, MADV_HUGEPAGE);
+  if (huge_pages_are_slow) {
+    // What lies this far back has been touched, and the kernel may merge its pages at leisure.
+    constexpr size_t kUntouchedSize = 32 * kMiB;
+    const size_t settled = size_ - std::min(size_, kUntouchedSize);
+    madvise(StartOf(0, settled), settled, MADV_HUGEPAGE);
+    madvise(start, size - size_, MADV_NOHUGEPAGE);
+  } else if (size > kHugePageSize) {
+    madvise(start, size - size_, MADV_HUGEPAGE);
+    TimeHugePage(StartOf(size - 1, size));
+  }
   size_ = size;
 }
 
