@@ -123,7 +123,7 @@ void Stepper::OnCodeDeleted(Address start) { FindCode(start)->range.end = 0; }
 Stepper::Code* Stepper::FindCode(Address address) {
   uint16_t& hint = code_hints_[address / 16 % code_hints_.size()];
   if (code_[hint].range.Contains(address)) return &code_[hint];
-  for (uint16_t i = 0; i < code_count_; ++i) {
+  for (size_t i = 0; i < code_count_; ++i) {
     if (code_[i].range.Contains(address)) return &code_[hint = i];
   }
   return nullptr;
