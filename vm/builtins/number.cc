@@ -107,6 +107,12 @@ Result<Value> NumberPrototypeToString(Isolate& vm, Arguments args) {
     return ThrowRangeError(vm, "toString() radix must be between 2 and 36");
   }
   if (radix == 10 || !std::isfinite(value.AsNumber())) return NumberToString(vm, value);
+  if (value.IsInt32()) {
+    char buffer[sizeof("-") + 32];
+    const char* const end =
+        std::to_chars(buffer, std::end(buffer), value.AsInt32(), static_cast<int>(radix)).ptr;
+    return String::FromLatin1(vm, {buffer, end});
+  }
   return String::FromLatin1(vm, FiniteToRadixString(value.AsNumber(), static_cast<int>(radix)));
 }
 
@@ -121,7 +127,7 @@ String* FormatWithDigits(Isolate& vm, DigitFormat format, double number, double 
   char buffer[2 * kMaxFormatDigits];
   double_conversion::StringBuilder text(buffer, sizeof buffer);
   (DoubleToStringConverter::EcmaScriptConverter().*format)(number, static_cast<int>(digits), &text);
-  return String::FromLatin1(vm, text.Finalize());
+  return String::FromLatin1(vm, {buffer, static_cast<size_t>(text.position())});
 }
 
 Result<void> CheckDigitCount(Isolate& vm, std::string_view method, double digits, int least) {

@@ -42,7 +42,8 @@ class ProxyTrap {
       return ThrowTypeError(vm_, "Cannot perform '", Describe(vm_, name_),
                             "' on a proxy that has been revoked");
     }
-    function_ = TRY(GetMethod(vm_, handler_, name_));
+    const Value own = PeekProperty(vm_, *handler_, name_);
+    function_ = IsCallable(own) ? own : TRY(GetMethod(vm_, handler_, name_));
     return !function_->IsUndefined();
   }
   // Passes the target first.

@@ -35,12 +35,7 @@ BigInt* BigInt::New(Isolate& vm, std::span<const uint64_t> digits, bool negative
   static_cast<Cell&>(*integer) = MakeHeader(vm.bigint_shape, CellType::kBigInt, 0, bytes);
   integer->digit_count = digits.size();
   integer->negative = negative && !digits.empty();
-  auto* const stored = reinterpret_cast<uint64_t*>(integer + 1);
-  if (digits.size() == 1) {
-    *stored = digits.front();
-  } else {
-    std::ranges::copy(digits, stored);
-  }
+  std::copy(digits.begin(), digits.end(), reinterpret_cast<uint64_t*>(integer + 1));
   return integer;
 }
 

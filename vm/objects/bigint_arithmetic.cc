@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/heap/cell_size.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/gmp_integer.h"
 #include "vm/runtime/errors.h"
@@ -18,10 +19,18 @@ __int128_t ShortValue(const BigInt* integer) {
   return integer->negative ? -magnitude : magnitude;
 }
 
-BigInt* FromMagnitude(Isolate& vm, __uint128_t magnitude, bool negative) {
+[[gnu::always_inline]] inline BigInt* FromMagnitude(Isolate& vm, __uint128_t magnitude,
+                                                    bool negative) {
   const uint64_t digits[] = {static_cast<uint64_t>(magnitude),
                              static_cast<uint64_t>(magnitude >> 64)};
-  return BigInt::New(vm, digits, negative);
+  if (digits[0] == 0 || digits[1] != 0) return BigInt::New(vm, digits, negative);
+  // By far the most usual size, worth making without a call.
+  auto* const integer = static_cast<BigInt*>(Allocate(vm, BigIntSize(1)));
+  static_cast<Cell&>(*integer) = MakeHeader(vm.bigint_shape, CellType::kBigInt, 0, BigIntSize(1));
+  integer->digit_count = 1;
+  integer->negative = negative;
+  *reinterpret_cast<uint64_t*>(integer + 1) = digits[0];
+  return integer;
 }
 BigInt* FromInt128(Isolate& vm, __int128_t value) {
   return FromMagnitude(vm, value < 0 ? -value : value, value < 0);

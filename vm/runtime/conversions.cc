@@ -131,6 +131,7 @@ Result<BigInt*> ToBigInt(Isolate& vm, Handle<> value) {
 
 Result<PropertyKey> ToPropertyKey(Isolate& vm, Handle<> value) {
   if (value->IsString()) return KeyFromString(vm, value->As<String>());
+  if (value->IsInt32() && value->AsInt32() >= 0) return PropertyKey::Index(value->AsInt32());
   const Value primitive = TRY(ToPrimitive(vm, value, PrimitiveHint::kString));
   if (primitive.IsSymbol()) return primitive.As<Symbol>()->key();
   if (primitive.IsNumber()) {

@@ -28,19 +28,25 @@ Value OwnPropertyOfString(Isolate& vm, Value target, PropertyKey key) {
   return String::FromCodeUnit(vm, string->View()[key.index()]);
 }
 
+// Null where no prototype can have the key.
+JSObject* NextHolder(Isolate& vm, const JSObject* holder, PropertyKey key) {
+  return key.IsIndex() && !vm.prototypes_have_elements ? nullptr : holder->prototype();
+}
+
 Result<Value> CallGetter(Isolate& vm, Value getter, Handle<> receiver) {
   if (getter.IsUndefined()) return getter;
   const Root function(vm, getter);
   return Call(vm, function, *receiver);
 }
 
-Result<Value> ReadProperty(Isolate& vm, const OwnProperty& own, Handle<> receiver) {
+[[gnu::always_inline]] inline Result<Value> ReadProperty(Isolate& vm, const OwnProperty& own,
+                                                         Handle<> receiver) {
   if (!own.Has(kAccessor)) return own.Read();
   return CallGetter(vm, own.Read().As<AccessorPair>()->getter, receiver);
 }
 
 Result<Value> GetFromChain(Isolate& vm, JSObject* holder, PropertyKey key, Handle<> receiver) {
-  for (; holder != nullptr; holder = holder->prototype()) {
+  for (; holder != nullptr; holder = NextHolder(vm, holder, key)) {
     if (IsExoticFor(holder, key)) {
       TRY(CheckStack(vm));
       const Root exotic(vm, holder);
@@ -112,7 +118,7 @@ struct Assignment {
   }
 
   Result<bool> FollowChain(JSObject* const first) const {
-    for (JSObject* holder = first; holder != nullptr; holder = holder->prototype()) {
+    for (JSObject* holder = first; holder != nullptr; holder = NextHolder(vm, holder, key)) {
       if (IsExoticFor(holder, key)) {
         TRY(CheckStack(vm));
         const Root exotic(vm, holder);
@@ -142,7 +148,7 @@ struct Assignment {
 };
 
 Result<bool> HasInChain(Isolate& vm, JSObject* holder, PropertyKey key) {
-  for (; holder != nullptr; holder = holder->prototype()) {
+  for (; holder != nullptr; holder = NextHolder(vm, holder, key)) {
     if (IsExoticFor(holder, key)) {
       TRY(CheckStack(vm));
       const Root exotic(vm, holder);
@@ -181,7 +187,7 @@ Value PeekProperty(Isolate& vm, Cell* target, PropertyKey key) {
     if (const Value own = OwnPropertyOfString(vm, target, key); !own.IsHole()) return own;
     holder = target->shape()->prototype;
   }
-  for (; holder != nullptr; holder = holder->prototype()) {
+  for (; holder != nullptr; holder = NextHolder(vm, holder, key)) {
     if (IsExoticFor(holder, key)) return Value::Hole();
     if (const OwnProperty own(holder, key); own.exists()) return own.Read();
   }
