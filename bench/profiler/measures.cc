@@ -162,11 +162,11 @@ void RuleMemory() {
 // Callgrind counts the instructions inside these two.
 extern "C" [[gnu::noipa]] size_t CountedOurs(tickvm::SampleDecoder& decoder,
                                              tickvm::DecodedSample& sample) {
-  using namespace tickvm::signal_safe;
+  namespace safe = tickvm::signal_safe;
   static Address words[4096];
-  const WalkRequest request{&tickvm::internal::this_thread, tickvm::StackOfThisThread(),
-                            NativeFrames::kAll};
-  decoder.Decode({words, WalkStack(request, Registers::Here(), words).size}, sample);
+  const safe::WalkRequest request{&tickvm::internal::this_thread, tickvm::StackOfThisThread(),
+                                  safe::NativeFrames::kAll};
+  decoder.Decode({words, safe::WalkStack(request, safe::Registers::Here(), words).size}, sample);
   return sample.stack.size();
 }
 

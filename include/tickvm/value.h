@@ -51,7 +51,8 @@ class Value {
   requires(std::is_arithmetic_v<Number> && !std::same_as<Number, bool>) Value(Number number)
       : word_(NumberWord(static_cast<double>(number))) {}
 
-  Value(const Value& other) noexcept : word_(other.word_) {
+  // Not noexcept: std::vector would then relocate through restrict pointers, which the links alias.
+  Value(const Value& other) : word_(other.word_) {
     if (other.next_ != nullptr) LinkAfter(other);
   }
   Value& operator=(const Value& other) noexcept;
