@@ -59,9 +59,12 @@ void CopyBlocks(Address* to, const void* from, size_t blocks) noexcept;
 // Not memcpy, which sanitizers intercept and would fault for reading the stack's red zones.
 inline void CopyWords(Address* to, const void* from, size_t count) {
   using Word [[gnu::may_alias, gnu::aligned(1)]] = Address;
-  const size_t blocks = count / kCopyBlockWords;
-  if (blocks != 0) CopyBlocks(to, from, blocks);
-  for (size_t i = blocks * kCopyBlockWords; i < count; ++i) {
+  if (count >= kCopyBlockWords) {
+    const size_t last = count - kCopyBlockWords;
+    CopyBlocks(to, from, (count - 1) / kCopyBlockWords);
+    return CopyBlocks(to + last, static_cast<const Word*>(from) + last, 1);
+  }
+  for (size_t i = 0; i < count; ++i) {
     to[i] = static_cast<const Word*>(from)[i];
     asm("");  // Keeps the compiler from making a memcpy of the loop.
   }

@@ -18,11 +18,13 @@ Entry& ProbeCache(std::span<Entry> cache, Address pc) {
   // Counting in bytes saves a shift for each frame.
   const size_t mask = cache.size_bytes() - sizeof(Entry);
   const auto start = reinterpret_cast<Address>(cache.data());
-  for (size_t offset = pc * 0x61c88647 >> 20 & mask;; offset = (offset + sizeof(Entry)) & mask) {
-    Entry& entry = *reinterpret_cast<Entry*>(start + offset);
-    if (entry.pc == pc || entry.pc == 0) [[likely]]
-      return entry;
+  const auto at = [start](size_t offset) { return reinterpret_cast<Entry*>(start + offset); };
+  size_t offset = pc * 0x61c88647 >> 20 & mask;
+  if (at(offset)->pc == pc) [[likely]] {
+    return *at(offset);
   }
+  while (at(offset)->pc != pc && at(offset)->pc != 0) offset = (offset + sizeof(Entry)) & mask;
+  return *at(offset);
 }
 
 bool ReadCopy(const StackCopy& stack, Address address, Address& value) {
