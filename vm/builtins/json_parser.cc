@@ -188,6 +188,7 @@ class JsonParser {
     if (*next_ != '"') return Unexpected();
     const StringView text = ScanPlainText();
     if (!Take('"')) return KeyFromString(vm_, TRY(ParseRestOfString(text)));
+    if (text.length == 0) return KeyFromString(vm_, text);
     String*& recent =
         recent_keys_[(text.length * 17 + text[0] * 5 + next_[-2]) % recent_keys_.size()];
     if (recent != nullptr && EqualUnits(recent->View(), text)) return PropertyKey::FromWord(recent);

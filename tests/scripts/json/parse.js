@@ -29,3 +29,4 @@ console.log(JSON.stringify(JSON.parse(
         value === 2             ? 'two' :
                                   value)));
 // expect: {"b":["two",3]}
+console.log(JSON.parse(`[{"": 1, "": 2}, {"": "日"}]`)); // expect: [ { '': 2 }, { '': '日' } ]
