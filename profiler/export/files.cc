@@ -1,6 +1,7 @@
 #include "profiler/export/files.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -133,8 +134,15 @@ std::shared_ptr<const std::string> SourceOf(const Profile::Script& script) {
 int WriteAll(int fd, std::string_view contents) {
   while (!contents.empty()) {
     const ssize_t written = write(fd, contents.data(), contents.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) contents.remove_prefix(written);
+    if (written >= 0) {
+      contents.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      // An inherited pipe may be non-blocking.
+      pollfd room{.fd = fd, .events = POLLOUT, .revents = 0};
+      poll(&room, 1, -1);
+    } else if (errno != EINTR) {
+      return errno;
+    }
   }
   return 0;
 }

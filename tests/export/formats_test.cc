@@ -1,8 +1,11 @@
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <csignal>
 #include <protozero/pbf_reader.hpp>
+#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
@@ -216,6 +219,25 @@ TEST(SaveProfileTest, ReplacesThroughALinkAndLeavesNothingBehind) {
 
   EXPECT_EQ(exporter::ReadRegularFile(directory / "real"), "f app.js:1 1\n");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(directory / ""), {}), 2);
+}
+
+TEST(SaveProfileTest, WaitsForRoomInANonBlockingPipe) {
+  int ends[2];
+  ASSERT_EQ(pipe2(ends, O_CLOEXEC), 0);
+  ASSERT_EQ(fcntl(ends[1], F_SETFL, O_NONBLOCK), 0);
+  size_t received = 0;
+  std::thread reader([&] {
+    char chunk[512];
+    for (ssize_t size; (size = read(ends[0], chunk, sizeof chunk)) > 0;) received += size;
+  });
+  const std::string contents(4 << 20, 'x');
+
+  EXPECT_EQ(exporter::WriteAll(ends[1], contents), 0);
+
+  close(ends[1]);
+  reader.join();
+  close(ends[0]);
+  EXPECT_EQ(received, contents.size());
 }
 
 TEST(SaveProfileTest, AFailedWriteIsReportedAndKeepsTheOldFile) {
