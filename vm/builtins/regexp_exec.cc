@@ -91,7 +91,8 @@ Result<Captures> RegExpRunner::RepeatLastMatch() {
 
 Thrown RegExpRunner::ThrowFailure(regexp::Outcome outcome) {
   if (outcome == regexp::Outcome::kInterrupted) {
-    VM_CHECK(!HandleInterrupts(vm_).ok());
+    // The match is abandoned, so it is too late for another thread to withdraw its request.
+    while (HandleInterrupts(vm_).ok()) vm_.RequestInterrupt(kTerminate);
     return {};
   }
   return ThrowRangeError(vm_, "Regular expression needs more than ",
