@@ -5,7 +5,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -21,6 +20,7 @@
 #include <boost/beast/websocket.hpp>
 
 #include "absl/strings/str_cat.h"
+#include "profiler/sampler/background_thread.h"
 #include "profiler/serve/devtools_session.h"
 #include "profiler/serve/router.h"
 
@@ -176,7 +176,10 @@ class ProfileServer::Listener {
     }
     fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
     router_.emplace(std::move(options));
-    thread_ = std::thread([this] { Run(); });
+    // Connections inherit this thread's mask, so the host's signals go to none of them either.
+    auto thread = StartBackgroundThread("tickvm-server", [this] { Run(); });
+    if (!thread.ok()) return thread.status();
+    thread_ = *std::move(thread);
     return absl::OkStatus();
   }
 
@@ -188,11 +191,6 @@ class ProfileServer::Listener {
 
  private:
   void Run() {
-    // The host's signals are for the host's threads. Connections inherit this mask.
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, nullptr);
-
     std::list<serve::Connection> connections;
     while (!stopping_) {
       const auto timeout =
