@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "profiler/export/text.h"
 
 namespace tickvm {
 namespace {
@@ -32,8 +33,7 @@ absl::StatusOr<LogInput> LogInput::Open(const std::string& path, Progress progre
   input.file_.reset(gzdopen(fd, "rb"));
   input.progress_ = std::move(progress);
   if (!input.Refill() && !input.status_.ok()) return input.status_;
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (input.Peek().starts_with(kByteOrderMark)) input.begin_ = kByteOrderMark.size();
+  input.begin_ = input.end_ - exporter::WithoutBom(input.Peek()).size();
   return input;
 }
 

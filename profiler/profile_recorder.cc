@@ -54,29 +54,13 @@ bool IsInNamespace(std::string_view name, std::string_view mangled_namespace) {
          !name.substr(mangled_namespace.size()).starts_with("5shell");
 }
 
-// A std::function calls through a thunk whose name runs to hundreds of characters. Returns the
-// lambda or class that was inlined into it, or nothing if the thunk only passes the call on.
-std::string_view WithoutFunctionThunk(std::string_view name) {
-  constexpr std::string_view kThunk = "std::_Function_handler<";
-  const size_t end = name.rfind(">::_M_invoke(");
-  if (!name.starts_with(kThunk) || end == std::string_view::npos) return name;
-  int depth = 0;
-  for (size_t i = kThunk.size(); i < end; ++i) {
-    depth += (name[i] == '<' || name[i] == '(') - (name[i] == '>' || name[i] == ')');
-    if (depth != 0 || name[i] != ',') continue;
-    const std::string_view callee = name.substr(i + 2, end - i - 2);
-    return callee.starts_with("std::") || callee.ends_with(')') ? "" : callee;
-  }
-  return name;
-}
-
 std::string NameOfNativeCode(const NativeCode& code) {
   // A symbol without a size is only a guess at what follows it, such as the PLT.
   if (!code.symbol || !code.symbol->sized) {
     return std::string(code.library.substr(code.library.rfind('/') + 1));
   }
   const std::string name = code.Name();
-  return std::string(WithoutFunctionThunk(std::string_view(name).substr(0, name.find('@'))));
+  return std::string(NameOfCallable(WithoutSymbolVersion(name)));
 }
 
 size_t SharedOuterFrames(RawStack a, RawStack b) {

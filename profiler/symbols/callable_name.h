@@ -5,8 +5,9 @@
 
 namespace tickvm {
 
-// A lambda is inlined into std::function's invoker, and has no symbol of its own. Given that
-// invoker's demangled name, this returns the lambda's. Other names are returned whole.
-std::string_view NameOfCallable(std::string_view demangled);
+// A std::function calls through a thunk whose demangled name runs to hundreds of characters.
+// Returns the lambda or class that was inlined into it, or nothing if the thunk only passes the
+// call on. Other names are returned whole.
+std::string_view NameOfCallable(std::string_view name);
 
 }  // namespace tickvm

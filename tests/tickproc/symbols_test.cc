@@ -93,7 +93,7 @@ TEST(CallableNameTest, NamesTheInvokerOfAFunctionAfterItsLambda) {
                            "{lambda(int, char)#1}>::_M_invoke(std::_Any_data const&, int&&)"),
             "Load(int, int)::{lambda(int, char)#1}");
   EXPECT_EQ(NameOfCallable("std::_Function_handler<void (), void (*)()>::_M_invoke(Data const&)"),
-            "std::function");
+            "");
   EXPECT_EQ(NameOfCallable("Load(int, int)"), "Load(int, int)");
 }
 
