@@ -72,6 +72,22 @@ refuses("RangeError: Regular expression needs more than 256 MB", {
   "backtracking": "/^(?:(a)|(b)|ab)*c/.test('ab'.repeat(1e7))",
 });
 
+const COMPILE_ONE = "const body = 'var x = 0;' + 'x = x * a + a;'.repeat(20000), kept = [];" +
+  "function compileOne() { const f = Function('a', body); f(0); return f; }";
+const ROOMY_HEAP = ["--max-heap-size=128", "--no-jit"];
+
+test("live bytecode: RangeError: Too much code", () => {
+  const { status, stderr } = runCapped(COMPILE_ONE + "for (;;) kept.push(compileOne());", ROOMY_HEAP);
+  assert.equal(status, 1);
+  assert.match(stderr, /RangeError: Too much code: bytecode is limited to 32 MB/);
+});
+
+test("dead bytecode makes room for more, also beside a large live heap", () => {
+  const { status, stderr } = runCapped(
+    COMPILE_ONE + "kept.push(new ArrayBuffer(6e7)); for (let i = 0; i < 120; i++) compileOne();", ROOMY_HEAP);
+  assert.equal(status, 0, stderr);
+});
+
 const MEGABYTE = "const text = 'x'.repeat(2 ** 20);";
 
 refuses("RangeError: Invalid string length", {

@@ -12,9 +12,25 @@
 #include "vm/isolate.h"
 #include "vm/jit/tiering.h"
 #include "vm/profiling.h"
+#include "vm/runtime/errors.h"
 
 namespace tickvm::js {
 namespace {
+
+Result<void> RequireBytecodeRoom(Isolate& vm, const CodeSpace& space, size_t bytes) {
+  // A block is followed by a gap.
+  const size_t needed = bytes + 1;
+  const size_t capacity = space.reservation_size() / 2;
+  const bool fits = space.HasRoomFor(needed);
+  // Dead code can fill the space before the heap has grown enough for a collection.
+  const size_t last_quarter = capacity / 4;
+  if (!fits || (space.HasRoomFor(last_quarter) && !space.HasRoomFor(last_quarter + needed))) {
+    vm.RequestInterrupt(kCollectAll);
+  }
+  if (fits) return {};
+  return ThrowRangeError(vm, "Too much code: bytecode is limited to ",
+                         std::to_string(capacity >> 20), " MB");
+}
 
 constexpr uint32_t kUnboundLabel = UINT32_MAX;
 
@@ -180,9 +196,12 @@ void BytecodeBuilder::EmitPrologue(absl::FunctionRef<void()> emit) {
   }
 }
 
-void BytecodeBuilder::Finish(FunctionInfo* info, uint32_t parameter_count,
-                             uint32_t register_count) {
+Result<void> BytecodeBuilder::Finish(FunctionInfo* info, uint32_t parameter_count,
+                                     uint32_t register_count) {
   VM_CHECK(!reachable_);
+  CodeSpace& space = vm_.execution().code().bytecode();
+  const std::span<const std::byte> code = std::as_bytes(std::span(words_));
+  TRY(RequireBytecodeRoom(vm_, space, code.size()));
   auto bytecode = std::make_unique<Bytecode>(info, constants_.size(), accesses_.size());
   for (size_t i = 0; i < constants_.size(); ++i) bytecode->constants[i] = constants_[i];
   for (const uint32_t word : constant_words_) {
@@ -201,9 +220,8 @@ void BytecodeBuilder::Finish(FunctionInfo* info, uint32_t parameter_count,
   bytecode->handlers = DisjointHandlers();
   positions_.shrink_to_fit();
   bytecode->positions = std::make_shared<std::vector<SourcePosition>>(std::move(positions_));
-  bytecode->block = vm_.execution().code().bytecode().Add(
-      info, std::as_bytes(std::span(words_)), {},
-      DescribeCode(*info, CodeKind::kInterpreted, bytecode->positions));
+  bytecode->block =
+      space.Add(info, code, {}, DescribeCode(*info, CodeKind::kInterpreted, bytecode->positions));
   bytecode->size = bytecode->block->size;
 
   info->bytecode_start = bytecode->block->start;
@@ -211,6 +229,7 @@ void BytecodeBuilder::Finish(FunctionInfo* info, uint32_t parameter_count,
   info->register_count = std::max(register_count, parameter_count);
   info->bytecode = std::move(bytecode);
   StartInterpreting(*info);
+  return {};
 }
 
 }  // namespace tickvm::js

@@ -53,8 +53,9 @@ class BytecodeBuilder {
 
   // Puts what `emit` emits before all other code, once that is complete. It binds no label.
   void EmitPrologue(absl::FunctionRef<void()> emit);
-  // Makes `info` runnable. The last instruction must not fall through.
-  void Finish(FunctionInfo* info, uint32_t parameter_count, uint32_t register_count);
+  // Makes `info` runnable. The last instruction must not fall through. A RangeError if the space
+  // for bytecode is full.
+  Result<void> Finish(FunctionInfo* info, uint32_t parameter_count, uint32_t register_count);
 
  private:
   struct LabelState {

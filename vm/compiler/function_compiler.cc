@@ -17,8 +17,7 @@ Result<void> FunctionCompiler::Compile(Unit& unit, ast::Function& function, Func
   } catch (const Abort&) {
     return Thrown{};
   }
-  compiler.builder_.Finish(info, function.info->parameter_count, compiler.register_count_);
-  return {};
+  return compiler.builder_.Finish(info, function.info->parameter_count, compiler.register_count_);
 }
 
 FunctionCompiler::FunctionCompiler(Unit& unit, ast::Function& function)
