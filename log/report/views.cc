@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
@@ -157,12 +158,18 @@ void PrintTopDown(const Profile& profile, std::ostream& out) {
          "  Calls occupying less than 1.0% of all ticks are not shown.\n\n"
          "  ticks   total     self  name\n";
   std::vector<std::pair<CallTree::NodeId, size_t>> pending = {{CallTree::NodeId::kRoot, 0}};
+  // The functions in the current run of deep calls that neither branch nor take time.
+  absl::flat_hash_set<std::optional<FunctionId>> passed_through;
   while (!pending.empty()) {
     const auto [id, depth] = pending.back();
     pending.pop_back();
     const CallTree::Node& node = tree[id];
     if (PercentOf(node.total_ticks, whole) < kCutoffPercent) continue;
-    if (depth > 0) {
+    const bool passes_through =
+        depth > kMaxIndentedDepth && node.self_ticks == 0 && node.children.size() == 1;
+    if (!passes_through) passed_through.clear();
+    const bool recurs = passes_through && !passed_through.insert(node.function).second;
+    if (depth > 0 && !recurs) {
       out << TicksAndPercentColumns(node.total_ticks, whole) << TicksColumn(node.self_ticks)
           << std::string(2 * (std::min(depth, kMaxIndentedDepth) - 1), ' ');
       if (depth > kMaxIndentedDepth) out << '[' << depth << "] ";

@@ -85,10 +85,17 @@ void SampleDecoder::UnwindStretch(Address flags, const signal_safe::StretchCopy&
   using Stop = NativeUnwinder::Stop;
   const StackCopy stack{copy.sp, words};
   UnwindFrame frame{copy.pc, copy.sp, copy.fp};
+  const bool is_vm_only = !(flags & (signal_safe::kHasHostCall | signal_safe::kOutermost));
   // Code in no library that runs under a named frame is a leaf that the frame stands for.
   if (!placed_.empty() && !words.empty() && frame.pc != 0 &&
       !unwinder_.libraries().Find(frame.pc)) {
     frame = {words[0] - 1, frame.sp + sizeof(Address), frame.fp};
+    if (is_vm_only) {
+      // The function that entered the leaf would otherwise be shown as the one at work.
+      const size_t depth = sample.stack.size();
+      unwinder_.Unwind(stack, placed_.front().place, frame, sample.stack);
+      sample.stack.resize(depth);
+    }
   }
   Stop stop = Stop::kAtLimit;
   auto placed = placed_.begin();
@@ -111,7 +118,7 @@ void SampleDecoder::UnwindStretch(Address flags, const signal_safe::StretchCopy&
   }
   // A gap in the VM's own frames is no gap in what a profile shows.
   if (stop == Stop::kOutermost) return;
-  if (!(flags & (signal_safe::kHasHostCall | signal_safe::kOutermost))) return;
+  if (is_vm_only) return;
   sample.walk_end = WalkEndOfStop(stop);
   if (!(flags & signal_safe::kOutermost)) sample.stack.push_back(kOmittedFrames);
 }

@@ -47,6 +47,9 @@ absl::Status Sampling::Add(std::shared_ptr<Session> session) {
     if (IsSameOutput(path, other->options().output_path)) {
       return absl::AlreadyExistsError(absl::StrCat("another profile will be saved to ", path));
     }
+    if (IsSameOutput(path, other->options().log_path)) {
+      return absl::AlreadyExistsError(absl::StrCat("a tick log is being written to ", path));
+    }
   }
   if (sessions_.empty()) {
     auto sampler_thread = SamplerThread::Start();

@@ -85,6 +85,11 @@ void SetFatalSignalHandlers(bool installed) {
   };
   for (const int signal : signal_safe::kTerminationSignals) set(signal);
   for (const int signal : signal_safe::kCrashSignals) set(signal);
+  for (const int signal : signal_safe::kSpareSignals) {
+    struct sigaction current {};
+    sigaction(signal, nullptr, &current);
+    if (!installed || current.sa_handler == SIG_DFL) set(signal);
+  }
   if (!installed) state.saves_done = state.saves_requested.load();
 }
 

@@ -26,6 +26,8 @@ extern constinit FatalSignalState fatal_signal_state;
 // Those that come from outside, and those that the thread which gets them has caused.
 inline constexpr int kTerminationSignals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 inline constexpr int kCrashSignals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+// These end the process too, but are left alone if the program has a use for them.
+inline constexpr int kSpareSignals[] = {SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
 
 void HandleFatalSignal(int signal, siginfo_t* info, void* context) noexcept;
 

@@ -128,6 +128,7 @@ refuses("RangeError: Too many", {
   "the keys of a typed array": "Object.keys(new Uint8Array(3e7))",
   "the keys of a string": "Object.keys('x'.repeat(3e7))",
   "sorting a typed array": "new Uint8Array(3e7).sort(() => 0)",
+  "timers": "for (;;) setTimeout(Object)",
 });
 
 const hoarding = (item) => `for (const all = []; ; ) all.push(${item});`;

@@ -80,6 +80,8 @@ test("a wrong command line is refused before the script runs", () => {
     [["--cpu-prof", "--cpu-prof-dir=a.js/x", "a.js"], /cannot make the directory/],
     [["--prof", "--logfile=absent/x", "a.js"], /absent\/x.*No such file/],
     [["--prof", "--logfile=a.js", "a.js"], /it is the script/],
+    [["--prof", "--logfile=", "a.js", "a.js"], /--logfile= needs a value/],
+    [["--cpu-prof", "--cpu-prof-name=", "a.js"], /--cpu-prof-name= needs a value/],
     [["--prof-clock=moon", "a.js"], /neither cpu nor wall/],
     [["--max-heap-size=0", "a.js"], /from 4 to/],
     [["--no-jit", "--always-jit", "a.js"], /excludes/],
@@ -155,7 +157,7 @@ test("each way of ending has its status, and leaves the profile", () => {
   }
 });
 
-for (const signal of ["SIGINT", "SIGTERM"]) {
+for (const signal of ["SIGINT", "SIGTERM", "SIGALRM"]) {
   for (const [state, wait] of [["busy", "for (;;);"], ["waiting", "setTimeout(() => {}, 1e6)"]]) {
     test(`${signal} ends a ${state} run and leaves the profile`, async () => {
       const directory = project({ "a.js": SPIN + "console.log('ready');" + wait });
@@ -176,6 +178,38 @@ test("a closed standard output ends the run and leaves the profile", async () =>
   assertProfiledSpin(directory.read("out.cpuprofile"));
 });
 
+test("with its streams closed, a script's output stays out of the log", () => {
+  const log = path.join(scratch, "closed.log");
+  const { status } = spawnSync("sh", ["-c", '"$@" >&- 2>&-', "sh", tickvm, "--prof", `--logfile=${log}`, "-"],
+    { input: "console.log('str' + 'ay'); console.error('str' + 'ay')" });
+  assert.equal(status, 0);
+  assert.doesNotMatch(fs.readFileSync(log, "utf8"), /stray/);
+});
+
+test("a profile does not replace the run's own log", () => {
+  const { status, out, err } = project({ "a.js": "console.log('ran')" })
+    .run(["--prof", "--logfile=out", "--cpu-prof", "--cpu-prof-name=./out", "a.js"]);
+  assert.deepEqual([status, out], [1, ""]);
+  assert.match(err, /a tick log is being written to \.\/out/);
+});
+
+test("a computed key names its function, unless the function has had several", () => {
+  const { out } = project({ "a.js": `
+    const name = () => new Error().stack.split("\\n")[2].match(/at (.*) \\(/)[1];
+    const key = "k";
+    class A {
+      [key]() { return name(); }
+      static get [key + 2]() { return name(); }
+      [Symbol.iterator] = () => name();
+    }
+    const make = (key) => ({ [key]() { return name(); } })[key];
+    const table = {};
+    table[key] = () => name();
+    console.log([new A().k(), A.k2, new A()[Symbol.iterator](), table.k(),
+                 make("x")(), make("x")(), make("y")(), make("x")()].join());` }).run(["a.js"]);
+  assert.equal(out, "A.k,A.get k2,A.[Symbol.iterator],table.<computed>,x,x,<computed>,<computed>\n");
+});
+
 test("profiles are named as in Node, and the name or a flag picks the format", () => {
   const directory = project({ "a.js": SPIN });
   directory.run(["--cpu-prof", "--cpu-prof-dir=x/y", "a.js"]);
@@ -192,6 +226,35 @@ test("--prof-process reports on the log of --prof", () => {
   directory.run(["--prof", "a.js"]);
   const log = directory.list().find((name) => /^isolate-0x[0-9a-f]+-\d+-v8\.log$/.test(name));
   assert.match(directory.run(["--prof-process", log]).out, /\[JavaScript\]:[^[]*spin/);
+});
+
+test("the report has a hot regular expression's ticks under its pattern", () => {
+  const directory = project({ "a.js": "const text = 'ab'.repeat(500); for (let i = 0; i < 100; i++) /(a|b)*[cd]/.test(text);" });
+  directory.run(["--prof", "--logfile=log", "a.js"]);
+  assert.match(directory.run(["--prof-process", "log"]).out, /\[JavaScript\]:\n.*\n.*RegExp: \(a\|b\)/);
+});
+
+test("with async stacks, a handler of `then` is under the function that awaits it", () => {
+  const directory = project({
+    "a.js": `async function main() { await Promise.resolve().then(function handler() { ${SPIN} }); } main();`,
+  });
+  directory.run(["--cpu-prof", "--cpu-prof-name=out.folded", "--prof-async-stacks", "a.js"]);
+  assert.match(directory.read("out.folded"), /^main [^;]*;handler [^;]*;spin /m);
+});
+
+test("a log's name may hold the process id, and the log is not overwritten by a slip", () => {
+  const directory = project({ "a.js": "" });
+  for (let run = 0; run < 2; run++) directory.run(["--prof", "--logfile=${pid}.log", "a.js"]);
+  const logs = directory.list().filter((name) => /^\d+\.log$/.test(name));
+  assert.equal(logs.length, 2);
+  assert.match(directory.run(["--prof-process", "--output", ...logs]).err, /would overwrite the tick log/);
+  assert.match(directory.read(logs[0]), /^v8-version,/);
+});
+
+test("a console.profile that is never ended is written at the exit", () => {
+  const directory = project({ "a.js": `console.profile(); ${SPIN} process.exit(0)` });
+  const [, name] = directory.run(["a.js"]).err.match(/wrote (.*)/);
+  assertProfiledSpin(directory.read(name));
 });
 
 test("console.profileEnd writes a profile", () => {

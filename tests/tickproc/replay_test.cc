@@ -194,6 +194,18 @@ TEST_F(ViewsTest, TopDownJoinsTiers) {
                           "1 20.0% 0 (frames omitted)", "1 20.0% 1 spin app.js:1:14"));
 }
 
+TEST_F(ViewsTest, TopDownShowsDeepRecursionOnce) {
+  const std::string log =
+      "code-creation,JS,10,1,0x10,8,even a.js:1:1,0x90,~\n"
+      "code-creation,JS,10,1,0x20,8,odd a.js:2:1,0x91,~\n"
+      "tick,0x20,1,0,0x0,0,0x10" +
+      Repeat(",0x20,0x10", 99) + "\n";
+  const auto rows = Rows(Process(log, {"--top-down"}), "Top down");
+  ASSERT_EQ(rows.size(), 43u);
+  EXPECT_EQ(rows[41], "1 100.0% 0 [42] odd a.js:2:1");
+  EXPECT_EQ(rows[42], "1 100.0% 1 [200] odd a.js:2:1");
+}
+
 TEST_F(ViewsTest, CallersAndCalleesCountARecursiveTickOnce) {
   const std::string log =
       "code-creation,JS,10,1,0x10,8,main a.js:1:1,0x90,~\n"

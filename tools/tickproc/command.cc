@@ -29,6 +29,13 @@ bool HoldsJson(const LogInput& input) {
   return first != std::string_view::npos && start[first] == '{';
 }
 
+// tickproc writes no logs, so one that is named as the output is a slip, as in `--output *.log`.
+bool IsTickLogFile(const std::string& path) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
+  const absl::StatusOr<LogInput> input = LogInput::Open(path);
+  return input.ok() && input->Peek().starts_with("v8-version,");
+}
+
 bool NeedsTimeline(const TickprocOptions& options) {
   return options.job == TickprocOptions::Job::kConvert &&
          options.convert.format != ProfileFormat::kFolded &&
@@ -102,6 +109,10 @@ absl::Status TickprocCommand::CheckOutput() const {
     if (std::error_code ignored; std::filesystem::equivalent(file, options_.output, ignored)) {
       return absl::InvalidArgumentError(absl::StrCat("--output would overwrite the input ", file));
     }
+  }
+  if (IsTickLogFile(options_.output)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--output would overwrite the tick log ", options_.output));
   }
   return CheckWritable(options_.output);
 }

@@ -1,13 +1,25 @@
 #include "tools/tickvm/event_loop.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <functional>
+#include <string>
 #include <thread>
 
 #include "tickvm/status_macros.h"
 
 namespace tickvm::shell {
 namespace {
+
+// Timers are outside the heap and its limit. Each takes about 200 bytes.
+size_t MaxPendingTimers() {
+  constexpr size_t kMaxTimers = 2'000'000;
+  constexpr size_t kAddressSpacePerTimer = 2048;
+  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &address_space);
+  return std::min<size_t>(kMaxTimers, address_space.rlim_cur / kAddressSpacePerTimer);
+}
 
 absl::StatusOr<Value> QueueMicrotask(const HostCall& call) {
   TICKVM_TRY(call.vm().EnqueueJob(call[0]));
@@ -34,6 +46,11 @@ absl::Status EventLoop::Install() {
 
 absl::StatusOr<Value> EventLoop::SetTimer(Schedule schedule, const HostCall& call) {
   if (!call[0].IsFunction()) return absl::InvalidArgumentError("The callback must be a function");
+  static const size_t max_timers = MaxPendingTimers();
+  if (queue_.size() >= max_timers) {
+    return absl::OutOfRangeError("Too many timers: the limit is " + std::to_string(max_timers) +
+                                 " pending at once");
+  }
   Clock::duration delay{};
   if (schedule != Schedule::kImmediate) {
     double milliseconds = TICKVM_TRY(vm_.ToNumber(call[1]));

@@ -3,9 +3,9 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <algorithm>
 #include <chrono>
 #include <iostream>
+#include <span>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -73,7 +73,9 @@ void AddProfileOptions(CLI::App& app, ProfilingOptions& options) {
 
   CLI::Option* const prof =
       app.add_flag("--prof", options.tick_log, "Write a tick log, as V8 does");
-  app.add_option("--logfile", options.log_path, "Its path")->type_name("FILE")->needs(prof);
+  app.add_option("--logfile", options.log_path, "Its path; ${pid} is expanded")
+      ->type_name("FILE")
+      ->needs(prof);
   AddInterval(app, "--prof-sampling-interval", options.tick_log_interval)->needs(prof);
   // Node needs this for --logfile to be taken as it stands, as it always is here.
   app.add_flag("--no-logfile-per-isolate")->group("");
@@ -124,6 +126,15 @@ void AddVmOptions(CLI::App& app, Options& options) {
       ->type_name("MB");
 }
 
+// CLI11 would take the script for the value, and `--logfile=$UNSET app.js data` would overwrite it.
+void RefuseEmptyValues(std::span<const std::string> options) {
+  for (const std::string& option : options) {
+    if (option.starts_with("--") && option.find('=') == option.size() - 1) {
+      throw CLI::ValidationError(option + " needs a value");
+    }
+  }
+}
+
 // The script and its arguments are what the parser left over.
 void TakeScript(std::vector<std::string> rest, Options& options) {
   if (!rest.empty() && rest[0] == "--") {
@@ -167,9 +178,10 @@ std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
   AddSamplingOptions(app, options);
   AddVmOptions(app, options);
 
-  std::reverse(arguments.begin(), arguments.end());  // CLI11 takes them from the back.
   try {
-    app.parse(arguments);
+    // CLI11 takes them from the back.
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    RefuseEmptyValues(std::span(arguments).first(arguments.size() - app.remaining().size()));
     TakeScript(app.remaining(), options);
   } catch (const CLI::Success& request) {
     return app.exit(request);

@@ -42,6 +42,10 @@ std::string DefaultProfileName(int sequence, ProfileFormat format) {
   return absl::StrFormat("CPU.%s.%d.0.%03d.%s", stamp, getpid(), sequence, ExtensionOf(format));
 }
 
+std::string ExpandProcessId(const std::string& name) {
+  return absl::StrReplaceAll(name, {{"${pid}", absl::StrCat(getpid())}});
+}
+
 // A typing slip such as `--logfile app.js` must not cost the user their program.
 absl::Status CheckIsNotScript(const std::string& output, const std::string& script) {
   std::error_code missing;
@@ -76,8 +80,7 @@ std::string Profiling::NextProfilePath(std::string name) {
     name = DefaultProfileName(++profile_count_,
                               options_.sampling.save.format.value_or(ProfileFormat::kCpuProfile));
   }
-  absl::StrReplaceAll({{"${pid}", absl::StrCat(getpid())}}, &name);
-  return std::filesystem::path(options_.directory) / name;
+  return std::filesystem::path(options_.directory) / ExpandProcessId(name);
 }
 
 absl::Status Profiling::StartCpuProfile() {
@@ -100,7 +103,7 @@ absl::Status Profiling::StartTickLog(const Vm& vm) {
   options.interval = options_.tick_log_interval;
   options.log_path = options_.log_path.empty()
                          ? absl::StrFormat("isolate-%p-%d-v8.log", &vm, getpid())
-                         : options_.log_path;
+                         : ExpandProcessId(options_.log_path);
   options.keep_samples = false;
   options.save_on_fatal_signal = true;
   running_.push_back(TICKVM_TRY(profiler_->Start(std::move(options))));
@@ -121,7 +124,7 @@ absl::Status Profiling::StartServer(const std::string& script) {
 absl::Status Profiling::SaveConsoleProfile(const Profile& profile) {
   const std::string path = NextProfilePath("");
   TICKVM_TRY(SaveProfile(profile, path, options_.sampling.save));
-  Report("console.profileEnd wrote " + path);
+  Report("console.profile wrote " + path);
   return absl::OkStatus();
 }
 
@@ -133,6 +136,11 @@ bool Profiling::Finish() {
     if (profile.ok() && (*profile)->info().dropped_ticks != 0) {
       Report(absl::StrCat((*profile)->info().dropped_ticks, " ticks were dropped"));
     }
+  }
+  // What still runs is from a `console.profile` that the script did not end.
+  while (const std::optional<ProfileId> id = profiler_->FindRunning()) {
+    const absl::StatusOr<std::shared_ptr<const Profile>> profile = profiler_->Stop(*id);
+    outcomes.push_back(profile.ok() ? SaveConsoleProfile(**profile) : profile.status());
   }
   if (perf_jit_dump_) outcomes.push_back(perf_jit_dump_->Finish());
   server_.reset();

@@ -1,5 +1,8 @@
 #include "tools/tickvm/shell.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -139,9 +142,18 @@ T ValueOrExit(absl::StatusOr<T> result) {
   std::_Exit(EXIT_FAILURE);
 }
 
+// A file that was opened later would take a closed stream's number, and the script's output with
+// it.
+void ReopenClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
 }  // namespace
 
 void RunAndExit(const Options& options) {
+  ReopenClosedStreams();
   // A closed pipe or a file past its size limit is then an error that can be reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

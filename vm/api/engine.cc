@@ -141,6 +141,8 @@ js::Thrown Engine::Raise(const absl::Status& status) {
 absl::Status Engine::StatusOfCppException() {
   try {
     throw;
+  } catch (const std::bad_alloc&) {
+    return absl::InternalError("A host function ran out of memory");
   } catch (const std::exception& exception) {
     return absl::InternalError(exception.what());
   } catch (...) {

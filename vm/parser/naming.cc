@@ -5,6 +5,9 @@
 namespace tickvm::parser {
 namespace {
 
+// Stands for a key that is known only at run time.
+constexpr std::string_view kComputedName = "<computed>";
+
 // The function that carries the name of `value`, if it is a function or a class.
 FunctionInfo* NameBearer(Expression* value) {
   if (auto* function = value->TryAs<Function>()) return function->info;
@@ -58,8 +61,9 @@ std::u16string FunctionInfo::Name() const {
 
 std::string FunctionInfo::ProfileName() const {
   const Atom* shown = name != nullptr ? name : inferred_name;
-  if (shown == nullptr) return {};
+  if (shown == nullptr && !has_computed_name) return {};
   std::string result = owner != nullptr ? owner->text.ToUtf8() + "." : "";
+  if (shown == nullptr) return result.append(kComputedName);
   return result.append(AccessorPrefix(kind)).append(shown->text.ToUtf8());
 }
 
@@ -88,6 +92,8 @@ void NameAfterTarget(Expression* value, const Expression* target, AtomTable& ato
   } else if (const auto* index = target->TryAs<Index>()) {
     if (const auto* key = index->key->TryAs<StringLiteral>()) {
       InferName(value, index->object, atoms.Intern(key->value));
+    } else {
+      InferName(value, index->object, atoms.Intern(kComputedName));
     }
   } else if (const auto* field = target->TryAs<PrivateMember>()) {
     InferName(value, field->object, field->name->name->name);
@@ -96,7 +102,9 @@ void NameAfterTarget(Expression* value, const Expression* target, AtomTable& ato
 
 void SetOwnerOfMembers(Expression* value, const Atom* owner) {
   if (auto* literal = value->TryAs<ObjectLiteral>()) {
-    for (const Property& property : literal->properties) SetOwner(property.value, owner);
+    for (const Property& property : literal->properties) {
+      if (property.key.computed == nullptr) SetOwner(property.value, owner);
+    }
   } else if (auto* definition = value->TryAs<Class>()) {
     for (const ClassMember& member : definition->members) SetOwner(member.function, owner);
     for (Function* fields : {definition->instance_initializer, definition->static_initializer}) {

@@ -3,6 +3,7 @@
 
 #include "vm/execution.h"
 #include "vm/isolate.h"
+#include "vm/runtime/call.h"
 #include "vm/runtime/generators.h"
 
 namespace tickvm::js {
@@ -26,17 +27,23 @@ Result<void> ResumeCoroutine(Isolate& vm, CoroutineFrame* frame, Value value, bo
   return {};
 }
 
+// Promises can wait for each other in a circle, which ends at the `running` function.
+void AddAwaitingCallers(AsyncCallersScope& callers, JSPromise* promise, CoroutineFrame* running) {
+  for (;;) {
+    auto* const waiter = FindWaiter(promise, ResumeAfterAwait).TryAs<CoroutineFrame>();
+    if (waiter == nullptr || waiter == running ||
+        !callers.Add(reinterpret_cast<Address>(waiter->function()->info->bytecode_start))) {
+      return;
+    }
+    promise = PromiseOfCoroutine(*waiter);
+  }
+}
+
 // Apart from the plain path, whose stack frame stays small.
 [[gnu::noinline]] Result<void> ResumeUnderAwaitingCallers(Isolate& vm, CoroutineFrame* frame,
                                                           Value value, bool rejected) {
   AsyncCallersScope callers(vm.execution().profiled());
-  for (CoroutineFrame* waiter = frame;;) {
-    waiter = FindWaiter(PromiseOfCoroutine(*waiter), ResumeAfterAwait).TryAs<CoroutineFrame>();
-    if (waiter == nullptr || waiter == frame ||
-        !callers.Add(reinterpret_cast<Address>(waiter->function()->info->bytecode_start))) {
-      break;
-    }
-  }
+  AddAwaitingCallers(callers, PromiseOfCoroutine(*frame), frame);
   return ResumeCoroutine(vm, frame, value, rejected);
 }
 
@@ -56,6 +63,13 @@ Result<Value> AwaitValue(Isolate& vm, Handle<> frame, Handle<> value) {
 }
 
 }  // namespace
+
+Result<Value> CallUnderAwaitingCallers(Isolate& vm, Handle<> handler, Value argument,
+                                       JSPromise* derived) {
+  AsyncCallersScope callers(vm.execution().profiled());
+  AddAwaitingCallers(callers, derived, /*running=*/nullptr);
+  return Call(vm, handler, Value::Undefined(), {argument});
+}
 
 Result<Value> runtime::StartAsyncFunction(Isolate& vm, Arguments) { return JSPromise::New(vm); }
 

@@ -3,6 +3,15 @@
 #pragma once
 
 #include "vm/runtime/language.h"
+#include "vm/runtime/promise.h"
+
+namespace tickvm::js {
+
+// Calls a handler of `then`. Profiles show whatever awaits `derived`, if any, as its callers.
+Result<Value> CallUnderAwaitingCallers(Isolate& vm, Handle<> handler, Value argument,
+                                       JSPromise* derived);
+
+}  // namespace tickvm::js
 
 namespace tickvm::js::runtime {
 

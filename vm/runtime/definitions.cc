@@ -1,8 +1,10 @@
 // What literals and class definitions need at run time, and `super`.
 #include "vm/names.h"
 #include "vm/objects/array.h"
+#include "vm/objects/function_source.h"
 #include "vm/objects/own_property.h"
 #include "vm/objects/symbol.h"
+#include "vm/profiling.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/language.h"
@@ -20,6 +22,15 @@ Result<Value> DefineMember(Isolate& vm, Arguments args, Root<> PropertyDescripto
   if (!descriptor.IsAccessor()) descriptor.writable = true;
   TRY(DefineOwnProperty(vm, args[0].Cast<JSObject>(), key, descriptor, OnFailure::kThrow));
   return *args[0];
+}
+
+// All closures of a function share its code, so it has their name only while they agree on one.
+void ShowComputedName(FunctionInfo& info, std::string_view name) {
+  const std::string_view placeholder = info.source->inferred_name();  // "Disc.<computed>"
+  std::string full_name(placeholder.substr(0, placeholder.rfind('.') + 1));
+  full_name += name;
+  const bool is_first = !info.profiled || !info.profiled->name;
+  info.SetProfileName(is_first || info.profile_name() == full_name ? full_name : placeholder);
 }
 
 }  // namespace
@@ -58,8 +69,7 @@ Result<Value> NameFunction(Isolate& vm, Arguments args) {
   String* const name = TRY(text.Finish(vm));
   JSFunction* const function = args[0]->As<JSFunction>();
   function->Put(Name<"name">(vm), name, kConfigurable);
-  // All closures of a function share its code, which keeps the first name.
-  if (function->info->profile_name().empty()) function->info->SetProfileName(name->ToUtf8());
+  ShowComputedName(**function->info, name->ToUtf8());
   return function;
 }
 

@@ -30,8 +30,7 @@ bool OnlyForwardsCall(const JSFunction* function) {
 // "Array.map" for "Array.prototype.map".
 void AppendFrameName(const FunctionInfo& info, std::string& text) {
   constexpr std::string_view kPrototype = ".prototype";
-  const std::string_view name =
-      info.IsNative() ? info.profile_name() : info.source->inferred_name();
+  const std::string_view name = info.profile_name();
   const size_t at = info.IsNative() ? name.find(kPrototype) : std::string_view::npos;
   text += name.substr(0, at);
   if (at != std::string_view::npos) text += name.substr(at + kPrototype.size());

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "vm/names.h"
+#include "vm/runtime/async.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/promise_capability.h"
@@ -131,7 +132,10 @@ Result<void> RunReaction(Isolate& vm, Value handler, Handle<> derived, Root<>& v
                          bool rejected) {
   if (IsCallable(handler)) {
     const Root function(vm, handler);
-    const Result<Value> outcome = Call(vm, function, Value::Undefined(), {*value});
+    const Result<Value> outcome =
+        vm.options().async_stacks
+            ? CallUnderAwaitingCallers(vm, function, *value, derived->TryAs<JSPromise>())
+            : Call(vm, function, Value::Undefined(), {*value});
     rejected = !outcome.ok();
     value = rejected ? TRY(vm.Catch()) : outcome.value();
   }
