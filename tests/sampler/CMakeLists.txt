@@ -9,6 +9,8 @@ target_link_options(bare_plt PRIVATE -fuse-ld=bfd LINKER:--no-ld-generated-unwin
 tickvm_library(toy_vm DIRS support LINK tickvm::profiler)
 
 tickvm_test(sampler_test LINK tickvm::toy_vm tickvm::log PkgConfig::libunwind)
+# A sample taken while the dynamic linker binds a function cannot be unwound: see docs/limits.md.
+set_tests_properties(sampler_test PROPERTIES ENVIRONMENT LD_BIND_NOW=1)
 add_dependencies(sampler_test sampler_plugin bare_plt)
 target_compile_definitions(sampler_test PRIVATE PLUGIN="$<TARGET_FILE:sampler_plugin>"
                                                 BARE_PLT="$<TARGET_FILE:bare_plt>")
