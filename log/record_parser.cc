@@ -77,13 +77,12 @@ RecordParser::Method RecordParser::MethodFor(std::string_view record) {
       {"code-info", &RecordParser::ParseCodeDetails},
       {"code-move", &RecordParser::ParseMove<&RecordHandler::OnCodeMove>},
       {"sfi-move", &RecordParser::ParseMove<&RecordHandler::OnFunctionMove>},
-      {"code-delete", &RecordParser::ParseRemoval<&RecordHandler::OnCodeDelete>},
+      {"code-delete", &RecordParser::ParseCodeDelete},
       {"code-deopt", &RecordParser::ParseDeopt},
       {"marker", &RecordParser::ParseMarker},
       {"script-source", &RecordParser::ParseScript},
       {"shared-library", &RecordParser::ParseLibrary},
       {"build-id", &RecordParser::ParseBuildId},
-      {"library-unload", &RecordParser::ParseRemoval<&RecordHandler::OnLibraryUnload>},
       {"thread", &RecordParser::ParseThread},
       {"ticks-dropped", &RecordParser::ParseDropped},
       {"active-runtime-timer", &RecordParser::ParseRuntimeTimer},
@@ -221,10 +220,9 @@ void RecordParser::ParseCode(Fields& fields) {
   handler_.OnCode(code);
 }
 
-template <void (RecordHandler::*kDeliver)(Address)>
-void RecordParser::ParseRemoval(Fields& fields) {
+void RecordParser::ParseCodeDelete(Fields& fields) {
   const Address start = fields.Unsigned();
-  if (fields.ok()) (handler_.*kDeliver)(start);
+  if (fields.ok()) handler_.OnCodeDelete(start);
 }
 
 template <void (RecordHandler::*kDeliver)(Address, Address)>

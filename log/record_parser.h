@@ -44,8 +44,7 @@ class RecordParser {
   void ParseLibrary(Fields& fields);
   void ParseCodeDetails(Fields& fields);
   void ParseCode(Fields& fields);
-  template <void (RecordHandler::*kDeliver)(Address)>
-  void ParseRemoval(Fields& fields);
+  void ParseCodeDelete(Fields& fields);
   template <void (RecordHandler::*kDeliver)(Address, Address)>
   void ParseMove(Fields& fields);
   void ParseScript(Fields& fields);

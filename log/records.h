@@ -73,7 +73,6 @@ class RecordHandler {
   virtual void OnStart(const StreamStart&) {}
   virtual void OnEnd(Nanoseconds /*time*/) {}
   virtual void OnLibrary(const SharedLibrary&) = 0;
-  virtual void OnLibraryUnload(Address start) = 0;
   virtual void OnCode(const CodeRecord&) = 0;
   virtual void OnCodeMove(Address from, Address to) = 0;
   virtual void OnCodeDelete(Address start) = 0;

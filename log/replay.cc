@@ -73,7 +73,6 @@ class Replayer final : public RecordHandler {
 
   void OnEnd(Nanoseconds time) override { recorder_.OnEnd(time); }
   void OnLibrary(const SharedLibrary& library) override { index_.OnLibraryLoaded(library); }
-  void OnLibraryUnload(Address start) override { index_.OnLibraryUnloaded(start); }
 
   void OnCode(const CodeRecord& code) override {
     FlushV8Code();

@@ -17,11 +17,6 @@ void CodeIndex::OnLibraryLoaded(const SharedLibrary& library) {
   symbolizer_.AddLibrary(library);
 }
 
-void CodeIndex::OnLibraryUnloaded(Address start) {
-  ++version_;
-  symbolizer_.RemoveLibrary(start);
-}
-
 void CodeIndex::OnCodeCreated(AddressRange range, const CodeInfo& info) {
   code_.Add(range, {.info = info, .serial = ++version_, .lines = std::nullopt});
 }

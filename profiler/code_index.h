@@ -31,7 +31,6 @@ class CodeIndex final : public StreamSink {
   explicit CodeIndex(SymbolizerOptions options = {}) : symbolizer_(std::move(options)) {}
 
   void OnLibraryLoaded(const SharedLibrary& library) override;
-  void OnLibraryUnloaded(Address start) override;
   void OnCodeCreated(AddressRange range, const CodeInfo& info) override;
   void OnCodeMoved(Address from, Address to) override;
   void OnCodeDeleted(Address start) override;

@@ -87,7 +87,6 @@ class StreamSink {
 
   // New or moved code evicts the code it overlaps, and a library the libraries.
   virtual void OnLibraryLoaded(const SharedLibrary&) {}
-  virtual void OnLibraryUnloaded(Address /*start*/) {}
   virtual void OnCodeCreated(AddressRange, const CodeInfo&) {}
   virtual void OnCodeMoved(Address /*from*/, Address /*to*/) {}
   virtual void OnCodeDeleted(Address /*start*/) {}

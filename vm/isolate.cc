@@ -107,10 +107,6 @@ Result<void> HandleInterrupts(Isolate& vm) {
     requests |= vm.interrupts.fetch_and(~kCollectAll) & kCollectAll;
   }
   if ((requests & kCollectAll) != 0) vm.heap().CollectAll();
-  if ((requests & kRunCallbacks) != 0 && vm.run_callbacks != nullptr) {
-    const Result<void> outcome = vm.run_callbacks(vm);
-    if ((requests & kTerminate) == 0) TRY(outcome);
-  }
   if ((requests & kTerminate) != 0) {
     return vm.Terminate(NewError(vm, ErrorType::kError, "The script was terminated"));
   }

@@ -103,9 +103,6 @@ class Isolate : public IsolateData {
   // Every root: handles, intrinsics, extensions and frames.
   void TraceRoots(Tracer& tracer);
 
-  // What kRunCallbacks runs.
-  Result<void> (*run_callbacks)(Isolate&) = nullptr;
-
   // The keys that Name<>() has made so far.
   static constexpr size_t kMaxNames = 512;
   std::array<PropertyKey, kMaxNames> names;

@@ -29,7 +29,6 @@ enum Interrupt : uint32_t {
   kCollectNursery = 1 << 0,
   kCollectAll = 1 << 1,
   kTerminate = 1 << 2,
-  kRunCallbacks = 1 << 3,
 };
 
 struct IsolateData {

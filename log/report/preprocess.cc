@@ -70,7 +70,6 @@ class Preprocessor final : public RecordHandler {
       : symbolizer_(std::move(symbols)), ticks_(std::move(ticks)) {}
 
   void OnLibrary(const SharedLibrary& library) override;
-  void OnLibraryUnload(Address start) override { symbolizer_.RemoveLibrary(start); }
   void OnCode(const CodeRecord& record) override;
   void OnCodeMove(Address from, Address to) override { code_ids_.Move(from, to); }
   void OnCodeDelete(Address start) override { code_ids_.Remove(start); }

@@ -68,8 +68,6 @@ class TickCounter final : public RecordHandler {
     code_.Evict(library.range);
   }
 
-  void OnLibraryUnload(Address start) override { symbolizer_.RemoveLibrary(start); }
-
   void OnCode(const CodeRecord& record) override {
     if (symbolizer_.InLibrary(record.range.start)) {
       return places_in_libraries_.Add(record.range, PlaceOfCode(record));

@@ -67,7 +67,6 @@ class Symbolizer {
 
   // Mappings of one file with one start make one library, as long as the longest.
   void AddLibrary(const SharedLibrary& library);
-  void RemoveLibrary(Address start) { libraries_.Remove(start); }
 
   bool InLibrary(Address address) { return libraries_.Find(address) != nullptr; }
   Match Find(Address address);

@@ -38,7 +38,7 @@ struct Probe : Native<Probe> {
   void Trace(Tracer& tracer) { tracer.Visit(held); }
 
   int& destroyed;
-  Value held;
+  Field<Value> held;
 };
 
 TEST_F(HeapTest, ANurseryCollectionMovesSurvivorsAndKeepsThemShared) {
@@ -113,10 +113,9 @@ TEST_F(HeapTest, ANativeCellIsTracedWhileItLivesAndDestroyedOnce) {
   int destroyed = 0;
   Root probe(vm, NewNative<Probe>(vm, destroyed));
   probe->held = NewObjectWith(Value::Int32(7));
-  probe->Remember();
 
   heap.CollectAll();
-  EXPECT_FALSE(IsYoung(probe->held.AsCell()));
+  EXPECT_FALSE(IsYoung(probe->held->AsCell()));
   EXPECT_EQ(FieldOf(probe->held), Value::Int32(7));
   EXPECT_EQ(destroyed, 0);
 

@@ -61,11 +61,6 @@ TEST_F(SymbolsTest, RunsTheGivenNm) {
   EXPECT_THAT(Process(library_ + tick_, {"--nm=" + Path("none")}).err, HasSubstr("cannot run"));
 }
 
-TEST_F(SymbolsTest, ForgetsAnUnloadedLibrary) {
-  EXPECT_THAT(Rows(Process(library_ + "library-unload,0x7f0000000000\n" + tick_), "Bottom up"),
-              ElementsAre("1 100.0% UNKNOWN"));
-}
-
 TEST_F(SymbolsTest, ImportsNmOutputAndPerfMaps) {
   const std::string nm = Write("gone.nm",
                                "                 U malloc\r\n"

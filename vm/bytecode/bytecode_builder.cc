@@ -17,9 +17,7 @@
 namespace tickvm::js {
 namespace {
 
-Result<void> RequireBytecodeRoom(Isolate& vm, const CodeSpace& space, size_t bytes) {
-  // A block is followed by a gap.
-  const size_t needed = bytes + 1;
+Result<void> RequireBytecodeRoom(Isolate& vm, const CodeSpace& space, size_t needed) {
   const size_t capacity = space.reservation_size() / 2;
   const bool fits = space.HasRoomFor(needed);
   // Dead code can fill the space before the heap has grown enough for a collection.

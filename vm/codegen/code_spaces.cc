@@ -62,8 +62,8 @@ void CodeSpace::SetWritable(std::byte* start, size_t size, bool writable) const 
 
 CodeBlock* CodeSpace::Add(NativeCell* owner, std::span<const std::byte> code,
                           std::span<const uint8_t> rules, CodeInfo description) {
+  VM_CHECK(HasRoomFor(code.size()));
   const size_t footprint = BlockFootprint(code.size());
-  if (!HasRoomFor(footprint)) VM_FATAL("the code space is full");
   std::byte* const start = half_ + used_;
   used_ += footprint;
   AdjustExternalMemory(vm_, static_cast<ptrdiff_t>(footprint));

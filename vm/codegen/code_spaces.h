@@ -37,7 +37,7 @@ class CodeSpace {
   CodeSpace(const CodeSpace&) = delete;
   CodeSpace& operator=(const CodeSpace&) = delete;
 
-  bool HasRoomFor(size_t size) const { return used_ + size <= half_size_; }
+  bool HasRoomFor(size_t size) const { return used_ + size < half_size_; }
   // `rules` has a frame rule for each byte of machine code, and is empty for bytecode.
   CodeBlock* Add(NativeCell* owner, std::span<const std::byte> code, std::span<const uint8_t> rules,
                  CodeInfo description);

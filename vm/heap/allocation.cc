@@ -44,12 +44,6 @@ void AdjustExternalMemory(IsolateData& vm, ptrdiff_t bytes) {
   if (bytes > 0) HeapOf(vm).OnGrowth();
 }
 
-void NativeCell::Remember() {
-  if ((flags & kRemembered) != 0) return;
-  flags |= kRemembered;
-  isolate().heap().spaces().remembered_cells.push_back(this);
-}
-
 void RememberSlot(Value* slot) {
   // The slot may be outside the reservation, but what it holds is not.
   Isolate& vm = slot->AsCell()->isolate();

@@ -48,10 +48,6 @@ struct NativeCell : Cell {
       [](NativeCell& cell, Tracer& tracer) { static_cast<T&>(cell).Trace(tracer); },
       [](NativeCell& cell) { static_cast<T&>(cell).~T(); }};
 
-  // Makes the next nursery collection trace this cell. It stands in for the write barrier where
-  // Values are kept in containers rather than in Fields.
-  void Remember();
-
   const Methods* methods;
 };
 

@@ -85,9 +85,10 @@ using ShapeId = PinnedOffset;
 struct Cell {
   // `size_in_words` of a cell that holds its own length.
   static constexpr uint16_t kVariableSize = 0xFFFF;
-  // In `flags`, for the collector's use on pinned cells. Lower bits belong to the subclass.
+  // In `flags`, for the collector's use. Lower bits belong to the subclass.
   static constexpr uint8_t kMarked = 1 << 7;
-  static constexpr uint8_t kRemembered = 1 << 6;
+  // On an unmarked old object: the values of some ephemerons wait for it.
+  static constexpr uint8_t kAwaitedKey = 1 << 6;
 
   static bool Matches(const Cell&) { return true; }
   Isolate& isolate() const { return IsolateOf(this); }

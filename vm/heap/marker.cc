@@ -13,10 +13,6 @@
 namespace tickvm::js {
 namespace {
 
-// On an unmarked old object: the values of some ephemerons wait for it. Only pinned cells use this
-// bit otherwise.
-constexpr uint8_t kAwaitedKey = Cell::kRemembered;
-
 class Marker final : public Tracer {
  public:
   Marker(Isolate& vm, LiveMap& live)
@@ -107,7 +103,7 @@ class Marker final : public Tracer {
     live_.MarkExtent(cell, bytes);
     if (cell->type >= CellType::kFirstObject) {
       MarkPinned(PinnedAt<Cell>(*reinterpret_cast<Isolate*>(pinned_.end()), cell->shape_id));
-      if ((cell->flags & kAwaitedKey) != 0) ReleaseWaitingValues(cell);
+      if ((cell->flags & Cell::kAwaitedKey) != 0) ReleaseWaitingValues(cell);
     } else if (HoldsRawData(*cell)) {
       // A slice that knows its atom has it for its base.
       String* const string = Value(cell).TryAs<String>();
@@ -140,14 +136,14 @@ class Marker final : public Tracer {
       if (!IsUnmarkedKey(key)) {
         Mark(value);
       } else if (value.IsCell()) {
-        key.AsCell()->flags |= kAwaitedKey;
+        key.AsCell()->flags |= Cell::kAwaitedKey;
         waiting_values_[key.AsCell()].push_back(value);
       }
     }
   }
 
   void ReleaseWaitingValues(Cell* key) {
-    key->flags &= ~kAwaitedKey;
+    key->flags &= ~Cell::kAwaitedKey;
     const auto waiting = waiting_values_.extract(key);
     for (const Value value : waiting.mapped()) Mark(value);
   }

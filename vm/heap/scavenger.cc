@@ -109,11 +109,6 @@ ScavengeResult Scavenge(Isolate& vm, Spaces& spaces) {
   vm.TraceRoots(scavenger);
   for (Value* slot : spaces.remembered_slots.slots()) scavenger.VisitSlot(slot);
   spaces.remembered_slots.Clear();
-  for (NativeCell* cell : spaces.remembered_cells) {
-    cell->flags &= ~Cell::kRemembered;
-    cell->methods->trace(*cell, scavenger);
-  }
-  spaces.remembered_cells.clear();
   scavenger.ScanCopies();
   spaces.old.SetTop(scavenger.top());
   return {static_cast<size_t>(scavenger.top() - start), scavenger.root_count()};

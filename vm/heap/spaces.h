@@ -102,7 +102,6 @@ struct Spaces {
   size_t external_bytes = 0;
 
   RememberedSlots remembered_slots;
-  std::vector<NativeCell*> remembered_cells;
   absl::flat_hash_set<const Cell*> permanent_cells;
   std::vector<WeakTable*> weak_tables;
 };

@@ -3,9 +3,8 @@
 //   r13  the Isolate           r14  Value::kNumberTag      r15  Value::kNotCellMask
 //   rbp  the frame             r12  the current bytecode, in the interpreter
 //   rax rcx rdx rdi xmm0 xmm1  the emitter's temporaries
-//   rsi                        the tier's temporary: any call to a Tier may change it, and the
-//   flags rbx r8-r11 xmm2-xmm9       operands; in JIT code, with r12, copies of the frame's
-//   registers
+//   rsi and the flags          the tier's temporaries: any call to a Tier may change them
+//   rbx r8-r11 xmm2-xmm9       operands; in JIT code, with r12, copies of the frame's registers
 //
 // A call passes the callee in rdi, its FunctionInfo in rcx, the argument count in rax and
 // new.target in rdx, returns its result in rax, and preserves only rbp and r13 to r15.
