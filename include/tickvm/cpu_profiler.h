@@ -61,8 +61,8 @@ struct ProfileOptions {
   std::string log_path{};
   // With false, only the log is written, memory stays flat, and the profile has no samples.
   bool keep_samples = true;
-  // Finishes both files if the process crashes, aborts or gets SIGINT, SIGTERM, SIGHUP or
-  // SIGQUIT, then lets that signal take its course. Only this installs handlers besides SIGPROF's.
+  // Finishes both files if the process crashes, aborts or gets a signal such as SIGINT or SIGTERM,
+  // then lets that signal take its course. Only this installs handlers besides SIGPROF's.
   bool save_on_fatal_signal = false;
 };
 
