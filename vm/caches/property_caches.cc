@@ -33,6 +33,13 @@ bool IsWorthRefilling(PropertyCache& cache) {
   return true;
 }
 
+// The next change to a cached dictionary costs it a new shape, which must first be earned.
+bool IsWorthSharing(Shape& dictionary, KeyOrigin origin) {
+  constexpr uint8_t kPrice = 64;
+  if (origin == KeyOrigin::kComputed) return false;
+  return dictionary.cached || ++dictionary.uncached_accesses > kPrice;
+}
+
 }  // namespace
 
 PropertyCaches::PropertyCaches(Isolate& vm) : vm_(vm) {
@@ -126,8 +133,7 @@ void PropertyCaches::UpdateShared(Cell* target, PropertyKey key, AccessMode mode
   SharedCacheEntry& shared = vm_.shared_caches[static_cast<size_t>(mode)]
                                               [(hash >> kSharedCacheHashShift) % kSharedCacheSize];
   if (shared.entry.shape == target->shape_id && shared.key == key) return;
-  // Each change to a cached dictionary would cost it a new shape.
-  if (target->shape()->IsDictionary()) return;
+  if (target->shape()->IsDictionary() && !IsWorthSharing(*target->shape(), origin)) return;
   const std::optional<Resolution> resolution = Resolve(target, key, mode, origin);
   if (!resolution) return;
   target->shape()->cached = true;

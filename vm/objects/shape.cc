@@ -22,7 +22,7 @@ struct SharingLimits {
   uint32_t properties;
   size_t transitions;
 };
-constexpr SharingLimits kNamedKeyLimits{.properties = 192, .transitions = 4096};
+constexpr SharingLimits kNamedKeyLimits{.properties = 1024, .transitions = 4096};
 constexpr SharingLimits kComputedKeyLimits{.properties = 32, .transitions = 512};
 
 bool IsLiveShape(const Shape* shape) { return (shape->flags & Cell::kMarked) != 0; }

@@ -134,6 +134,8 @@ class Shape : public Native<Shape> {
   bool in_cached_chain = false;
   // Of a root that tracks slack: how many more objects are made before it stops.
   uint8_t constructions_left = 0;
+  // Of a dictionary: how often the shared cache has passed it over.
+  uint8_t uncached_accesses = 0;
 
  private:
   friend class ShapeRegistry;

@@ -41,7 +41,7 @@ PropertyKey ReadyKeyOf(Value name) {
   return name.IsString() ? KnownKeyOf(name.As<String>()) : PropertyKey();
 }
 
-// No shared cache holds a dictionary's properties, so this is the quickest way to its plain data.
+// A computed key is never cached for a dictionary, so this is the quickest way to its plain data.
 Field<Value>* FindInDictionary(Value target, Value name) {
   auto* const object = target.TryAs<PlainObject>();
   const PropertyKey key = ReadyKeyOf(name);
