@@ -38,6 +38,19 @@ std::string NameInProfiles(const regexp::Pattern& pattern) {
   return "RegExp: " + regexp::Abbreviate(pattern.source());
 }
 
+// A page of machine code, and a tree or program in proportion to the source, in which a property
+// such as \p{L} stands for hundreds of ranges.
+ptrdiff_t EstimateRegExpBytes(StringView source) {
+  constexpr ptrdiff_t kBaseBytes = 4096;
+  constexpr ptrdiff_t kBytesPerUnit = 128;
+  constexpr ptrdiff_t kBytesPerProperty = 8192;
+  ptrdiff_t bytes = kBaseBytes + kBytesPerUnit * source.length;
+  for (uint32_t i = 1; i < source.length; ++i) {
+    if (source[i - 1] == '\\' && (source[i] == 'p' || source[i] == 'P')) bytes += kBytesPerProperty;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 CompiledRegExp* CompiledRegExp::FromCheckedSource(Isolate& vm, String* source,
@@ -62,11 +75,13 @@ Result<CompiledRegExp*> CompiledRegExp::From(Isolate& vm, String* source, String
 }
 
 CompiledRegExp::CompiledRegExp(String* source_atom, regexp::Flags flags)
-    : source_(source_atom), source_length_(source_atom->length), flags_(flags) {}
+    : source_(source_atom),
+      external_bytes_(EstimateRegExpBytes(source_atom->View())),
+      flags_(flags) {}
 
 CompiledRegExp::~CompiledRegExp() {
   if (!parsed_) return;
-  AdjustExternalMemory(isolate(), -EstimatedExternalBytes());
+  AdjustExternalMemory(isolate(), -external_bytes_);
   for (const CodeHandle code : parsed_->machine_code) {
     isolate().execution().profiled().CodeDeleted(code);
   }
@@ -104,15 +119,8 @@ absl::Status CompiledRegExp::Parse() {
   absl::StatusOr<regexp::Pattern> pattern = regexp::Pattern::New(source_->ToUtf16(), flags_);
   if (!pattern.ok()) return pattern.status();
   parsed_ = std::make_unique<Parsed>(isolate(), *std::move(pattern));
-  AdjustExternalMemory(isolate(), EstimatedExternalBytes());
+  AdjustExternalMemory(isolate(), external_bytes_);
   return absl::OkStatus();
-}
-
-// A page of machine code, and a tree or program in proportion to the source.
-ptrdiff_t CompiledRegExp::EstimatedExternalBytes() const {
-  constexpr ptrdiff_t kBaseBytes = 4096;
-  constexpr ptrdiff_t kBytesPerUnit = 128;
-  return kBaseBytes + kBytesPerUnit * source_length_;
 }
 
 }  // namespace tickvm::js

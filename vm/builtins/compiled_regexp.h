@@ -57,11 +57,10 @@ class CompiledRegExp : public Native<CompiledRegExp> {
     return *parsed_;
   }
   absl::Status Parse();
-  ptrdiff_t EstimatedExternalBytes() const;
 
   // An atom, so it never moves.
   String* const source_;
-  const uint32_t source_length_;
+  const ptrdiff_t external_bytes_;
   const regexp::Flags flags_;
   std::unique_ptr<Parsed> parsed_;
 };

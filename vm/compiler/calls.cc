@@ -168,7 +168,11 @@ void FunctionCompiler::Visit(Register to, ast::SuperCall& node) {
   EmitThrow(ErrorType::kReferenceError, "Super constructor may only be called once");
   Bind(first_call);
   InitializeVariable(*node.receiver->variable, instance);
-  InitializeInstance(*node.instance_initializer, instance);
+  const Label initialized = NewLabel();
+  const Register initializer = ReadVariable(*node.initializer_copy->variable);
+  Emit(kJumpIfSpecial, initializer, Special::kUndefined, initialized);
+  Emit(kCall, NewTemporary(), initializer, instance, List({}));
+  Bind(initialized);
   Move(to, instance);
 }
 

@@ -140,6 +140,13 @@ void FunctionCompiler::InitializeImplicitVariables() {
   }
   initialize(function_.new_target, kLoadNewTarget);
   initialize(function_.active_function, kLoadCallee);
+  if (function_.initializer_copy != nullptr) {
+    const Temporaries temporaries(*this);
+    const ast::Variable& original = *function_.instance_initializer->variable;
+    const bool has_fields = original.mode == ast::VariableMode::kHidden;
+    InitializeVariable(*function_.initializer_copy,
+                       has_fields ? ReadVariable(original) : Constant(Value::Undefined()));
+  }
   initialize(function_.own_name, kLoadCallee);
   if (function_.arguments != nullptr && elided_arguments_ == nullptr) {
     InitializeVariable(*function_.arguments, [this](Register to) { CreateArgumentsObject(to); });

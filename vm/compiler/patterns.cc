@@ -2,16 +2,10 @@
 #include <algorithm>
 
 #include "vm/compiler/function_compiler.h"
+#include "vm/compiler/tree_queries.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {
-namespace {
-
-bool IsPatternNode(const ast::Expression* target) {
-  return target->Is<ast::ArrayPattern>() || target->Is<ast::ObjectPattern>();
-}
-
-}  // namespace
 
 void FunctionCompiler::BindValue(ast::Expression* target, BindMode mode, Register value) {
   CheckNesting();

@@ -184,7 +184,7 @@ void FunctionCompiler::Visit(Register to, ast::Assignment& node) {
 
 Register FunctionCompiler::CompileAssignment(ast::Assignment& node, std::optional<Register> spare) {
   CheckNesting();
-  if (node.target->Is<ast::ArrayPattern>() || node.target->Is<ast::ObjectPattern>()) {
+  if (IsPatternNode(node.target)) {
     const Register value = EvaluateBefore(node.value, {&node.target, 1}, spare);
     BindValue(node.target, BindMode::kAssign, value);
     return value;

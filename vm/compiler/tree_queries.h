@@ -18,6 +18,10 @@ bool MayContain(std::span<ast::Expression* const> trees,
 // Whether compiling it twice is cheap and changes nothing.
 bool IsRepeatable(ast::Expression* expression);
 
+inline bool IsPatternNode(const ast::Expression* target) {
+  return target->Is<ast::ArrayPattern>() || target->Is<ast::ObjectPattern>();
+}
+
 // Whether its value is never an object.
 bool IsAlwaysPrimitive(const ast::Expression* expression);
 

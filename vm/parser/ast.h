@@ -147,7 +147,6 @@ struct Spread : NodeOf<NodeKind::kSpread, Expression> {
 
 struct ArrayLiteral : NodeOf<NodeKind::kArrayLiteral, Expression> {
   std::span<Expression*> elements;  // Null for an elision.
-  bool has_spread;
 };
 
 // Exactly one of the three is set.
@@ -237,6 +236,8 @@ struct Function : NodeOf<NodeKind::kFunction, Expression> {
   Variable* this_variable;  // Starts as the hole in a derived constructor, which always has it.
   Variable* new_target;
   Variable* active_function;
+  // `instance_initializer` again, or undefined, under a name that no class in the body can hide.
+  Variable* initializer_copy;
   Variable* own_name;   // The closure again, as a function expression's name.
   Variable* arguments;  // Mapped if sloppy with simple parameters, which are then in the context.
   // In a class constructor: see Class::instance_initializer_variable.
@@ -364,8 +365,8 @@ struct SuperCall : NodeOf<NodeKind::kSuperCall, Expression> {
   Arguments arguments;
   Identifier* active_function;
   Identifier* new_target;
-  Identifier* receiver;              // To initialize; an error unless it holds the hole.
-  Identifier* instance_initializer;  // See Class::instance_initializer_variable.
+  Identifier* receiver;  // To initialize; an error unless it holds the hole.
+  Identifier* initializer_copy;
 };
 
 struct ImportCall : NodeOf<NodeKind::kImportCall, Expression> {
@@ -498,7 +499,6 @@ struct Switch : NodeOf<NodeKind::kSwitch, Statement> {
 };
 
 struct Labeled : NodeOf<NodeKind::kLabeled, Statement> {
-  const Atom* label;
   Statement* body;
 };
 

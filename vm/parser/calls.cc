@@ -174,7 +174,7 @@ Expression* Grammar::ParseSuper() {
     call->active_function = scopes_.Reference(names.active_function, keyword.start);
     call->new_target = scopes_.Reference(names.new_target, keyword.start);
     call->receiver = scopes_.Reference(names.receiver, keyword.start);
-    call->instance_initializer = scopes_.Reference(names.instance_initializer, keyword.start);
+    call->initializer_copy = scopes_.Reference(names.initializer_copy, keyword.start);
     return call;
   }
   if ((token() != Token::kDot && token() != Token::kLeftBracket) || !context_.allows_super_member) {

@@ -190,7 +190,6 @@ Expression* Grammar::ParseArrayLiteral() {
   lexer_.Advance();
   ArenaList<Expression*> elements;
   while (token() != Token::kRightBracket) {
-    literal->has_spread |= token() == Token::kEllipsis;
     elements.Add(arena_, token() == Token::kComma ? nullptr : ParseElement());
     if (!Accept(Token::kComma)) break;
   }

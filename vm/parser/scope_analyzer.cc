@@ -32,6 +32,7 @@ HiddenNames::HiddenNames(AtomTable& atoms)
       home_object(atoms.Intern(".home_object")),
       dynamic_object(atoms.Intern(".dynamic_object")),
       instance_initializer(atoms.Intern(".initializer")),
+      initializer_copy(atoms.Intern(".initializer_copy")),
       instance_brand(atoms.Intern(".brand")),
       static_brand(atoms.Intern(".static_brand")),
       arguments(atoms.Intern("arguments")) {}

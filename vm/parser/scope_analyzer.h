@@ -55,6 +55,7 @@ struct HiddenNames {
   const Atom* home_object;
   const Atom* dynamic_object;
   const Atom* instance_initializer;
+  const Atom* initializer_copy;
   const Atom* instance_brand;
   const Atom* static_brand;
   const Atom* arguments;  // Not hidden, but declared on demand like them.

@@ -103,7 +103,7 @@ void ScopeAnalyzer::DeclareImplicitVariables() {
   }
   if (!current_->contains_eval) return;
   for (const Atom* name : {names_.receiver, names_.new_target, names_.active_function,
-                           names_.home_object, names_.arguments}) {
+                           names_.initializer_copy, names_.home_object, names_.arguments}) {
     require(name);
   }
   if (info.binds_own_name) require(info.name);
@@ -145,6 +145,9 @@ Variable* ScopeAnalyzer::DeclareOnDemand(const Atom* name) {
   if (name == names_.new_target) return function.new_target = Declare(name, VariableMode::kHidden);
   if (name == names_.active_function && info.kind == FunctionKind::kDerivedConstructor) {
     return function.active_function = Declare(name, VariableMode::kHidden);
+  }
+  if (name == names_.initializer_copy && info.kind == FunctionKind::kDerivedConstructor) {
+    return function.initializer_copy = Declare(name, VariableMode::kHidden);
   }
   if (name == names_.arguments && info.kind != FunctionKind::kClassInitializer) {
     // An eval among the parameters may not redeclare it.

@@ -150,7 +150,6 @@ Statement* Grammar::ParseLabeled(const Atom* label, Position start, bool allows_
     return ParsePlainFunctionDeclaration();
   }
   auto* labeled = Make<Labeled>(start);
-  labeled->label = label;
   JumpTarget target = {context_.jump_targets, labeled, nullptr, label, position()};
   context_.jump_targets = &target;
   labeled->body = ParseStatement(allows_function);

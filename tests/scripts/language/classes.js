@@ -36,3 +36,14 @@ const base = {greet: () => 'hello'};
 console.log({__proto__: base, greet() { return super.greet() + '!'; }}.greet());  // expect: hello!
 console.log({[Symbol.iterator]: class {}}[Symbol.iterator].name, String(class  A { }));
 // expect: [Symbol.iterator] class  A { }
+
+// `super()` runs the fields of its own class, wherever it stands.
+const superIn = (fields, code) =>
+  JSON.stringify(new (eval(`(class extends Object { ${fields} constructor() { ${code} } })`))());
+for (const code of ['class C { y = 2; [super()]() {} }', 'class C { [(() => super())()]() {} }',
+                    'class C { y = 2; [eval("super()")]() {} }']) {
+  console.log(superIn('', code), superIn('x = 1;', code));
+}
+// expect: {} {"x":1}
+// expect: {} {"x":1}
+// expect: {} {"x":1}
