@@ -47,14 +47,14 @@ TEST_P(SourceTest, ChargesKernelTimeToTheCallThatSpentIt) {
   const int random = open("/dev/urandom", O_RDONLY);
   const Profile profile = Record({.source = GetParam()}, [&] {
     vm_.Run(first_, {.host = [&] {
-              for (const double end = ThreadCpuMilliseconds() + 200;
+              for (const double end = ThreadCpuMilliseconds() + 1000;
                    ThreadCpuMilliseconds() < end;) {
                 EXPECT_GT(read(random, buffer.data(), buffer.size()), 0);
               }
             }});
   });
   close(random);
-  EXPECT_NEAR(TimeIn(profile, ";first;host;*read"), 200, 40);
+  EXPECT_NEAR(TimeIn(profile, ";first;host;*read"), 1000, 200);
 }
 
 TEST_P(SourceTest, InterruptsNoneOfTenThousandBlockingCalls) {
