@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/export/text.h"
+#include "profiler/io/text.h"
 
 namespace tickvm {
 namespace {

@@ -4,10 +4,10 @@ tickvm_library(signal DIRS signal)
 # would share inline functions with code that is instrumented.
 target_compile_options(tickvm_signal PRIVATE -O2 -fno-sanitize=all -fno-exceptions)
 
-tickvm_library(profiler DIRS . model export sampler symbols unwind
+tickvm_library(profiler DIRS . model io source_maps readers writers page export sampler symbols unwind
   LINK tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
        absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format absl::strings absl::time)
-include(export/page/embed.cmake)
+include(page/embed.cmake)
 
 # Apart, so that programs that serve nothing do not carry an HTTP server.
 tickvm_library(serve DIRS serve LINK tickvm_profiler)

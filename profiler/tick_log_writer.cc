@@ -11,7 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "profiler/export/files.h"
+#include "profiler/io/files.h"
 
 namespace tickvm {
 namespace {

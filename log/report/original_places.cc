@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "log/v8_positions.h"
-#include "profiler/export/files.h"
-#include "profiler/export/source_map.h"
+#include "profiler/io/files.h"
+#include "profiler/source_maps/source_map.h"
 
 namespace tickvm {
 

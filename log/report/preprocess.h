@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 #include "log/log_reader.h"
-#include "profiler/export/output.h"
+#include "profiler/io/output.h"
 #include "profiler/symbols/symbolizer.h"
 
 namespace tickvm {

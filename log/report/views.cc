@@ -15,8 +15,8 @@
 #include "absl/strings/str_replace.h"
 #include "log/report/columns.h"
 #include "log/text.h"
-#include "profiler/export/files.h"
-#include "profiler/export/text.h"
+#include "profiler/io/files.h"
+#include "profiler/io/text.h"
 #include "tickvm/call_tree.h"
 
 namespace tickvm {

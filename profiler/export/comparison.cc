@@ -7,10 +7,10 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
-#include "profiler/export/formats.h"
-#include "profiler/export/text.h"
+#include "profiler/io/text.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
+#include "profiler/page/html.h"
 #include "tickvm/profile_builder.h"
 #include "tickvm/profile_comparison.h"
 

@@ -4,8 +4,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
-#include "profiler/export/formats.h"
+#include "profiler/io/files.h"
+#include "profiler/page/html.h"
+#include "profiler/writers/formats.h"
 
 namespace tickvm {
 namespace {

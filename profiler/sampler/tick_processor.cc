@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
+#include "profiler/io/files.h"
 #include "profiler/sampler/background_thread.h"
 #include "profiler/sampler/code_table.h"
 #include "profiler/sampler/locks.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/export/json.h"
+#include "profiler/io/json.h"
 
 namespace tickvm::serve {
 namespace {

@@ -12,7 +12,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "profiler/export/json.h"
+#include "profiler/io/json.h"
 #include "profiler/serve/devtools_session.h"
 
 namespace tickvm::serve {

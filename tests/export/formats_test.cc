@@ -9,8 +9,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
-#include "profiler/export/files.h"
-#include "profiler/export/json.h"
+#include "profiler/io/files.h"
+#include "profiler/io/json.h"
 #include "tests/export/made_profile.h"
 #include "tickvm/call_tree.h"
 

@@ -1,6 +1,6 @@
 // The input is a source map if it starts with a brace, and otherwise only the mappings of one.
 
-#include "profiler/export/source_map.h"
+#include "profiler/source_maps/source_map.h"
 #include "tests/fuzzers/fuzzer.h"
 
 void tickvm::Fuzz(std::string_view input) {

@@ -14,7 +14,7 @@
 #include "log/report/preprocess.h"
 #include "log/report/views.h"
 #include "log/text.h"
-#include "profiler/export/files.h"
+#include "profiler/io/files.h"
 #include "tickvm/export.h"
 #include "tools/tickproc/options.h"
 #include "tools/tickproc/progress_bar.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
+#include "profiler/io/files.h"
 #include "tickvm/profile_builder.h"
 #include "tickvm/profile_comparison.h"
 

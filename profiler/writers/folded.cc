@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/export/formats.h"
-#include "profiler/export/text.h"
+#include "profiler/io/text.h"
 #include "profiler/model/ids.h"
+#include "profiler/writers/formats.h"
 #include "tickvm/call_tree.h"
 
 namespace tickvm::exporter {

@@ -1,4 +1,4 @@
-#include "profiler/export/text.h"
+#include "profiler/io/text.h"
 
 #include <unicode/utf8.h>
 

@@ -1,4 +1,4 @@
-#include "profiler/export/json.h"
+#include "profiler/io/json.h"
 
 #include <rapidjson/error/en.h>
 

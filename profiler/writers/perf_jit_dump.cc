@@ -13,9 +13,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
-#include "profiler/export/mapped_script.h"
-#include "profiler/export/text.h"
+#include "profiler/io/files.h"
+#include "profiler/io/text.h"
+#include "profiler/source_maps/mapped_script.h"
 #include "tickvm/code_listener.h"
 
 namespace tickvm {

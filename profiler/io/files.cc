@@ -1,4 +1,4 @@
-#include "profiler/export/files.h"
+#include "profiler/io/files.h"
 
 #include <fcntl.h>
 #include <poll.h>

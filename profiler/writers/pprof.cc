@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "profiler/export/files.h"
-#include "profiler/export/formats.h"
-#include "profiler/export/text.h"
+#include "profiler/io/files.h"
+#include "profiler/io/text.h"
 #include "profiler/model/ids.h"
+#include "profiler/writers/formats.h"
 
 namespace tickvm::exporter {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
-#include "profiler/export/json.h"
+#include "profiler/io/files.h"
+#include "profiler/io/json.h"
 #include "tickvm/export.h"
 #include "tickvm/profile_builder.h"
 

@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "profiler/export/mapped_script.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
+#include "profiler/source_maps/mapped_script.h"
 #include "tickvm/export.h"
 
 namespace tickvm::exporter {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "profiler/export/source_map.h"
+#include "profiler/source_maps/source_map.h"
 #include "tickvm/profile.h"
 
 namespace tickvm::exporter {

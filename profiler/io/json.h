@@ -12,8 +12,8 @@
 #include <type_traits>
 
 #include "absl/status/status.h"
-#include "profiler/export/output.h"
-#include "profiler/export/text.h"
+#include "profiler/io/output.h"
+#include "profiler/io/text.h"
 
 namespace tickvm::exporter {
 

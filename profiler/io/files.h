@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "profiler/export/output.h"
+#include "profiler/io/output.h"
 #include "tickvm/profile.h"
 
 namespace tickvm::exporter {

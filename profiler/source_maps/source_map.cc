@@ -1,12 +1,12 @@
-#include "profiler/export/source_map.h"
+#include "profiler/source_maps/source_map.h"
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
-#include "profiler/export/json.h"
+#include "profiler/io/files.h"
+#include "profiler/io/json.h"
 
 namespace tickvm::exporter {
 

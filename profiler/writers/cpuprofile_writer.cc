@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "profiler/export/files.h"
-#include "profiler/export/formats.h"
-#include "profiler/export/json.h"
+#include "profiler/io/files.h"
+#include "profiler/io/json.h"
 #include "profiler/model/ids.h"
+#include "profiler/writers/formats.h"
 #include "tickvm/call_tree.h"
 
 namespace tickvm::exporter {

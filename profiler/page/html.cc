@@ -1,11 +1,12 @@
 // The self-contained page: the files of page/ around the profile's tables, as columns of JSON.
 
+#include "profiler/page/html.h"
+
 #include <algorithm>
 #include <utility>
 
-#include "profiler/export/files.h"
-#include "profiler/export/formats.h"
-#include "profiler/export/json.h"
+#include "profiler/io/files.h"
+#include "profiler/io/json.h"
 #include "profiler/model/ids.h"
 
 namespace tickvm::exporter {

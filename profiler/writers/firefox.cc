@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
-#include "profiler/export/formats.h"
-#include "profiler/export/json.h"
+#include "profiler/io/files.h"
+#include "profiler/io/json.h"
 #include "profiler/model/ids.h"
+#include "profiler/writers/formats.h"
 
 namespace tickvm::exporter {
 namespace {

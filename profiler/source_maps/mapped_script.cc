@@ -1,4 +1,4 @@
-#include "profiler/export/mapped_script.h"
+#include "profiler/source_maps/mapped_script.h"
 
 #include <unicode/utf8.h>
 
@@ -9,8 +9,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "profiler/export/files.h"
-#include "profiler/export/text.h"
+#include "profiler/io/files.h"
+#include "profiler/io/text.h"
 
 namespace tickvm::exporter {
 namespace {
