@@ -17,7 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-set(parts profiler vm)
+set(parts platform profiler vm)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/static_dependencies.cmake)
   list(APPEND parts log tools)

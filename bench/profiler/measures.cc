@@ -15,9 +15,9 @@
 #include <random>
 #include <thread>
 
-#include "profiler/sampler/capture.h"
-#include "profiler/sampler/sample_decoder.h"
+#include "profiler/events/capture.h"
 #include "profiler/sampler/thread_timers.h"
+#include "profiler/unwind/sample_decoder.h"
 #include "tickvm/annotations.h"
 #include "tickvm/backtrace.h"
 #include "tickvm/cpu_profiler.h"
@@ -164,8 +164,8 @@ extern "C" [[gnu::noipa]] size_t CountedOurs(tickvm::SampleDecoder& decoder,
                                              tickvm::DecodedSample& sample) {
   namespace safe = tickvm::signal_safe;
   static Address words[4096];
-  const safe::WalkRequest request{&tickvm::internal::this_thread, tickvm::StackOfThisThread(),
-                                  safe::NativeFrames::kAll};
+  const safe::WalkRequest request{&tickvm::internal::this_thread,
+                                  tickvm::platform::StackOfThisThread(), safe::NativeFrames::kAll};
   decoder.Decode({words, safe::WalkStack(request, safe::Registers::Here(), words).size}, sample);
   return sample.stack.size();
 }

@@ -10,9 +10,9 @@
 #include <optional>
 #include <utility>
 
-#include "profiler/sampler/background_thread.h"
+#include "platform/threads.h"
+#include "profiler/events/locks.h"
 #include "profiler/sampler/gate.h"
-#include "profiler/sampler/locks.h"
 #include "profiler/sampler/thread_registry.h"
 
 namespace tickvm {
@@ -71,7 +71,8 @@ Nanoseconds SampleThreads(const ThreadRegistry& registry, Nanoseconds now) {
 
 absl::StatusOr<std::unique_ptr<SamplerThread>> SamplerThread::Start() {
   auto sampler = std::make_unique<SamplerThread>();
-  auto thread = StartBackgroundThread("tickvm-sampler", [self = sampler.get()] { self->Run(); });
+  auto thread =
+      platform::StartBackgroundThread("tickvm-sampler", [self = sampler.get()] { self->Run(); });
   if (!thread.ok()) return thread.status();
   sampler->thread_ = *std::move(thread);
   return sampler;
@@ -109,7 +110,7 @@ void SamplerThread::Run() {
         deadline = now + kLongSleep;
       }
     }
-    AwaitPost(registry.changed(), deadline);
+    platform::AwaitPost(registry.changed(), deadline);
   }
 }
 

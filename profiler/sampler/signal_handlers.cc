@@ -95,17 +95,4 @@ void SetFatalSignalHandlers(bool installed) {
 
 void EnsureAlternateSignalStack() { static thread_local const AlternateStack stack; }
 
-SignalsBlocked::SignalsBlocked() {
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &previous_);
-}
-
-SignalsBlocked::SignalsBlocked(int only) {
-  sigset_t one;
-  sigemptyset(&one);
-  sigaddset(&one, only);
-  pthread_sigmask(SIG_BLOCK, &one, &previous_);
-}
-
 }  // namespace tickvm

@@ -15,17 +15,4 @@ void SetFatalSignalHandlers(bool installed);
 // Lets the calling thread handle a signal even after it has overflowed its stack.
 void EnsureAlternateSignalStack();
 
-// Holds back the calling thread's signals.
-class SignalsBlocked {
- public:
-  SignalsBlocked();
-  explicit SignalsBlocked(int only);
-  SignalsBlocked(const SignalsBlocked&) = delete;
-  SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-  ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_;
-};
-
 }  // namespace tickvm

@@ -4,23 +4,16 @@
 
 #include <utility>
 
-#include "profiler/sampler/locks.h"
-#include "profiler/sampler/thread_stack.h"
+#include "platform/threads.h"
+#include "profiler/events/locks.h"
 
 namespace tickvm {
 namespace {
 
 void IdentifyAsThisThread(ThreadRecord& record) {
-  record.id = gettid();
+  record.id = platform::IdOfThisThread();
   record.handle = pthread_self();
   pthread_getcpuclockid(record.handle, &record.cpu_clock);
-}
-
-std::string SystemNameOfThisThread() {
-  if (gettid() == getpid()) return "main";
-  char name[16] = {};
-  pthread_getname_np(pthread_self(), name, sizeof name);
-  return name;
 }
 
 }  // namespace
@@ -33,8 +26,8 @@ class ThreadRegistry::Registration {
   Registration() {
     auto record = std::make_unique<ThreadRecord>();
     IdentifyAsThisThread(*record);
-    record->stack = StackOfThisThread();
-    record->name = SystemNameOfThisThread();
+    record->stack = platform::StackOfThisThread();
+    record->name = platform::NameOfThisThread();
     record->state = &internal::this_thread;
     record->sampled_thread = &signal_safe::this_sampled_thread;
 

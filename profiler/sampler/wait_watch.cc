@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/sampler/capture.h"
-#include "profiler/sampler/code_table.h"
-#include "profiler/sampler/locks.h"
+#include "profiler/events/capture.h"
+#include "profiler/events/code_table.h"
+#include "profiler/events/locks.h"
 #include "profiler/sampler/thread_registry.h"
 
 namespace tickvm {

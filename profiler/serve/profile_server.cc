@@ -20,7 +20,7 @@
 #include <boost/beast/websocket.hpp>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/sampler/background_thread.h"
+#include "platform/threads.h"
 #include "profiler/serve/devtools_session.h"
 #include "profiler/serve/router.h"
 
@@ -177,7 +177,7 @@ class ProfileServer::Listener {
     fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
     router_.emplace(std::move(options));
     // Connections inherit this thread's mask, so the host's signals go to none of them either.
-    auto thread = StartBackgroundThread("tickvm-server", [this] { Run(); });
+    auto thread = platform::StartBackgroundThread("tickvm-server", [this] { Run(); });
     if (!thread.ok()) return thread.status();
     thread_ = *std::move(thread);
     return absl::OkStatus();

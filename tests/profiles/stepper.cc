@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "profiler/sampler/capture.h"
+#include "profiler/events/capture.h"
 #include "vm/codegen/stubs.h"
 #include "vm/isolate.h"
 #include "vm/objects/function.h"
@@ -77,7 +77,7 @@ size_t ProtectHeap(const Isolate& isolate, int protection) {
 }  // namespace
 
 Stepper::Stepper(const ProfiledVm& vm) : vm_(vm) {
-  StackOfThisThread();
+  platform::StackOfThisThread();
   active_stepper = this;
   struct sigaction action {};
   action.sa_flags = SA_SIGINFO;
@@ -193,9 +193,10 @@ size_t Stepper::Walk(const ucontext_t& context) {
   const Isolate& isolate = IsolateOf(&vm_.execution());
   const bool protect = ++counts_.steps % kStepsPerProtectedWalk == 0;
   if (protect) counts_.with_heap_protected += ProtectHeap(isolate, PROT_NONE) > 0;
-  const size_t size = signal_safe::WalkStack({&internal::this_thread, StackOfThisThread()},
-                                             signal_safe::Registers::FromContext(context), words_)
-                          .size;
+  const size_t size =
+      signal_safe::WalkStack({&internal::this_thread, platform::StackOfThisThread()},
+                             signal_safe::Registers::FromContext(context), words_)
+          .size;
   if (protect) ProtectHeap(isolate, PROT_READ | PROT_WRITE);
   counts_.while_moving += vm_.frozen_stack().data() != nullptr;
 

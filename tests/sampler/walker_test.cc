@@ -11,9 +11,9 @@
 #include <random>
 
 #include "gtest/gtest.h"
-#include "profiler/sampler/capture.h"
-#include "profiler/sampler/cpu_ledger.h"
-#include "profiler/sampler/sample_decoder.h"
+#include "profiler/events/capture.h"
+#include "profiler/processor/cpu_ledger.h"
+#include "profiler/unwind/sample_decoder.h"
 #include "tests/sampler/support/toy_vm.h"
 
 namespace tickvm {
@@ -93,10 +93,10 @@ void TakeOracleSample(int, siginfo_t*, void* context) {
   if (oracle_count == kOracleBatch) return;
   OracleSample& sample = oracle_samples[oracle_count];
   auto& interrupted = *static_cast<ucontext_t*>(context);
-  sample.size =
-      signal_safe::WalkStack({&internal::this_thread, StackOfThisThread(), NativeFrames::kAll},
-                             Registers::FromContext(interrupted), sample.words)
-          .size;
+  sample.size = signal_safe::WalkStack({&internal::this_thread,
+                                        tickvm::platform::StackOfThisThread(), NativeFrames::kAll},
+                                       Registers::FromContext(interrupted), sample.words)
+                    .size;
   unw_cursor_t cursor;
   unw_init_local2(&cursor, &interrupted, UNW_INIT_SIGNAL_FRAME);
   size_t& count = sample.expected_size = 0;
@@ -108,7 +108,7 @@ void TakeOracleSample(int, siginfo_t*, void* context) {
 }
 
 TEST(NativeUnwinderTest, AgreesWithLibunwindThroughLibrariesThatComeAndGo) {
-  StackOfThisThread();
+  tickvm::platform::StackOfThisThread();
   struct sigaction action {};
   action.sa_sigaction = TakeOracleSample;
   action.sa_flags = SA_SIGINFO;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <exception>
 
-#include "profiler/sampler/thread_stack.h"
+#include "platform/threads.h"
 #include "vm/api/error_text.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
@@ -61,7 +61,7 @@ Engine::~Engine() {
 }
 
 void Engine::SetStackLimit() {
-  thread_local const AddressRange stack = StackOfThisThread();
+  thread_local const AddressRange stack = platform::StackOfThisThread();
   const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
   Address limit = here - std::min(here, max_stack_bytes_);
   // On a fiber's stack, whose bounds are unknown, the option alone counts.

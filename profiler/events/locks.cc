@@ -1,4 +1,4 @@
-#include "profiler/sampler/locks.h"
+#include "profiler/events/locks.h"
 
 #include <pthread.h>
 

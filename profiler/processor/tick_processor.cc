@@ -1,4 +1,4 @@
-#include "profiler/sampler/tick_processor.h"
+#include "profiler/processor/tick_processor.h"
 
 #include <unistd.h>
 
@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/io/files.h"
-#include "profiler/sampler/background_thread.h"
-#include "profiler/sampler/code_table.h"
-#include "profiler/sampler/locks.h"
+#include "platform/descriptors.h"
+#include "platform/threads.h"
+#include "profiler/events/code_table.h"
+#include "profiler/events/locks.h"
 #include "profiler/sampler/thread_registry.h"
 #include "profiler/signal/fatal_signal.h"
 
@@ -25,7 +25,8 @@ constexpr Nanoseconds kBatchPeriod = std::chrono::milliseconds(60);
 
 absl::StatusOr<std::unique_ptr<TickProcessor>> TickProcessor::Start() {
   auto processor = std::make_unique<TickProcessor>();
-  auto thread = StartBackgroundThread("tickvm-ticks", [self = processor.get()] { self->Run(); });
+  auto thread =
+      platform::StartBackgroundThread("tickvm-ticks", [self = processor.get()] { self->Run(); });
   if (!thread.ok()) return thread.status();
   processor->thread_ = *std::move(thread);
   clockid_t clock{};
@@ -114,7 +115,7 @@ void TickProcessor::Run() {
     Nanoseconds deadline = batch_time_ + kBatchPeriod;
     for (const Session* session : sessions_)
       deadline = std::min(deadline, session->next_deadline());
-    AwaitPost(signal_safe::handler_state.wake_processor, deadline);
+    platform::AwaitPost(signal_safe::handler_state.wake_processor, deadline);
   }
 }
 
@@ -210,7 +211,7 @@ void TickProcessor::SaveForFatalSignal() {
         session->Checkpoint(batch_time_, signal_safe::fatal_signal_state.dying);
     // Not through stdio, whose lock the interrupted thread may hold.
     if (!status.ok())
-      exporter::WriteAll(STDERR_FILENO, absl::StrCat("tickvm: ", status.message(), "\n"));
+      platform::WriteAll(STDERR_FILENO, absl::StrCat("tickvm: ", status.message(), "\n"));
   }
 }
 

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/sampler/locks.h"
-#include "profiler/sampler/sampling.h"
+#include "profiler/api/sampling.h"
+#include "profiler/events/locks.h"
 #include "profiler/sampler/thread_registry.h"
 
 namespace tickvm {

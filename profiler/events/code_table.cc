@@ -1,9 +1,9 @@
-#include "profiler/sampler/code_table.h"
+#include "profiler/events/code_table.h"
 
 #include <algorithm>
 
-#include "profiler/sampler/event_queue.h"
-#include "profiler/sampler/locks.h"
+#include "profiler/events/event_queue.h"
+#include "profiler/events/locks.h"
 
 namespace tickvm {
 

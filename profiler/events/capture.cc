@@ -1,4 +1,4 @@
-#include "profiler/sampler/capture.h"
+#include "profiler/events/capture.h"
 
 namespace tickvm {
 
@@ -17,8 +17,8 @@ CapturedSample CaptureSample(const signal_safe::WalkRequest& request,
 }
 
 CapturedSample CaptureThisThread(signal_safe::NativeFrames native_frames, CaptureFrom from) {
-  const signal_safe::WalkRequest request{&internal::this_thread, StackOfThisThread(), native_frames,
-                                         from == CaptureFrom::kExitFrame};
+  const signal_safe::WalkRequest request{&internal::this_thread, platform::StackOfThisThread(),
+                                         native_frames, from == CaptureFrom::kExitFrame};
   return CaptureSample(request, signal_safe::Registers::Here());
 }
 

@@ -1,4 +1,4 @@
-#include "profiler/sampler/cpu_ledger.h"
+#include "profiler/processor/cpu_ledger.h"
 
 #include <algorithm>
 #include <utility>

@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "profiler/sampler/capture.h"
-#include "profiler/sampler/code_table.h"
+#include "platform/signals.h"
+#include "profiler/events/capture.h"
+#include "profiler/events/code_table.h"
+#include "profiler/events/locks.h"
 #include "profiler/sampler/gate.h"
-#include "profiler/sampler/locks.h"
-#include "profiler/sampler/signal_handlers.h"
 #include "profiler/sampler/thread_registry.h"
 
 namespace tickvm {
@@ -95,7 +95,7 @@ CodeMoveScope::CodeMoveScope(ProfiledVm& vm) : vm_(vm) {
 CodeMoveScope::~CodeMoveScope() {
   const std::unique_ptr<internal::PendingMoves> moves = std::move(vm_.moves_);
   // No tick may see the old stack after the moves, or the new stack before them.
-  const SignalsBlocked no_ticks(SIGPROF);
+  const platform::SignalsBlocked no_ticks(SIGPROF);
   const std::lock_guard lock(profiler_locks.code);
   CodeTable& table = CodeTable::Get();
   for (const CodeHandle code : moves->deleted) table.Remove(code);

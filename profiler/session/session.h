@@ -14,9 +14,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "profiler/profile_recorder.h"
-#include "profiler/sampler/rotation_thread.h"
-#include "profiler/sampler/sample_decoder.h"
+#include "profiler/session/rotation_thread.h"
 #include "profiler/tick_log_writer.h"
+#include "profiler/unwind/sample_decoder.h"
 #include "tickvm/cpu_profiler.h"
 
 namespace tickvm {

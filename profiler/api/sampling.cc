@@ -1,4 +1,4 @@
-#include "profiler/sampler/sampling.h"
+#include "profiler/api/sampling.h"
 
 #include <pthread.h>
 
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "profiler/sampler/locks.h"
+#include "profiler/events/locks.h"
 #include "profiler/sampler/signal_handlers.h"
 #include "profiler/sampler/thread_registry.h"
 

@@ -1,4 +1,4 @@
-#include "profiler/sampler/sample_decoder.h"
+#include "profiler/unwind/sample_decoder.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,15 +1,15 @@
-#include "profiler/sampler/rotation_thread.h"
+#include "profiler/session/rotation_thread.h"
 
 #include <utility>
 
-#include "profiler/sampler/background_thread.h"
+#include "platform/threads.h"
 
 namespace tickvm {
 
 absl::StatusOr<std::unique_ptr<RotationThread>> RotationThread::Start(
     std::function<void(Profile)> receiver) {
   auto rotation = std::make_unique<RotationThread>();
-  auto thread = StartBackgroundThread(
+  auto thread = platform::StartBackgroundThread(
       "tickvm-rotation",
       [self = rotation.get(), receiver = std::move(receiver)] { self->Run(receiver); });
   if (!thread.ok()) return thread.status();

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "profiler/sampler/capture.h"
-#include "profiler/sampler/code_table.h"
-#include "profiler/sampler/locks.h"
+#include "profiler/events/capture.h"
+#include "profiler/events/code_table.h"
+#include "profiler/events/locks.h"
 #include "profiler/sampler/thread_registry.h"
 
 namespace tickvm {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "profiler/events/capture.h"
+#include "profiler/events/code_table.h"
+#include "profiler/events/locks.h"
 #include "profiler/profile_recorder.h"
-#include "profiler/sampler/capture.h"
-#include "profiler/sampler/code_table.h"
-#include "profiler/sampler/locks.h"
-#include "profiler/sampler/sample_decoder.h"
-#include "profiler/sampler/session.h"
+#include "profiler/session/session.h"
+#include "profiler/unwind/sample_decoder.h"
 
 namespace tickvm {
 namespace {

@@ -1,4 +1,4 @@
-#include "profiler/sampler/session.h"
+#include "profiler/session/session.h"
 
 #include <unistd.h>
 

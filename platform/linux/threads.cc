@@ -1,11 +1,25 @@
-#include "profiler/sampler/thread_stack.h"
+#include "platform/threads.h"
 
 #include <pthread.h>
+#include <unistd.h>
+
+#include "absl/time/time.h"
 
 // Where the main thread's first frame begins. The name is glibc's.
 extern "C" void* __libc_stack_end;  // NOLINT
 
-namespace tickvm {
+namespace tickvm::platform {
+
+void NameThisThread(const char* name) { pthread_setname_np(pthread_self(), name); }
+
+std::string NameOfThisThread() {
+  if (gettid() == getpid()) return "main";
+  char name[16] = {};
+  pthread_getname_np(pthread_self(), name, sizeof name);
+  return name;
+}
+
+ThreadId IdOfThisThread() { return gettid(); }
 
 AddressRange StackOfThisThread() {
   static constinit thread_local AddressRange stack;
@@ -23,4 +37,12 @@ AddressRange StackOfThisThread() {
   return stack;
 }
 
-}  // namespace tickvm
+bool AwaitPost(sem_t& semaphore, std::chrono::nanoseconds deadline) {
+  const timespec until = absl::ToTimespec(absl::FromChrono(deadline));
+  if (sem_clockwait(&semaphore, CLOCK_MONOTONIC, &until) != 0) return false;
+  while (sem_trywait(&semaphore) == 0) {
+  }
+  return true;
+}
+
+}  // namespace tickvm::platform

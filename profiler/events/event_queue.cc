@@ -1,4 +1,4 @@
-#include "profiler/sampler/event_queue.h"
+#include "profiler/events/event_queue.h"
 
 #include <utility>
 

@@ -8,9 +8,9 @@
 #include <memory>
 #include <vector>
 
+#include "profiler/processor/tick_processor.h"
 #include "profiler/sampler/sampler_thread.h"
-#include "profiler/sampler/session.h"
-#include "profiler/sampler/tick_processor.h"
+#include "profiler/session/session.h"
 
 namespace tickvm {
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "profiler/sampler/event_queue.h"
-#include "profiler/sampler/thread_stack.h"
+#include "platform/threads.h"
+#include "profiler/events/event_queue.h"
 #include "profiler/signal/safe_stack_iterator.h"
 
 namespace tickvm {
