@@ -5,6 +5,7 @@ add_library(sampler_plugin SHARED library/plugin.cc)
 target_compile_options(sampler_plugin PRIVATE -O2 -fomit-frame-pointer -fno-sanitize=all)
 add_library(bare_plt SHARED library/bare_plt.cc)
 target_link_options(bare_plt PRIVATE -fuse-ld=bfd LINKER:--no-ld-generated-unwind-info)
+set_target_properties(sampler_plugin bare_plt PROPERTIES UNITY_BUILD OFF)
 
 tickvm_library(toy_vm DIRS support LINK tickvm::profiler)
 
