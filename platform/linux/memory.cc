@@ -1,0 +1,54 @@
+#include "platform/memory.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "platform/posix/pages.h"
+
+namespace tickvm::platform {
+namespace {
+
+void AdvisePagesInside(std::span<std::byte> range, int advice) {
+  const std::span<std::byte> pages = PagesInside(range);
+  if (!pages.empty()) madvise(pages.data(), pages.size(), advice);
+}
+
+size_t BytesLeftUnder(const rlimit& cap, size_t used_pages) {
+  const auto allowed = static_cast<size_t>(std::min<rlim_t>(cap.rlim_cur, SIZE_MAX));
+  return allowed - std::min(allowed, used_pages * PageSize());
+}
+
+}  // namespace
+
+std::optional<MappedMemory> MappedMemory::MapAt(std::byte* start, size_t bytes, Access access) {
+  std::byte* const given = MapPages(start, bytes, access, MAP_FIXED_NOREPLACE);
+  if (given == nullptr) return std::nullopt;
+  MappedMemory memory({given, bytes});
+  // Old kernels, emulators and sanitizers take the address for a mere hint.
+  if (given != start) return std::nullopt;
+  return memory;
+}
+
+void DiscardPages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_DONTNEED); }
+
+void PreferHugePages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_HUGEPAGE); }
+
+std::optional<size_t> AddressSpaceLeft() {
+  rlimit all{RLIM_INFINITY, RLIM_INFINITY};
+  rlimit data = all;
+  getrlimit(RLIMIT_AS, &all);
+  getrlimit(RLIMIT_DATA, &data);
+  if (all.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY) return std::nullopt;
+
+  // Without /proc these stay zero, and the caps themselves are the best answer.
+  size_t all_pages = 0;
+  size_t data_pages = 0;
+  size_t other = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> other >> other >> other >> other >> data_pages;
+  return std::min(BytesLeftUnder(all, all_pages), BytesLeftUnder(data, data_pages));
+}
+
+}  // namespace tickvm::platform
