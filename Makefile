@@ -4,7 +4,7 @@
 #   make demo         profiles samples/demo.js and shows where its time went
 #   make test         builds everything and runs the tests
 #   make everything   also builds the tests, the samples and the benchmarks' programs
-#   make lint         runs clang-format and clang-tidy
+#   make lint         runs clang-format, clang-tidy, ESLint and the TypeScript checker
 #
 # CMAKE_FLAGS is passed to CMake, and JOBS limits the parallel jobs.
 
@@ -40,6 +40,7 @@ test: everything
 lint:
 	@scripts/install_packages build test lint
 	scripts/lint
+	scripts/lint_js
 
 clean:
 	rm -rf build build-address build-fuzz build-lint build-thread
