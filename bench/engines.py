@@ -13,9 +13,9 @@ _TICKVM = shlex.split(os.environ.get("TICKVM", str(BUILD / "bin/tickvm")))
 _NODE = os.environ.get("NODE", "node")
 _AS_SCRIPT = ["-e", "vm.runInThisContext(fs.readFileSync(process.argv[1], 'utf8'))"]
 ENGINES = {
-    "tickvm": _TICKVM,
+    "tickvm": [*_TICKVM, "--script"],
     "sparkplug": [_NODE, "--max-opt=1", *_AS_SCRIPT],
-    "no-jit": [*_TICKVM, "--no-jit"],
+    "no-jit": [*_TICKVM, "--script", "--no-jit"],
     "ignition": [_NODE, "--max-opt=0", *_AS_SCRIPT],
     "v8": [_NODE, *_AS_SCRIPT],
     "quickjs": [os.environ.get("QJS", "qjs")],

@@ -113,7 +113,11 @@ void AddSamplingOptions(CLI::App& app, Options& options) {
 void AddVmOptions(CLI::App& app, Options& options) {
   app.option_defaults()->group("The VM");
   VmOptions& vm = options.vm;
-  app.add_flag("--module", options.is_module, "Run SCRIPT as a module, whatever its name");
+  CLI::Option* const as_module =
+      app.add_flag("--module", options.is_module, "Run SCRIPT as a module, whatever its name");
+  app.add_flag("--script", options.is_classic_script,
+               "Run SCRIPT as a classic script, whose variables are globals")
+      ->excludes(as_module);
   CLI::Option* const no_jit = app.add_flag_callback(
       "--no-jit", [&vm] { vm.jit = JitMode::kNever; }, "Only interpret");
   app.add_flag_callback(

@@ -35,6 +35,7 @@ struct Options {
   std::string script;
   std::vector<std::string> script_arguments;
   bool is_module = false;
+  bool is_classic_script = false;
   VmOptions vm;
   ProfilingOptions profiling;
 };

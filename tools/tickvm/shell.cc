@@ -87,7 +87,9 @@ class Shell {
   absl::StatusOr<int> RunToCompletion(MainScript script) {
     const bool is_module = options_.is_module || options_.script.ends_with(".mjs");
     const Value module_finished =
-        TICKVM_TRY(modules_.RunMain(vm_, script.url, std::move(script.source), is_module));
+        TICKVM_TRY(options_.is_classic_script
+                       ? RunClassicScript(script)
+                       : modules_.RunMain(vm_, script.url, std::move(script.source), is_module));
     TICKVM_TRY(event_loop_.Run());
     if (module_finished.promise_state() == PromiseState::kPending) {
       Report("a top-level await in " + script.url + " or its imports never settled");
@@ -95,6 +97,11 @@ class Shell {
     }
     TICKVM_TRY(vm_.Await(module_finished));
     return system_.ExitCode();
+  }
+
+  absl::StatusOr<Value> RunClassicScript(const MainScript& script) {
+    TICKVM_TRY(vm_.RunScript(script.source, script.url));
+    return Value();
   }
 
   void ReportUncaught(const absl::Status& failure) {
