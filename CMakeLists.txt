@@ -34,6 +34,6 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
 else()
   # A project that embeds tickvm builds only the libraries that it links.
-  set_target_properties(tickvm_vm tickvm_parser tickvm_regexp tickvm_serve
+  set_target_properties(tickvm_vm tickvm_base tickvm_parser tickvm_regexp tickvm_serve
                         PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS tickvm tickproc)
-install(TARGETS tickvm_vm tickvm_parser tickvm_regexp tickvm_profiler tickvm_signal tickvm_serve
+install(TARGETS tickvm_vm tickvm_base tickvm_parser tickvm_regexp tickvm_profiler tickvm_signal tickvm_serve
                 tickvm_platform
         EXPORT tickvm-targets)
 install(DIRECTORY include/tickvm TYPE INCLUDE)

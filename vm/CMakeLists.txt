@@ -1,8 +1,9 @@
+add_subdirectory(base)
 add_subdirectory(parser)
 add_subdirectory(regexp)
 
 tickvm_library(vm
-  DIRS . api builtins bytecode caches codegen codegen/x64 compiler heap interpreter jit modules
+  DIRS api builtins caches code codegen codegen/x64 compiler heap interpreter jit modules
        objects runtime
   LINK tickvm_parser tickvm_regexp tickvm_profiler asmjit::asmjit absl::flat_hash_map absl::statusor absl::str_format absl::civil_time
        double-conversion::double-conversion ICU::i18n ICU::uc ICU::data PkgConfig::gmp)

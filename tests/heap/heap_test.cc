@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/collection.h"
 #include "vm/objects/string.h"

@@ -10,9 +10,9 @@
 #include <cstring>
 
 #include "profiler/events/capture.h"
-#include "vm/codegen/stubs.h"
-#include "vm/isolate.h"
-#include "vm/objects/function.h"
+#include "vm/code/stubs.h"
+#include "vm/heap/isolate.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 namespace {
@@ -30,7 +30,7 @@ Stepper* active_stepper;
 
 enum class Transfer : uint8_t { kNone, kCall, kCallFunction, kJumpToFunction, kPopFp, kReturn };
 
-// A function is entered through the FunctionInfo in rcx.
+// A function is entered through the SharedFunction in rcx.
 Transfer TransferAt(Address pc) {
   const auto* code = reinterpret_cast<const uint8_t*>(pc);
   const uint8_t prefix = (*code & 0xf0) == 0x40 ? *code++ : 0;
@@ -40,7 +40,7 @@ Transfer TransferAt(Address pc) {
   if (code[0] == 0xc9 || (code[0] == 0x5d && low_register)) return Transfer::kPopFp;
   if (code[0] != 0xff) return Transfer::kNone;
   const bool to_entry = low_register && (code[1] & 7) == 1 && code[1] >> 6 == 1 &&
-                        code[2] == offsetof(FunctionInfo, entry);
+                        code[2] == offsetof(SharedFunction, entry);
   const int operation = code[1] >> 3 & 7;
   if (operation == 2) return to_entry ? Transfer::kCallFunction : Transfer::kCall;
   return operation == 4 && to_entry ? Transfer::kJumpToFunction : Transfer::kNone;
@@ -181,7 +181,7 @@ void Stepper::FollowInstruction(const greg_t* registers) {
              .is_function = !is_stub(Stub::kCallNonFunction),
              .entered_at = counts_.steps};
     if (frame.is_function) {
-      reinterpret_cast<FunctionInfo*>(registers[REG_RCX])
+      reinterpret_cast<SharedFunction*>(registers[REG_RCX])
           ->profile_name()
           .copy(frame.name.data(), frame.name.size() - 1);
     }

@@ -18,10 +18,10 @@
 
 #include "tickvm/profiled_vm.h"
 #include "tickvm/vm.h"
-#include "vm/execution.h"
-#include "vm/isolate.h"
-#include "vm/objects/function.h"
-#include "vm/script.h"
+#include "vm/code/execution.h"
+#include "vm/heap/isolate.h"
+#include "vm/code/function.h"
+#include "vm/code/script.h"
 
 namespace tickvm::internal {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
 

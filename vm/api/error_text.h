@@ -4,7 +4,7 @@
 #include <string>
 
 #include "vm/compiler/compiler.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::internal {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "vm/api/engine.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
 
@@ -69,8 +69,8 @@ js::Result<js::Value> Engine::CallHostFunction(js::Isolate& vm, js::Arguments ar
 js::JSFunction* Engine::NewFunction(std::string_view name, HostFunction function) {
   js::Isolate& vm = isolate();
   js::String* const last_part = js::String::FromUtf8(vm, name.substr(name.rfind('.') + 1));
-  js::FunctionInfo* const info = js::FunctionInfo::NewNative(
-      vm, js::FunctionKind::kHost, CallHostFunction, last_part, /*length=*/0, name);
+  js::SharedFunction* const info = js::SharedFunction::NewNative(
+      vm, js::ClosureKind::kHost, CallHostFunction, last_part, /*length=*/0, name);
   return js::JSFunction::New(vm, info, js::NewNative<HostCallback>(vm, *this, std::move(function)));
 }
 

@@ -7,7 +7,7 @@
 #include "vm/builtins/families.h"
 #include "vm/builtins/object.h"
 #include "vm/builtins/receiver.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

@@ -5,7 +5,7 @@
 #include "vm/builtins/installer.h"
 #include "vm/builtins/typed_array_elements.h"
 #include "vm/heap/heap.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/arguments.h"
 #include "vm/runtime/call.h"

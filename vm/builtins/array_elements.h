@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 
 namespace tickvm::js {

@@ -7,7 +7,7 @@
 
 #include "vm/builtins/typed_array.h"
 #include "vm/builtins/typed_array_elements.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/string_limit.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"

@@ -39,7 +39,7 @@ JSObject* NewIntrinsic(Isolate& vm, Intrinsic which) {
     case Intrinsic::kFunctionPrototype:
       return JSFunction::New(
           vm,
-          FunctionInfo::NewNative(vm, FunctionKind::kBuiltin, CallFunctionPrototype,
+          SharedFunction::NewNative(vm, ClosureKind::kBuiltin, CallFunctionPrototype,
                                   vm.empty_string, 0, "Function.prototype"),
           Value::Undefined());
     case Intrinsic::kArrayPrototype:

@@ -5,10 +5,10 @@
 #include <string>
 #include <utility>
 
-#include "vm/execution.h"
+#include "vm/code/execution.h"
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
-#include "vm/profiling.h"
+#include "vm/heap/isolate.h"
+#include "vm/code/profiling.h"
 #include "vm/regexp/regexp_parser.h"
 #include "vm/runtime/errors.h"
 

@@ -30,7 +30,7 @@ Result<Value> AsyncGeneratorMethod(Isolate& vm, Arguments args) {
   return *promise;
 }
 
-template <FunctionKind kind>
+template <ClosureKind kind>
 Result<Value> ConstructCoroutineFunction(Isolate& vm, Arguments args) {
   return CreateDynamicFunction(vm, args, kind);
 }
@@ -56,12 +56,12 @@ void LinkGeneratorPrototype(Installer functions, Installer& generators, std::str
 
 void InstallCoroutines(Isolate& vm) {
   using enum CoroutineSignal;
-  InstallFunctionKind(vm, "AsyncFunction", ConstructCoroutineFunction<FunctionKind::kAsync>,
+  InstallFunctionKind(vm, "AsyncFunction", ConstructCoroutineFunction<ClosureKind::kAsync>,
                       Intrinsic::kAsyncFunctionPrototype);
 
   Installer generators(vm, Intrinsic::kGeneratorPrototype, "Generator.prototype");
   LinkGeneratorPrototype(InstallFunctionKind(vm, "GeneratorFunction",
-                                             ConstructCoroutineFunction<FunctionKind::kGenerator>,
+                                             ConstructCoroutineFunction<ClosureKind::kGenerator>,
                                              Intrinsic::kGeneratorFunctionPrototype),
                          generators, "Generator");
   generators.Method("next", 1, GeneratorMethod<kNext>)->info->iterator_step = StepGenerator;
@@ -73,7 +73,7 @@ void InstallCoroutines(Isolate& vm) {
   Installer async_generators(vm, Intrinsic::kAsyncGeneratorPrototype, "AsyncGenerator.prototype");
   LinkGeneratorPrototype(
       InstallFunctionKind(vm, "AsyncGeneratorFunction",
-                          ConstructCoroutineFunction<FunctionKind::kAsyncGenerator>,
+                          ConstructCoroutineFunction<ClosureKind::kAsyncGenerator>,
                           Intrinsic::kAsyncGeneratorFunctionPrototype),
       async_generators, "AsyncGenerator");
   async_generators.Method("next", 1, AsyncGeneratorMethod<kNext>);

@@ -11,7 +11,7 @@
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
 #include "vm/builtins/time_zone.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

@@ -6,7 +6,7 @@
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/error_stack.h"
 #include "vm/runtime/iteration.h"

@@ -11,8 +11,8 @@
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
 #include "vm/compiler/compiler.h"
-#include "vm/names.h"
-#include "vm/objects/function_source.h"
+#include "vm/objects/names.h"
+#include "vm/code/function_source.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -26,7 +26,7 @@ namespace {
 enum BoundEntry : size_t { kBoundTarget, kBoundReceiver, kFirstBoundArgument };
 
 Result<Value> FunctionConstructor(Isolate& vm, Arguments args) {
-  return CreateDynamicFunction(vm, args, FunctionKind::kNormal);
+  return CreateDynamicFunction(vm, args, ClosureKind::kNormal);
 }
 
 Result<Value> FunctionCall(Isolate& vm, Arguments args) {
@@ -67,7 +67,7 @@ Result<Value> CallBoundFunction(Isolate& vm, Arguments args) {
 // What all bound functions share. Their `length` and `name` are in their two slots.
 struct BoundFunctions : Extension {
   explicit BoundFunctions(Isolate& vm)
-      : info(FunctionInfo::NewNative(vm, FunctionKind::kBuiltin, CallBoundFunction, vm.empty_string,
+      : info(SharedFunction::NewNative(vm, ClosureKind::kBuiltin, CallBoundFunction, vm.empty_string,
                                      0, "(bound function)")),
         usual_shape(ShapeFor(vm, *vm.intrinsic(Intrinsic::kFunctionPrototype))) {}
   static Shape* ShapeFor(Isolate& vm, JSObject* prototype) {
@@ -80,7 +80,7 @@ struct BoundFunctions : Extension {
     tracer.VisitPinned(usual_shape);
   }
 
-  FunctionInfo* const info;
+  SharedFunction* const info;
   Shape* const usual_shape;
 };
 

@@ -1,7 +1,7 @@
 // Function and its prototype.
 #pragma once
 
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 

@@ -1,7 +1,7 @@
 #include "vm/builtins/installer.h"
 
 #include "vm/caches/property_watch.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
@@ -28,8 +28,8 @@ PropertyKey InstalledKey(Isolate& vm, std::string_view name) {
 
 JSFunction* NewBuiltinFunction(Isolate& vm, NativeFunction native, String* name, uint32_t length,
                                std::string_view profile_name) {
-  FunctionInfo* const info =
-      FunctionInfo::NewNative(vm, FunctionKind::kBuiltin, native, name, length, profile_name);
+  SharedFunction* const info =
+      SharedFunction::NewNative(vm, ClosureKind::kBuiltin, native, name, length, profile_name);
   return JSFunction::New(vm, info, Value::Undefined());
 }
 

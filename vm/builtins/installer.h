@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "vm/isolate.h"
-#include "vm/objects/function.h"
+#include "vm/heap/isolate.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 

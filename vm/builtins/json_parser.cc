@@ -6,7 +6,7 @@
 #include <string>
 
 #include "vm/builtins/json.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/conversions.h"

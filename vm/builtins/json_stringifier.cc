@@ -11,7 +11,7 @@
 #include "vm/builtins/array_elements.h"
 #include "vm/builtins/json.h"
 #include "vm/builtins/receiver.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/string_limit.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/call.h"

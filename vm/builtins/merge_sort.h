@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <span>
 
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

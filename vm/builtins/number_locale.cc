@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"

@@ -11,7 +11,7 @@
 #include <span>
 #include <type_traits>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 

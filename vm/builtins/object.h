@@ -4,8 +4,8 @@
 #include <span>
 
 #include "vm/objects/array.h"
-#include "vm/objects/function.h"
-#include "vm/result.h"
+#include "vm/code/function.h"
+#include "vm/base/result.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {

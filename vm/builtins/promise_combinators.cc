@@ -3,7 +3,7 @@
 #include "vm/builtins/array_elements.h"
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/iteration.h"

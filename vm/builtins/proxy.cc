@@ -11,7 +11,7 @@
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/array.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/call.h"

@@ -1,6 +1,6 @@
 // The RegExp constructor, literals, and the methods and getters of RegExp.prototype.
 
-#include "vm/builtins/regexp.h"
+#include "vm/compiler/upcalls.h"
 
 #include <array>
 #include <string>
@@ -11,7 +11,7 @@
 #include "vm/builtins/receiver.h"
 #include "vm/builtins/regexp_exec.h"
 #include "vm/builtins/regexp_protocol.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"

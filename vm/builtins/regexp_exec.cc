@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

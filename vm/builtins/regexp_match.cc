@@ -4,7 +4,7 @@
 #include "vm/builtins/installer.h"
 #include "vm/builtins/regexp_exec.h"
 #include "vm/builtins/regexp_protocol.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/properties.h"
 

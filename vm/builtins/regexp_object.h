@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "vm/builtins/compiled_regexp.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/object.h"
 
 namespace tickvm::js {

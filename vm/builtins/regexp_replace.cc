@@ -8,7 +8,7 @@
 #include "vm/builtins/regexp_protocol.h"
 #include "vm/builtins/substitution.h"
 #include "vm/heap/heap.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

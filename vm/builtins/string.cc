@@ -13,7 +13,7 @@
 #include "vm/builtins/string_receiver.h"
 #include "vm/builtins/string_search.h"
 #include "vm/builtins/symbol.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/string_limit.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/properties.h"

@@ -9,7 +9,7 @@
 #include "vm/builtins/string_receiver.h"
 #include "vm/builtins/string_search.h"
 #include "vm/builtins/substitution.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/properties.h"
 

@@ -1,7 +1,7 @@
 // How the methods of String.prototype read `this`.
 #pragma once
 
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 

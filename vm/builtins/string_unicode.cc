@@ -12,7 +12,7 @@
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/string_receiver.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/properties.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/objects/symbol.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

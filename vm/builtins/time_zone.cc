@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "vm/builtins/calendar.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 namespace {

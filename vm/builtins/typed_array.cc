@@ -8,7 +8,7 @@
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
 #include "vm/builtins/typed_array_elements.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/iteration.h"

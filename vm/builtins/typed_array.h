@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "vm/builtins/array_buffer.h"
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 

@@ -7,7 +7,7 @@
 #include "vm/builtins/receiver.h"
 #include "vm/builtins/typed_array.h"
 #include "vm/builtins/typed_array_elements.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
 

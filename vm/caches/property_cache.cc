@@ -2,7 +2,7 @@
 
 #include "vm/caches/property_caches.h"
 #include "vm/heap/pinned_array.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/bytecode/opcodes.h"
+#include "vm/code/opcodes.h"
 #include "vm/heap/field.h"
 #include "vm/heap/tracer.h"
-#include "vm/objects/property_key.h"
+#include "vm/base/property_key.h"
 
 namespace tickvm::js {
 

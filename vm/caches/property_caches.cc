@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "vm/caches/resolution.h"
+#include "vm/caches/upcalls.h"
 #include "vm/heap/pinned_array.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/exotic.h"
 

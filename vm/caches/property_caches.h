@@ -9,7 +9,7 @@
 #include <cstddef>
 
 #include "vm/caches/property_cache.h"
-#include "vm/isolate_data.h"
+#include "vm/heap/isolate_data.h"
 #include "vm/objects/shape.h"
 #include "vm/objects/string.h"
 

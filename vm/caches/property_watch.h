@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/caches/property_caches.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/object.h"
 
 namespace tickvm::js {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "vm/value.h"
+#include "vm/base/value.h"
 
 namespace tickvm::js {
 

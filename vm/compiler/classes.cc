@@ -1,6 +1,6 @@
 // Class definitions and their fields.
 #include "vm/compiler/function_compiler.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {

@@ -6,7 +6,7 @@
 #include "vm/compiler/direct_eval.h"
 #include "vm/compiler/eval_cache.h"
 #include "vm/compiler/unit.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/string_limit.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
@@ -45,8 +45,8 @@ Result<Value> RunProgram(Isolate& vm, Origin origin, const ast::ParseOptions& op
 // `site` and `context` are those of a direct eval.
 Result<Value> RunString(Isolate& vm, String* source, const ast::ParseOptions& options,
                         const EvalSite* site = nullptr, Value context = Value::Undefined()) {
-  FunctionInfo** const cached = vm.extension<EvalCache>().EntryFor(source, site, options);
-  FunctionInfo* info = cached != nullptr ? *cached : nullptr;
+  SharedFunction** const cached = vm.extension<EvalCache>().EntryFor(source, site, options);
+  SharedFunction* info = cached != nullptr ? *cached : nullptr;
   if (info == nullptr) {
     Origin origin = site != nullptr ? *site->origin : Origin();
     origin.script = std::make_shared<const Script>("", source->View());
@@ -68,13 +68,13 @@ struct DynamicFunctionKind {
   Intrinsic prototype;
 };
 
-DynamicFunctionKind DescribeDynamicFunction(FunctionKind kind) {
+DynamicFunctionKind DescribeDynamicFunction(ClosureKind kind) {
   switch (kind) {
-    case FunctionKind::kGenerator:
+    case ClosureKind::kGenerator:
       return {"function*", Intrinsic::kGeneratorFunctionPrototype};
-    case FunctionKind::kAsync:
+    case ClosureKind::kAsync:
       return {"async function", Intrinsic::kAsyncFunctionPrototype};
-    case FunctionKind::kAsyncGenerator:
+    case ClosureKind::kAsyncGenerator:
       return {"async function*", Intrinsic::kAsyncGeneratorFunctionPrototype};
     default:
       return {"function", Intrinsic::kFunctionPrototype};
@@ -109,7 +109,7 @@ Result<Value> DirectEval(Isolate& vm, Arguments args) {
   return RunString(vm, args[2]->As<String>(), options, &site, *args[1]);
 }
 
-Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, FunctionKind kind) {
+Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, ClosureKind kind) {
   const DynamicFunctionKind description = DescribeDynamicFunction(kind);
   StringBuilder source;
   source.Append(description.keywords);

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "vm/objects/function.h"
-#include "vm/result.h"
-#include "vm/script.h"
+#include "vm/code/function.h"
+#include "vm/base/result.h"
+#include "vm/code/script.h"
 
 namespace tickvm::js {
 
@@ -24,7 +24,7 @@ Result<JSFunction*> CompileFunctionBody(Isolate& vm, std::shared_ptr<const Scrip
 Result<Value> GlobalEval(Isolate& vm, Arguments args);
 
 // The Function constructor for kNormal; its siblings for kGenerator, kAsync and kAsyncGenerator.
-Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, FunctionKind kind);
+Result<Value> CreateDynamicFunction(Isolate& vm, Arguments args, ClosureKind kind);
 
 struct SyntaxErrorSite {
   std::string url;

@@ -9,7 +9,7 @@
 
 #include "vm/compiler/direct_eval.h"
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 
@@ -19,7 +19,7 @@ class EvalCache final : public Extension, private WeakTable {
 
   // Where the program is kept, null until it is set; or null for a source that is not kept.
   // `site` is null unless the eval is direct. Valid until the next call or collection.
-  FunctionInfo** EntryFor(String* source, const EvalSite* site, const ast::ParseOptions& options) {
+  SharedFunction** EntryFor(String* source, const EvalSite* site, const ast::ParseOptions& options) {
     constexpr uint32_t kMaxSourceLength = 16 << 10;
     if (source->length > kMaxSourceLength || MayHoldTemplate(source->View())) return nullptr;
     return &programs_[{Intern(vm_, source), site, options.goal, options.parameters_end}];
@@ -34,7 +34,7 @@ class EvalCache final : public Extension, private WeakTable {
 
   Isolate& vm_;
   absl::flat_hash_map<std::tuple<const String*, const EvalSite*, ast::Goal, uint32_t>,
-                      FunctionInfo*>
+                      SharedFunction*>
       programs_;
 };
 

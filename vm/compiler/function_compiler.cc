@@ -4,12 +4,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "vm/compiler/tree_queries.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {
 
-Result<void> FunctionCompiler::Compile(Unit& unit, ast::Function& function, FunctionInfo* info) {
+Result<void> FunctionCompiler::Compile(Unit& unit, ast::Function& function, SharedFunction* info) {
   const VmStateScope state(unit.vm.execution_state, VmState::kBytecodeCompiler);
   FunctionCompiler compiler(unit, function);
   try {
@@ -37,7 +37,7 @@ FunctionCompiler::FunctionCompiler(Unit& unit, ast::Function& function)
     receiver_ = NewTemporary();
   }
   first_temporary_ = next_register_;
-  if (info_.kind == ast::FunctionKind::kScript || info_.kind == ast::FunctionKind::kEval) {
+  if (info_.kind == ast::FunctionForm::kScript || info_.kind == ast::FunctionForm::kEval) {
     completion_ = NewTemporary();
   }
 }
@@ -85,7 +85,7 @@ void FunctionCompiler::CompileParametersAndBody() {
   const OpenScope scope(*this, function_.scope);
   ResetVariables(*function_.scope);
   InitializeImplicitVariables();
-  if (info_.kind == ast::FunctionKind::kBaseConstructor) {
+  if (info_.kind == ast::FunctionForm::kBaseConstructor) {
     const Temporaries temporaries(*this);
     InitializeInstance(*function_.instance_initializer, ReadVariable(*function_.this_variable));
   }
@@ -94,7 +94,7 @@ void FunctionCompiler::CompileParametersAndBody() {
   const OpenScope body_scope(*this, function_.body_scope);
   if (function_.body_scope != nullptr) InitializeBodyScope();
   if (info_.is_generator) StartGenerator();
-  if (info_.kind == ast::FunctionKind::kDerivedConstructor) return CompileDerivedConstructor();
+  if (info_.kind == ast::FunctionForm::kDerivedConstructor) return CompileDerivedConstructor();
 
   Execute(function_.body);
   if (!builder_.reachable()) return;
@@ -135,7 +135,7 @@ void FunctionCompiler::InitializeImplicitVariables() {
   const auto initialize = [this](const ast::Variable* variable, Opcode load) {
     if (variable != nullptr) InitializeVariable(*variable, [&](Register to) { Emit(load, to); });
   };
-  if (info_.kind != ast::FunctionKind::kDerivedConstructor) {
+  if (info_.kind != ast::FunctionForm::kDerivedConstructor) {
     initialize(function_.this_variable, info_.is_strict ? kLoadThis : kLoadSloppyThis);
   }
   initialize(function_.new_target, kLoadNewTarget);

@@ -21,7 +21,7 @@
 #include <variant>
 #include <vector>
 
-#include "vm/bytecode/bytecode_builder.h"
+#include "vm/compiler/bytecode_builder.h"
 #include "vm/compiler/unit.h"
 #include "vm/runtime/coroutine_frame.h"
 #include "vm/runtime/errors.h"
@@ -31,7 +31,7 @@ namespace tickvm::js {
 class FunctionCompiler {
  public:
   // Makes `info` runnable. A RangeError if the tree is nested too deeply for the stack.
-  static Result<void> Compile(Unit& unit, ast::Function& function, FunctionInfo* info);
+  static Result<void> Compile(Unit& unit, ast::Function& function, SharedFunction* info);
 
  private:
   using enum Opcode;
@@ -340,7 +340,7 @@ class FunctionCompiler {
   Unit& unit_;
   Isolate& vm_;
   ast::Function& function_;
-  const ast::FunctionInfo& info_;
+  const ast::FunctionSummary& info_;
   BytecodeBuilder builder_;
 
   uint32_t first_local_ = 0;

@@ -1,7 +1,7 @@
 // Literals of every kind, and closures.
 #include <algorithm>
 
-#include "vm/builtins/regexp.h"
+#include "vm/compiler/upcalls.h"
 #include "vm/compiler/function_compiler.h"
 #include "vm/compiler/tree_queries.h"
 #include "vm/objects/array.h"
@@ -193,9 +193,9 @@ void FunctionCompiler::DefineMethod(Register object, const ast::PropertyKey& key
                                     ast::Function& function, bool is_enumerable) {
   const Register key_value = EvaluateKey(key);
   const Register closure = EvaluateNamed(&function, key_value, object);
-  const ast::FunctionKind kind = function.info->kind;
-  CallRuntime(kind == ast::FunctionKind::kGetter   ? runtime::DefineGetter
-              : kind == ast::FunctionKind::kSetter ? runtime::DefineSetter
+  const ast::FunctionForm kind = function.info->kind;
+  CallRuntime(kind == ast::FunctionForm::kGetter   ? runtime::DefineGetter
+              : kind == ast::FunctionForm::kSetter ? runtime::DefineSetter
                                                    : runtime::DefineMethod,
               {object, key_value, closure, Value::Boolean(is_enumerable)});
 }
@@ -206,9 +206,9 @@ Register FunctionCompiler::EvaluateNamed(ast::Expression* value, Register key,
     const Register closure = NewTemporary();
     CreateClosure(closure, *function, home_object);
     if (function->info->has_computed_name) {
-      const ast::FunctionKind kind = function->info->kind;
-      const std::string_view prefix = kind == ast::FunctionKind::kGetter   ? "get "
-                                      : kind == ast::FunctionKind::kSetter ? "set "
+      const ast::FunctionForm kind = function->info->kind;
+      const std::string_view prefix = kind == ast::FunctionForm::kGetter   ? "get "
+                                      : kind == ast::FunctionForm::kSetter ? "set "
                                                                            : "";
       CallRuntime(runtime::NameFunction, {closure, key, Value(StringOf(ast::Text(prefix)))});
     }

@@ -1,7 +1,7 @@
 // The iteration statements.
 #include "vm/compiler/function_compiler.h"
 #include "vm/compiler/tree_queries.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {

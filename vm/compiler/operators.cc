@@ -1,6 +1,6 @@
 // Unary and binary operators, evaluated for their value.
 #include "vm/compiler/function_compiler.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {

@@ -1,6 +1,6 @@
 // `yield` and `await`. See vm/runtime/coroutine_frame.h for how a function is left and resumed.
 #include "vm/compiler/function_compiler.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/async.h"
 #include "vm/runtime/generators.h"
 

@@ -1,7 +1,7 @@
 // Keeps the place of a syntax error on its error object, out of the scripts' sight.
 #include "vm/compiler/compiler.h"
 #include "vm/heap/allocation.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/symbol.h"
 #include "vm/runtime/errors.h"
 

@@ -208,7 +208,7 @@ bool ForwardsArguments(const ast::Call& call, const ast::Variable* arguments) {
 }
 
 bool TryElideArguments(ast::Function& function) {
-  const ast::FunctionInfo& info = *function.info;
+  const ast::FunctionSummary& info = *function.info;
   const ast::Variable& arguments = *function.arguments;
   // A coroutine leaves its frame, and the arguments with it.
   if (info.is_async || info.is_generator || arguments.is_captured || arguments.is_assigned ||

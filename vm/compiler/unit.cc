@@ -5,8 +5,8 @@
 
 #include "vm/compiler/compiler.h"
 #include "vm/compiler/function_compiler.h"
-#include "vm/isolate.h"
-#include "vm/objects/function_source.h"
+#include "vm/heap/isolate.h"
+#include "vm/code/function_source.h"
 
 namespace tickvm::js {
 namespace {
@@ -27,29 +27,29 @@ Result<ast::SyntaxTree> ParseOrThrow(Isolate& vm, const Script& script, const Re
   return ThrowSyntaxErrorAt(vm, script, {error->start, error->end}, error->message);
 }
 
-FunctionKind RuntimeKindOf(const ast::FunctionInfo& info) {
+ClosureKind RuntimeKindOf(const ast::FunctionSummary& info) {
   if (info.is_generator) {
-    return info.is_async ? FunctionKind::kAsyncGenerator : FunctionKind::kGenerator;
+    return info.is_async ? ClosureKind::kAsyncGenerator : ClosureKind::kGenerator;
   }
-  if (info.is_async) return FunctionKind::kAsync;
+  if (info.is_async) return ClosureKind::kAsync;
   switch (info.kind) {
-    case ast::FunctionKind::kNormal:
-      return FunctionKind::kNormal;
-    case ast::FunctionKind::kArrow:
-      return FunctionKind::kArrow;
-    case ast::FunctionKind::kBaseConstructor:
-      return FunctionKind::kBaseConstructor;
-    case ast::FunctionKind::kDerivedConstructor:
-      return FunctionKind::kDerivedConstructor;
+    case ast::FunctionForm::kNormal:
+      return ClosureKind::kNormal;
+    case ast::FunctionForm::kArrow:
+      return ClosureKind::kArrow;
+    case ast::FunctionForm::kBaseConstructor:
+      return ClosureKind::kBaseConstructor;
+    case ast::FunctionForm::kDerivedConstructor:
+      return ClosureKind::kDerivedConstructor;
     default:
-      return FunctionKind::kMethod;
+      return ClosureKind::kMethod;
   }
 }
 
-String* NamePropertyOf(Isolate& vm, const ast::FunctionInfo& info) {
+String* NamePropertyOf(Isolate& vm, const ast::FunctionSummary& info) {
   if (info.name == nullptr) return vm.empty_string;
   const bool is_accessor =
-      info.kind == ast::FunctionKind::kGetter || info.kind == ast::FunctionKind::kSetter;
+      info.kind == ast::FunctionForm::kGetter || info.kind == ast::FunctionForm::kSetter;
   return is_accessor ? String::FromUtf16(vm, info.Name()) : Intern(vm, ViewOf(info.name->text));
 }
 
@@ -64,7 +64,7 @@ class ParsedFunction final : public FunctionSource {
     }
   }
 
-  Result<void> Compile(Isolate& vm, FunctionInfo* info) override {
+  Result<void> Compile(Isolate& vm, SharedFunction* info) override {
     ast::SyntaxTree tree = TRY(ParseOrThrow(vm, *origin_->script, lazy_, vm.real_stack_limit));
     Unit unit{vm, tree, origin_};
     return FunctionCompiler::Compile(unit, *tree.root(), info);
@@ -87,12 +87,12 @@ class ParsedFunction final : public FunctionSource {
 
 }  // namespace
 
-Result<FunctionInfo*> Unit::NewFunction(ast::Function& function, const ast::Class* definition) {
-  const ast::FunctionInfo& parsed = *function.info;
+Result<SharedFunction*> Unit::NewFunction(ast::Function& function, const ast::Class* definition) {
+  const ast::FunctionSummary& parsed = *function.info;
   const SourceRange range = definition != nullptr ? SourceRange{definition->start, definition->end}
                                                   : SourceRange{parsed.start, parsed.end};
-  FunctionInfo* const info =
-      FunctionInfo::New(vm, RuntimeKindOf(parsed), parsed.is_strict, NamePropertyOf(vm, parsed),
+  SharedFunction* const info =
+      SharedFunction::New(vm, RuntimeKindOf(parsed), parsed.is_strict, NamePropertyOf(vm, parsed),
                         parsed.length, std::make_unique<ParsedFunction>(*this, function, range));
   if (function.has_tree()) TRY(FunctionCompiler::Compile(*this, function, info));
   return info;

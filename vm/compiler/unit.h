@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 #include "vm/parser/parser.h"
-#include "vm/script.h"
+#include "vm/code/script.h"
 
 namespace tickvm::js {
 
@@ -25,7 +25,7 @@ struct Origin {
 struct Unit {
   // For a function in `tree`. One that has no tree of its own is compiled on its first call.
   // `definition` is the class whose constructor it is.
-  Result<FunctionInfo*> NewFunction(ast::Function& function,
+  Result<SharedFunction*> NewFunction(ast::Function& function,
                                     const ast::Class* definition = nullptr);
 
   Isolate& vm;

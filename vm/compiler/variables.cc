@@ -2,7 +2,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "vm/compiler/function_compiler.h"
-#include "vm/modules/module_runtime.h"
+#include "vm/compiler/upcalls.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {

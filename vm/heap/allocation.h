@@ -7,9 +7,9 @@
 #include <new>
 #include <utility>
 
-#include "vm/heap/cell.h"
+#include "vm/base/cell.h"
 #include "vm/heap/tracer.h"
-#include "vm/isolate_data.h"
+#include "vm/heap/isolate_data.h"
 
 namespace tickvm::js {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "vm/objects/bigint.h"
-#include "vm/objects/fixed_array.h"
+#include "vm/heap/fixed_array.h"
 #include "vm/objects/string.h"
 
 namespace tickvm::js {

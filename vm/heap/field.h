@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "vm/value.h"
+#include "vm/base/value.h"
 
 namespace tickvm::js {
 

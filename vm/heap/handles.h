@@ -9,9 +9,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "vm/isolate_data.h"
-#include "vm/objects/property_key.h"
-#include "vm/value.h"
+#include "vm/heap/isolate_data.h"
+#include "vm/base/property_key.h"
+#include "vm/base/value.h"
 
 namespace tickvm::js {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 
 #include "vm/caches/property_caches.h"
-#include "vm/execution.h"
+#include "vm/code/execution.h"
 #include "vm/heap/compactor.h"
 #include "vm/heap/live_map.h"
 #include "vm/heap/marker.h"
 #include "vm/heap/scavenger.h"
 #include "vm/heap/spaces.h"
-#include "vm/isolate.h"
-#include "vm/profiling.h"
+#include "vm/heap/isolate.h"
+#include "vm/code/profiling.h"
 
 namespace tickvm::js {
 namespace {

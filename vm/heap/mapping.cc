@@ -7,8 +7,8 @@
 #include <chrono>
 #include <cstdint>
 
-#include "vm/check.h"
-#include "vm/heap/layout.h"
+#include "vm/base/check.h"
+#include "vm/base/layout.h"
 
 namespace tickvm::js {
 namespace {

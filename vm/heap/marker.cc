@@ -8,7 +8,7 @@
 
 #include "vm/heap/cell_size.h"
 #include "vm/heap/live_map.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "vm/heap/cell.h"
+#include "vm/base/cell.h"
 #include "vm/heap/mapping.h"
 
 namespace tickvm::js {

@@ -5,7 +5,7 @@
 
 #include "vm/heap/cell_size.h"
 #include "vm/heap/spaces.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "vm/heap/field.h"
-#include "vm/objects/property_key.h"
-#include "vm/value.h"
+#include "vm/base/property_key.h"
+#include "vm/base/value.h"
 
 namespace tickvm::js {
 

@@ -1,10 +1,10 @@
 #include "vm/interpreter/interpreter.h"
 
-#include "vm/bytecode/instruction.h"
+#include "vm/code/instruction.h"
 #include "vm/codegen/x64/emitter.h"
-#include "vm/frames.h"
+#include "vm/code/frames.h"
 #include "vm/interpreter/generic_tier.h"
-#include "vm/jit/tiering.h"
+#include "vm/code/tiering.h"
 
 namespace tickvm::js {
 namespace {
@@ -21,9 +21,9 @@ void LoadFunctionInfo(MacroAssembler& a) {
   a.mov(rcx, VM_FIELD(rcx, JSFunction, info));
 }
 
-// Where the stack pointer is between instructions, given the FunctionInfo in rcx.
+// Where the stack pointer is between instructions, given the SharedFunction in rcx.
 void LoadFrameEnd(MacroAssembler& a, const Gp& to) {
-  a.mov(esi, VM_FIELD(rcx, FunctionInfo, register_count));
+  a.mov(esi, VM_FIELD(rcx, SharedFunction, register_count));
   a.neg(rsi);
   a.lea(to, ptr(rbp, rsi, 3, FrameLayout::kIdentity));
 }
@@ -109,7 +109,7 @@ class InterpreterTier final : public GenericTier {
       Done();
     });
     LoadFunctionInfo(a_);
-    a_.sub(VM_FIELD(rcx, FunctionInfo, budget), kLoopTurnCost);
+    a_.sub(VM_FIELD(rcx, SharedFunction, budget), kLoopTurnCost);
     a_.js(attend);
     a_.cmp(VM_ISOLATE_FIELD(interrupts), 0);
     a_.jne(attend);
@@ -167,15 +167,15 @@ void EmitInterpreterEntry(MacroAssembler& a, const CodeLabel& entry) {
   a.align(asmjit::AlignMode::kCode, 16);
   a.SetRule(Rule::kFrameless);
   a.bind(entry);
-  a.mov(kBytecodePointer, VM_FIELD(rcx, FunctionInfo, bytecode_start));
+  a.mov(kBytecodePointer, VM_FIELD(rcx, SharedFunction, bytecode_start));
   a.SetRule(Rule::kInterpreterFrameless);
   const CodeLabel prepare = a.Defer([&a] { a.jmp(a.StubSlot(Stub::kPrepareCall)); });
-  a.imul(esi, VM_FIELD(rcx, FunctionInfo, register_count), kStackBytesPerRegister);
+  a.imul(esi, VM_FIELD(rcx, SharedFunction, register_count), kStackBytesPerRegister);
   a.neg(rsi);
   a.add(rsi, rsp);
   a.cmp(rsi, VM_ISOLATE_FIELD(stack_limit));
   a.jb(prepare);
-  a.sub(VM_FIELD(rcx, FunctionInfo, budget), kCallCost);
+  a.sub(VM_FIELD(rcx, SharedFunction, budget), kCallCost);
   a.js(prepare);
   a.PushFrame({Rule::kInterpreterFrameless, Rule::kInterpreterFpPushed, Rule::kInterpreting});
   a.PushCallState();
@@ -184,8 +184,8 @@ void EmitInterpreterEntry(MacroAssembler& a, const CodeLabel& entry) {
   const CodeLabel copy = a.newLabel();
   const CodeLabel fill = a.newLabel();
   LoadFrameEnd(a, rdx);
-  a.cmp(eax, VM_FIELD(rcx, FunctionInfo, parameter_count));
-  a.cmova(eax, VM_FIELD(rcx, FunctionInfo, parameter_count));
+  a.cmp(eax, VM_FIELD(rcx, SharedFunction, parameter_count));
+  a.cmova(eax, VM_FIELD(rcx, SharedFunction, parameter_count));
   a.test(eax, eax);
   a.short_().jz(fill);
   a.xor_(esi, esi);

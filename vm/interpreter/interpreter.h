@@ -2,7 +2,7 @@
 // by jumping to the next instruction's.
 #pragma once
 
-#include "vm/bytecode/opcodes.h"
+#include "vm/code/opcodes.h"
 #include "vm/codegen/x64/macro_assembler.h"
 
 namespace tickvm::js {

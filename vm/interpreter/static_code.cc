@@ -5,11 +5,11 @@
 #include <array>
 #include <cstring>
 
-#include "vm/codegen/frame_rules.h"
+#include "vm/code/frame_rules.h"
 #include "vm/codegen/x64/stub_emitter.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/subroutines.h"
-#include "vm/profiling.h"
+#include "vm/code/profiling.h"
 
 namespace tickvm::js {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "tickvm/code_region.h"
 #include "tickvm/profiled_vm.h"
-#include "vm/frames.h"
-#include "vm/isolate_data.h"
+#include "vm/code/frames.h"
+#include "vm/heap/isolate_data.h"
 
 namespace tickvm::js {
 

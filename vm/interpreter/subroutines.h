@@ -5,7 +5,7 @@
 // a jump whether it is taken, comes back in rax.
 #pragma once
 
-#include "vm/bytecode/opcodes.h"
+#include "vm/code/opcodes.h"
 #include "vm/codegen/x64/macro_assembler.h"
 
 namespace tickvm::js {

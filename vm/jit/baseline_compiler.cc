@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <memory>
 
-#include "vm/codegen/code_spaces.h"
+#include "vm/code/code_spaces.h"
 #include "vm/codegen/x64/emitter.h"
-#include "vm/execution.h"
-#include "vm/isolate.h"
+#include "vm/code/execution.h"
+#include "vm/heap/isolate.h"
 #include "vm/jit/jit_tier.h"
-#include "vm/jit/tiering.h"
-#include "vm/profiling.h"
+#include "vm/code/tiering.h"
+#include "vm/code/profiling.h"
 
 namespace tickvm::js {
 namespace {
@@ -63,7 +63,7 @@ void EmitParameters(MacroAssembler& a, FrameState& state, uint32_t count, const 
   a.bind(all_loaded);
 }
 
-void EmitPrologue(MacroAssembler& a, FrameState& state, const FunctionInfo& info,
+void EmitPrologue(MacroAssembler& a, FrameState& state, const SharedFunction& info,
                   const RegisterSet& live) {
   a.SetRule(Rule::kJitFrameless);
   EmitStackCheck(a, info.register_count);
@@ -81,7 +81,7 @@ void EmitPrologue(MacroAssembler& a, FrameState& state, const FunctionInfo& info
 
 }  // namespace
 
-JitCode* CompileToMachineCode(Isolate& vm, FunctionInfo& info) {
+JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info) {
   auto* const code = NewNative<JitCode>(vm, &info);
   const Flow flow(info);
   MacroAssembler masm;

@@ -1,12 +1,12 @@
 // Compiles a function's bytecode to machine code in one pass.
 #pragma once
 
-#include "vm/jit/jit_code.h"
-#include "vm/objects/function.h"
+#include "vm/code/jit_code.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 
 // Null if the code space is full. Does not collect.
-JitCode* CompileToMachineCode(Isolate& vm, FunctionInfo& info);
+JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info);
 
 }  // namespace tickvm::js

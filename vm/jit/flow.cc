@@ -2,7 +2,7 @@
 
 namespace tickvm::js {
 
-Flow::Flow(const FunctionInfo& info) {
+Flow::Flow(const SharedFunction& info) {
   const Bytecode& bytecode = *info.bytecode;
   index_of_unit_.resize(bytecode.size / Instruction::kUnitSize + 1);
   nodes_.reserve(index_of_unit_.size() / 3);

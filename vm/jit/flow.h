@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "vm/bytecode/instruction.h"
-#include "vm/jit/register_set.h"
+#include "vm/code/instruction.h"
+#include "vm/code/register_set.h"
 
 namespace tickvm::js {
 
@@ -24,7 +24,7 @@ struct FlowNode {
 
 class Flow {
  public:
-  explicit Flow(const FunctionInfo& info);
+  explicit Flow(const SharedFunction& info);
 
   const std::vector<FlowNode>& nodes() const { return nodes_; }
   size_t IndexOfTarget(const FlowNode& jump, int operand) const {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "vm/frames.h"
+#include "vm/code/frames.h"
 
 namespace tickvm::js {
 namespace {

@@ -13,10 +13,10 @@
 #include <optional>
 #include <vector>
 
-#include "vm/bytecode/opcodes.h"
+#include "vm/code/opcodes.h"
 #include "vm/codegen/types.h"
 #include "vm/codegen/x64/macro_assembler.h"
-#include "vm/jit/register_set.h"
+#include "vm/code/register_set.h"
 
 namespace tickvm::js {
 

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 namespace {

@@ -8,7 +8,7 @@
 #include "vm/codegen/tier.h"
 #include "vm/jit/flow.h"
 #include "vm/jit/frame_state.h"
-#include "vm/jit/jit_code.h"
+#include "vm/code/jit_code.h"
 
 namespace tickvm::js {
 

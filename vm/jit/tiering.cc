@@ -1,20 +1,20 @@
-#include "vm/jit/tiering.h"
+#include "vm/code/tiering.h"
 
 #include <algorithm>
 
-#include "vm/codegen/code_spaces.h"
-#include "vm/codegen/stubs.h"
-#include "vm/frames.h"
-#include "vm/isolate.h"
+#include "vm/code/code_spaces.h"
+#include "vm/code/stubs.h"
+#include "vm/code/frames.h"
+#include "vm/heap/isolate.h"
 #include "vm/jit/baseline_compiler.h"
-#include "vm/objects/function_source.h"
-#include "vm/profiling.h"
+#include "vm/code/function_source.h"
+#include "vm/code/profiling.h"
 
 namespace tickvm::js {
 namespace {
 
 // Compiling takes time in proportion to a function's size, so a larger one must earn more.
-int32_t BudgetOf(const FunctionInfo& info) {
+int32_t BudgetOf(const SharedFunction& info) {
   switch (info.isolate().options().jit) {
     case JitMode::kNever:
       return INT32_MAX;
@@ -25,11 +25,11 @@ int32_t BudgetOf(const FunctionInfo& info) {
   }
 }
 
-uint32_t ToleratedExits(const FunctionInfo& info) {
+uint32_t ToleratedExits(const SharedFunction& info) {
   return (4 + info.bytecode->size / 64) * info.compilation_count;
 }
 
-void CompileIfHot(Isolate& vm, FunctionInfo& info) {
+void CompileIfHot(Isolate& vm, SharedFunction& info) {
   if (info.budget >= 0) return;
   // While there is JIT code, an interpreted frame's next loop header must find the budget spent.
   info.budget = -1;
@@ -47,7 +47,7 @@ void CompileIfHot(Isolate& vm, FunctionInfo& info) {
 }
 
 void CountExit(JitCode& code, const Site& site) {
-  FunctionInfo& info = *code.function;
+  SharedFunction& info = *code.function;
   if (site.kind == SiteKind::kPostponement || info.jit_code != &code) return;
   if (site.kind == SiteKind::kMiss) code.misses.insert(site.bytecode_offset);
   if (++code.exit_count < ToleratedExits(info)) return;
@@ -58,11 +58,11 @@ void CountExit(JitCode& code, const Site& site) {
   StartInterpreting(info);
 }
 
-void PrepareNative(Isolate& vm, FunctionInfo& info) {
+void PrepareNative(Isolate& vm, SharedFunction& info) {
   info.identity =
       info.profiled->frame_name
           .emplace(info.profile_name(),
-                   info.kind == FunctionKind::kHost ? CodeKind::kHostFunction : CodeKind::kBuiltin)
+                   info.kind == ClosureKind::kHost ? CodeKind::kHostFunction : CodeKind::kBuiltin)
           .address();
   info.entry = StubAddress(vm, info.inline_builtin == InlineBuiltin::kFunctionCall
                                    ? Stub::kFunctionPrototypeCall
@@ -71,12 +71,12 @@ void PrepareNative(Isolate& vm, FunctionInfo& info) {
 
 }  // namespace
 
-void StartInterpreting(FunctionInfo& info) {
+void StartInterpreting(SharedFunction& info) {
   info.budget = BudgetOf(info);
   info.entry = StubAddress(info.isolate(), Stub::kInterpret);
 }
 
-Result<void> PrepareCall(Isolate& vm, FunctionInfo* info) {
+Result<void> PrepareCall(Isolate& vm, SharedFunction* info) {
   const auto stack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   if (stack - size_t{info->register_count} * kStackBytesPerRegister < vm.real_stack_limit) {
     return ThrowStackOverflow(vm);
@@ -96,7 +96,7 @@ Result<void> PrepareCall(Isolate& vm, FunctionInfo* info) {
 Result<Value> AttendToLoop(Isolate& vm, Arguments) {
   FrameIterator frame(vm);
   frame.Advance();
-  FunctionInfo& info = *frame.function()->info.get();
+  SharedFunction& info = *frame.function()->info.get();
   CompileIfHot(vm, info);
   if (info.jit_code != nullptr) {
     frame.return_address() = info.jit_code->LoopEntry(frame.bytecode_offset());

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "vm/modules/module.h"
-#include "vm/modules/module_runtime.h"
+#include "vm/compiler/upcalls.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/promise_capability.h"

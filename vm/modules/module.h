@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "vm/compiler/unit.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/modules/modules.h"
 
 namespace tickvm::js {

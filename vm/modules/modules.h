@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "vm/heap/handles.h"
-#include "vm/result.h"
-#include "vm/script.h"
+#include "vm/base/result.h"
+#include "vm/code/script.h"
 
 namespace tickvm::js {
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "vm/modules/module.h"
-#include "vm/modules/module_runtime.h"
-#include "vm/names.h"
+#include "vm/compiler/upcalls.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/global_scope.h"

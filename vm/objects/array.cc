@@ -1,7 +1,7 @@
 #include "vm/objects/array.h"
 
-#include "vm/isolate.h"
-#include "vm/names.h"
+#include "vm/heap/isolate.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 
 namespace tickvm::js {

@@ -5,7 +5,7 @@
 
 #include "vm/heap/cell_size.h"
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/string.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/conversions.h"

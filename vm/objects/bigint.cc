@@ -7,7 +7,7 @@
 #include <string>
 
 #include "vm/heap/cell_size.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/gmp_integer.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/errors.h"

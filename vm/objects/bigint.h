@@ -6,7 +6,7 @@
 #include <span>
 
 #include "vm/objects/string.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 #include "vm/runtime/operators.h"
 
 namespace tickvm::js {

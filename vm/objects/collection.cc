@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/hashing.h"
 #include "vm/objects/string.h"

@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "vm/objects/array.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

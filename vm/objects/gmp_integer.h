@@ -5,7 +5,7 @@
 
 #include <type_traits>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/bigint.h"
 
 namespace tickvm::js {

@@ -6,7 +6,7 @@
 #include "vm/caches/property_caches.h"
 #include "vm/heap/cell_size.h"
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/hashing.h"
 #include "vm/objects/own_property.h"

@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #include "vm/heap/field.h"
-#include "vm/objects/fixed_array.h"
+#include "vm/heap/fixed_array.h"
 #include "vm/objects/shape.h"
 
 namespace tickvm::js {

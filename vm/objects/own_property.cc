@@ -6,8 +6,8 @@
 
 #include "vm/caches/property_caches.h"
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
-#include "vm/objects/function.h"
+#include "vm/heap/isolate.h"
+#include "vm/code/function.h"
 #include "vm/objects/property_table.h"
 #include "vm/objects/symbol.h"
 #include "vm/runtime/errors.h"

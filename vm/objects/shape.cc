@@ -8,7 +8,7 @@
 
 #include "vm/heap/cell_size.h"
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/object.h"
 #include "vm/objects/property_table.h"
 

@@ -21,7 +21,7 @@
 #include <span>
 
 #include "vm/heap/allocation.h"
-#include "vm/objects/property_key.h"
+#include "vm/base/property_key.h"
 
 namespace tickvm::js {
 

@@ -8,7 +8,7 @@
 
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/string_limit.h"
 #include "vm/objects/string_units.h"
 

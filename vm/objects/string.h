@@ -16,8 +16,8 @@
 #include <string_view>
 
 #include "vm/heap/field.h"
-#include "vm/objects/property_key.h"
-#include "vm/result.h"
+#include "vm/base/property_key.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/errors.h"
 

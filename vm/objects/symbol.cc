@@ -2,7 +2,7 @@
 
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "vm/heap/field.h"
-#include "vm/objects/property_key.h"
+#include "vm/base/property_key.h"
 #include "vm/objects/string.h"
 
 namespace tickvm::js {

@@ -14,7 +14,7 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/parser/function_info.h"
+#include "vm/parser/function_summary.h"
 #include "vm/parser/scope.h"
 #include "vm/parser/text.h"
 #include "vm/parser/token.h"
@@ -206,13 +206,13 @@ struct ObjectPattern : NodeOf<NodeKind::kObjectPattern, Expression> {
 // Functions and classes
 
 // A function of any kind, or top-level code. The parser has already given anonymous functions and
-// classes their names, unless the name is a computed key (FunctionInfo::has_computed_name).
+// classes their names, unless the name is a computed key (FunctionSummary::has_computed_name).
 struct Function : NodeOf<NodeKind::kFunction, Expression> {
   // Without a tree, only `info`, `outer_scope` and `home_object` are set: keep
   // SyntaxTree::Defer(function) and compile it on its first call. With one, compile it now.
   bool has_tree() const { return scope != nullptr; }
 
-  FunctionInfo* info;
+  FunctionSummary* info;
   Scope* outer_scope;  // Optional: null for the global scope.
   // Optional. A method that uses `super.x` closes over a context of its own that holds only this
   // variable: enter `home_object->scope`, store the home object, create the closure, and leave.

@@ -150,8 +150,8 @@ void Grammar::ParseConstructor(ClassState& state, MemberHead& head) {
   if (head.function.is_generator) Fail(range, "Class constructor may not be a generator");
   if (head.function.is_async) Fail(range, "Class constructor may not be an async method");
   if (definition.constructor != nullptr) Fail(range, "A class may only have one constructor");
-  head.function.kind = definition.heritage != nullptr ? FunctionKind::kDerivedConstructor
-                                                      : FunctionKind::kBaseConstructor;
+  head.function.kind = definition.heritage != nullptr ? FunctionForm::kDerivedConstructor
+                                                      : FunctionForm::kBaseConstructor;
   definition.constructor = ParseFunction(head.function);
 }
 
@@ -216,8 +216,8 @@ void Grammar::ResumeInitializer(ClassState& state, bool is_static) {
   if (initializer != nullptr) {
     scopes_.Resume(initializer->scope);
   } else {
-    FunctionInfo* info =
-        NewFunctionInfo(arena_, {FunctionKind::kClassInitializer, state.definition->start});
+    FunctionSummary* info =
+        NewFunctionInfo(arena_, {FunctionForm::kClassInitializer, state.definition->start});
     info->parameters_start = info->start;
     info->inferred_name =
         script_.atoms.Intern(is_static ? "<static_initializer>" : "<instance_members_initializer>");
@@ -248,9 +248,9 @@ void Grammar::FinishInitializer(ClassState& state, bool is_static) {
 }
 
 Function* Grammar::MakeDefaultConstructor(const Class& definition) {
-  const FunctionKind kind = definition.heritage != nullptr ? FunctionKind::kDerivedConstructor
-                                                           : FunctionKind::kBaseConstructor;
-  FunctionInfo* info = NewFunctionInfo(arena_, {kind, definition.start});
+  const FunctionForm kind = definition.heritage != nullptr ? FunctionForm::kDerivedConstructor
+                                                           : FunctionForm::kBaseConstructor;
+  FunctionSummary* info = NewFunctionInfo(arena_, {kind, definition.start});
   info->is_default_constructor = true;
   info->parameters_start = definition.start;
   info->end = definition.end;

@@ -20,7 +20,7 @@ bool MixesWithNullish(Token op, const Expression* operand) {
 
 bool CanBeCondition(const Expression* expression) {
   const auto* function = expression->TryAs<Function>();
-  const bool is_arrow = function != nullptr && function->info->kind == FunctionKind::kArrow;
+  const bool is_arrow = function != nullptr && function->info->kind == FunctionForm::kArrow;
   return expression->is_parenthesized ||
          !(is_arrow || expression->Is<Yield>() || expression->Is<Assignment>());
 }

@@ -64,13 +64,13 @@ FunctionDeclaration* Grammar::ParseFunctionDeclaration(bool is_default_export) {
 bool Grammar::IsAtKnownArrow() const {
   if (!next_known_function_) return !known_arrows_.empty() && known_arrows_.contains(position());
   if (*next_known_function_ == script_.functions.size()) return false;
-  const FunctionInfo& next = *script_.functions[*next_known_function_];
-  return next.start == position() && next.kind == FunctionKind::kArrow;
+  const FunctionSummary& next = *script_.functions[*next_known_function_];
+  return next.start == position() && next.kind == FunctionForm::kArrow;
 }
 
 Expression* Grammar::ParseArrow(In in) {
   FunctionHeader header;
-  header.kind = FunctionKind::kArrow;
+  header.kind = FunctionForm::kArrow;
   header.start = position();
   if (current().IsContextual(Token::kAsync)) {
     const Lexeme next = lexer_.Peek();
@@ -80,8 +80,8 @@ Expression* Grammar::ParseArrow(In in) {
   return ParseFunction(header, in);
 }
 
-FunctionInfo* Grammar::NewFunctionInfo(Arena& arena, const FunctionHeader& header) {
-  auto* info = arena.New<FunctionInfo>();
+FunctionSummary* Grammar::NewFunctionInfo(Arena& arena, const FunctionHeader& header) {
+  auto* info = arena.New<FunctionSummary>();
   info->kind = header.kind;
   info->is_async = header.is_async;
   info->is_generator = header.is_generator;
@@ -95,7 +95,7 @@ FunctionInfo* Grammar::NewFunctionInfo(Arena& arena, const FunctionHeader& heade
   return info;
 }
 
-Function* Grammar::MakeFunction(FunctionInfo* info) {
+Function* Grammar::MakeFunction(FunctionSummary* info) {
   auto* function = Make<Function>(info->start);
   function->info = info;
   return function;
@@ -106,7 +106,7 @@ void Grammar::SeekKnownFunction(Position position) {
   const auto first = script_.functions.begin();
   next_known_function_ =
       std::partition_point(first, script_.functions.end(),
-                           [=](FunctionInfo* info) { return info->parameters_start < position; }) -
+                           [=](FunctionSummary* info) { return info->parameters_start < position; }) -
       first;
 }
 
@@ -124,7 +124,7 @@ Function* Grammar::ParseFunction(const FunctionHeader& header, In in) {
     return function;
   }
 
-  FunctionInfo* info = NewFunctionInfo(script_.arena, header);
+  FunctionSummary* info = NewFunctionInfo(script_.arena, header);
   script_.functions.push_back(info);
   Function* function = MakeFunction(info);
   const Arena::Mark mark = arena_.mark();
@@ -135,7 +135,7 @@ Function* Grammar::ParseFunction(const FunctionHeader& header, In in) {
     context_.is_strict = was_strict;
   }
 
-  const bool is_expression = header.kind <= FunctionKind::kNormal && !header.is_declaration;
+  const bool is_expression = header.kind <= FunctionForm::kNormal && !header.is_declaration;
   info->is_eager = is_expression && IsCalledAtOnce();
   if (!info->is_eager) {
     const std::span<const FreeName> names = scopes_.DropTree(function, mark);
@@ -155,23 +155,23 @@ bool Grammar::IsCalledAtOnce() {
 }
 
 // Sets the context for the function's body.
-void Grammar::EnterFunction(const FunctionInfo& info) {
+void Grammar::EnterFunction(const FunctionSummary& info) {
   context_.yield_is_operator = info.is_generator;
   context_.await_is_operator = info.is_async;
   context_.await_is_reserved = script_.is_module;
   context_.is_in_parameters = false;
-  context_.allows_return = info.kind != FunctionKind::kClassInitializer;
+  context_.allows_return = info.kind != FunctionForm::kClassInitializer;
   context_.jump_targets = nullptr;
-  if (info.kind == FunctionKind::kArrow) return;
+  if (info.kind == FunctionForm::kArrow) return;
   context_.allows_new_target = true;
   context_.allows_super_member = HasHomeObject(info.kind);
-  context_.allows_super_call = info.kind == FunctionKind::kDerivedConstructor;
-  context_.forbids_arguments = info.kind == FunctionKind::kClassInitializer;
+  context_.allows_super_call = info.kind == FunctionForm::kDerivedConstructor;
+  context_.forbids_arguments = info.kind == FunctionForm::kClassInitializer;
 }
 
 void Grammar::ParseParametersAndBody(Function* function, In in) {
   CheckStack();
-  FunctionInfo& info = *function->info;
+  FunctionSummary& info = *function->info;
   const Context outer = context_;
   const std::optional<Range> outer_duplicate = std::exchange(duplicate_parameter_, std::nullopt);
   const CoverError outer_error = std::exchange(cover_error_, {});
@@ -182,7 +182,7 @@ void Grammar::ParseParametersAndBody(Function* function, In in) {
   }
 
   // An arrow function's parameters keep the rules for `yield` and `await` of the code around it.
-  if (info.kind != FunctionKind::kArrow) EnterFunction(info);
+  if (info.kind != FunctionForm::kArrow) EnterFunction(info);
   context_.await_is_operator |= info.is_async;
   context_.is_in_parameters = true;
   ParseParameters(function);
@@ -202,7 +202,7 @@ void Grammar::ParseParameters(Function* function) {
   constexpr VariableMode kMode = VariableMode::kParameter;
   const std::optional<Position> required_end = std::exchange(required_parameters_end_, {});
   ArenaList<Binding> parameters;
-  if (function->info->kind == FunctionKind::kArrow && token() != Token::kLeftParen) {
+  if (function->info->kind == FunctionForm::kArrow && token() != Token::kLeftParen) {
     if (token() != Token::kIdentifier) {
       Fail(current().range, "Malformed arrow function parameter list");
     }
@@ -238,7 +238,7 @@ void Grammar::ParseParameters(Function* function) {
 }
 
 void Grammar::FinishParameters(Function* function) {
-  FunctionInfo& info = *function->info;
+  FunctionSummary& info = *function->info;
   const std::span<Binding> parameters = function->parameters;
   const auto has_default = [](const Binding& parameter) {
     return parameter.initializer != nullptr;
@@ -257,19 +257,19 @@ void Grammar::FinishParameters(Function* function) {
   }
 
   const Range range = RangeFrom(info.parameters_start);
-  if (info.kind == FunctionKind::kGetter && (!parameters.empty() || function->rest_parameter)) {
+  if (info.kind == FunctionForm::kGetter && (!parameters.empty() || function->rest_parameter)) {
     Fail(range, "Getter must not have any formal parameters.");
   }
-  if (info.kind == FunctionKind::kSetter && (parameters.size() != 1 || function->rest_parameter)) {
+  if (info.kind == FunctionForm::kSetter && (parameters.size() != 1 || function->rest_parameter)) {
     Fail(range, "Setter must have exactly one formal parameter.");
   }
 }
 
 // These checks wait for the body, which may make the function strict.
 void Grammar::CheckParameters(const Function& function) const {
-  const FunctionInfo& info = *function.info;
+  const FunctionSummary& info = *function.info;
   if (duplicate_parameter_ &&
-      (info.is_strict || !info.has_simple_parameters || info.kind != FunctionKind::kNormal)) {
+      (info.is_strict || !info.has_simple_parameters || info.kind != FunctionForm::kNormal)) {
     Fail(*duplicate_parameter_, "Duplicate parameter name not allowed in this context");
   }
   if (!info.is_strict || !info.has_simple_parameters) return;
@@ -279,8 +279,8 @@ void Grammar::CheckParameters(const Function& function) const {
 }
 
 void Grammar::ParseFunctionBody(Function* function, In in) {
-  FunctionInfo& info = *function->info;
-  const bool is_arrow = info.kind == FunctionKind::kArrow;
+  FunctionSummary& info = *function->info;
+  const bool is_arrow = info.kind == FunctionForm::kArrow;
   if (is_arrow) {
     if (token() != Token::kArrow) {
       Fail(RangeFrom(info.start), "Malformed arrow function parameter list");
@@ -306,7 +306,7 @@ void Grammar::ParseFunctionBody(Function* function, In in) {
 }
 
 // Stops at `end`.
-std::span<Statement*> Grammar::ParseDirectivesAndStatements(FunctionInfo& info, Token end) {
+std::span<Statement*> Grammar::ParseDirectivesAndStatements(FunctionSummary& info, Token end) {
   ArenaList<Statement*> body;
   std::optional<Lexeme> sloppy_directive;
   while (token() == Token::kString) {

@@ -7,7 +7,7 @@
 
 namespace tickvm::parser {
 
-Grammar::Grammar(Text source, Position end, uintptr_t stack_limit, ScriptInfo& script, Arena& arena,
+Grammar::Grammar(Text source, Position end, uintptr_t stack_limit, ScriptSummary& script, Arena& arena,
                  const std::shared_ptr<const ScopeInfo>& outer_scope)
     : source_(source),
       stack_limit_(stack_limit),
@@ -19,16 +19,16 @@ Grammar::Grammar(Text source, Position end, uintptr_t stack_limit, ScriptInfo& s
 }
 
 Function* Grammar::ParseProgram(const ParseOptions& options, ModuleInterface& module) {
-  auto* info = script_.arena.New<FunctionInfo>();
+  auto* info = script_.arena.New<FunctionSummary>();
   info->end = source_.size();
-  info->kind = FunctionKind::kScript;
+  info->kind = FunctionForm::kScript;
   ScopeKind scope_kind = ScopeKind::kScript;
   if (options.goal == Goal::kModule) {
-    info->kind = FunctionKind::kModule;
+    info->kind = FunctionForm::kModule;
     scope_kind = ScopeKind::kModule;
     context_.await_is_operator = true;
   } else if (options.goal == Goal::kDirectEval || options.goal == Goal::kIndirectEval) {
-    info->kind = FunctionKind::kEval;
+    info->kind = FunctionForm::kEval;
     scope_kind = ScopeKind::kEval;
     context_.is_strict = options.is_strict;
     InheritFromCaller(options.outer_scope.get());
@@ -55,12 +55,12 @@ Function* Grammar::ParseProgram(const ParseOptions& options, ModuleInterface& mo
 // A direct eval may do what the nearest function that is not an arrow may.
 void Grammar::InheritFromCaller(const ScopeInfo* scope) {
   for (; scope != nullptr; scope = scope->outer.get()) {
-    if (!scope->function_kind || *scope->function_kind <= FunctionKind::kArrow) continue;
-    const FunctionKind kind = *scope->function_kind;
+    if (!scope->function_kind || *scope->function_kind <= FunctionForm::kArrow) continue;
+    const FunctionForm kind = *scope->function_kind;
     context_.allows_new_target = true;
     context_.allows_super_member = HasHomeObject(kind);
-    context_.allows_super_call = kind == FunctionKind::kDerivedConstructor;
-    context_.forbids_arguments = kind == FunctionKind::kClassInitializer;
+    context_.allows_super_call = kind == FunctionForm::kDerivedConstructor;
+    context_.forbids_arguments = kind == FunctionForm::kClassInitializer;
     return;
   }
 }
@@ -77,7 +77,7 @@ Function* Grammar::ParseWrappedFunction(const ParseOptions& options) {
     return function;
   }
 
-  FunctionInfo* info = NewFunctionInfo(script_.arena, {});
+  FunctionSummary* info = NewFunctionInfo(script_.arena, {});
   info->parameters_start = 0;
   info->end = source_.size();
   Function* function = MakeFunction(info);
@@ -95,7 +95,7 @@ Function* Grammar::ParseWrappedFunction(const ParseOptions& options) {
   return function;
 }
 
-Function* Grammar::ParseAgain(const FunctionInfo& info) {
+Function* Grammar::ParseAgain(const FunctionSummary& info) {
   SeekKnownFunction(info.parameters_start);
   Function* function = MakeFunction(script_.functions[(*next_known_function_)++]);
   // The first parse has checked what an arrow function inherits.

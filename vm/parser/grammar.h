@@ -18,18 +18,18 @@
 #include "vm/parser/lexer.h"
 #include "vm/parser/parser.h"
 #include "vm/parser/scope_analyzer.h"
-#include "vm/parser/script_info.h"
+#include "vm/parser/script_summary.h"
 
 namespace tickvm::parser {
 
 class Grammar {
  public:
   // Reads `source` up to `end`.
-  Grammar(Text source, Position end, uintptr_t stack_limit, ScriptInfo& script, Arena& arena,
+  Grammar(Text source, Position end, uintptr_t stack_limit, ScriptSummary& script, Arena& arena,
           const std::shared_ptr<const ScopeInfo>& outer_scope);
 
   Function* ParseProgram(const ParseOptions& options, ModuleInterface& module);
-  Function* ParseAgain(const FunctionInfo& info);
+  Function* ParseAgain(const FunctionSummary& info);
 
  private:
   // Whether `in` is an operator here. It is not in the first part of a `for`.
@@ -69,7 +69,7 @@ class Grammar {
 
   // What is known of a function before its parameters.
   struct FunctionHeader {
-    FunctionKind kind = FunctionKind::kNormal;
+    FunctionForm kind = FunctionForm::kNormal;
     Position start = 0;
     bool is_async = false;
     bool is_generator = false;
@@ -192,16 +192,16 @@ class Grammar {
   bool IsAtKnownArrow() const;
   Expression* ParseArrow(In in);
   Function* ParseFunction(const FunctionHeader& header, In in = In::kIncluded);
-  FunctionInfo* NewFunctionInfo(Arena& arena, const FunctionHeader& header);
-  Function* MakeFunction(FunctionInfo* info);
+  FunctionSummary* NewFunctionInfo(Arena& arena, const FunctionHeader& header);
+  Function* MakeFunction(FunctionSummary* info);
   void SeekKnownFunction(Position position);
-  void EnterFunction(const FunctionInfo& info);
+  void EnterFunction(const FunctionSummary& info);
   void ParseParametersAndBody(Function* function, In in);
   void ParseParameters(Function* function);
   void FinishParameters(Function* function);
   void CheckParameters(const Function& function) const;
   void ParseFunctionBody(Function* function, In in);
-  std::span<Statement*> ParseDirectivesAndStatements(FunctionInfo& info, Token end);
+  std::span<Statement*> ParseDirectivesAndStatements(FunctionSummary& info, Token end);
   bool IsCalledAtOnce();
 
   // classes.cc
@@ -265,7 +265,7 @@ class Grammar {
 
   const Text source_;
   const uintptr_t stack_limit_;
-  ScriptInfo& script_;
+  ScriptSummary& script_;
   Arena& arena_;
   Lexer lexer_;
   ScopeAnalyzer scopes_;

@@ -38,7 +38,7 @@ bool IsIdentifierStart(char32_t c) {
 
 }  // namespace
 
-Lexer::Lexer(Text source, Position end, ScriptInfo& script, Arena& arena)
+Lexer::Lexer(Text source, Position end, ScriptSummary& script, Arena& arena)
     : source_(source),
       end_(end),
       allows_html_comments_(!script.is_module),

@@ -12,7 +12,7 @@
 #include "vm/parser/arena.h"
 #include "vm/parser/ast.h"
 #include "vm/parser/failure.h"
-#include "vm/parser/script_info.h"
+#include "vm/parser/script_summary.h"
 
 namespace tickvm::parser {
 
@@ -34,7 +34,7 @@ struct Lexeme {
 class Lexer {
  public:
   // Tokens end at `end`, at the latest.
-  Lexer(Text source, Position end, ScriptInfo& script, Arena& arena);
+  Lexer(Text source, Position end, ScriptSummary& script, Arena& arena);
 
   const Lexeme& current() const { return current_; }
   Position previous_end() const { return previous_end_; }

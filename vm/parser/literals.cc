@@ -247,7 +247,7 @@ Property Grammar::ParseProperty() {
 Grammar::MemberHead Grammar::ParsePropertyHead(bool is_in_class) {
   MemberHead head;
   head.function.start = position();
-  head.function.kind = FunctionKind::kMethod;
+  head.function.kind = FunctionForm::kMethod;
   if (current().IsContextual(Token::kAsync)) {
     const Lexeme next = lexer_.Peek();
     head.function.is_async =
@@ -257,7 +257,7 @@ Grammar::MemberHead Grammar::ParsePropertyHead(bool is_in_class) {
     if (CanStartPropertyKey(lexer_.Peek().token)) {
       const bool is_getter = ParseWord()->keyword == Token::kGet;
       head.kind = is_getter ? PropertyKind::kGetter : PropertyKind::kSetter;
-      head.function.kind = is_getter ? FunctionKind::kGetter : FunctionKind::kSetter;
+      head.function.kind = is_getter ? FunctionForm::kGetter : FunctionForm::kSetter;
     }
   }
   head.function.is_generator = Accept(Token::kMul);

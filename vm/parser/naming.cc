@@ -9,7 +9,7 @@ namespace {
 constexpr std::string_view kComputedName = "<computed>";
 
 // The function that carries the name of `value`, if it is a function or a class.
-FunctionInfo* NameBearer(Expression* value) {
+FunctionSummary* NameBearer(Expression* value) {
   if (auto* function = value->TryAs<Function>()) return function->info;
   if (auto* definition = value->TryAs<Class>()) return definition->constructor->info;
   return nullptr;
@@ -39,7 +39,7 @@ const Atom* OwnerName(const Expression* object) {
 }
 
 void InferName(Expression* value, const Expression* object, const Atom* key) {
-  FunctionInfo* info = NameBearer(value);
+  FunctionSummary* info = NameBearer(value);
   if (info == nullptr) return;
   info->inferred_name = key;
   if (value->Is<Function>() && (info->name == nullptr || info->name == key)) {
@@ -47,19 +47,19 @@ void InferName(Expression* value, const Expression* object, const Atom* key) {
   }
 }
 
-std::string_view AccessorPrefix(FunctionKind kind) {
-  if (kind == FunctionKind::kGetter) return "get ";
-  return kind == FunctionKind::kSetter ? "set " : "";
+std::string_view AccessorPrefix(FunctionForm kind) {
+  if (kind == FunctionForm::kGetter) return "get ";
+  return kind == FunctionForm::kSetter ? "set " : "";
 }
 
 }  // namespace
 
-std::u16string FunctionInfo::Name() const {
+std::u16string FunctionSummary::Name() const {
   if (name == nullptr) return {};
   return Text(AccessorPrefix(kind)).ToUtf16() + name->text.ToUtf16();
 }
 
-std::string FunctionInfo::ProfileName() const {
+std::string FunctionSummary::ProfileName() const {
   const Atom* shown = name != nullptr ? name : inferred_name;
   if (shown == nullptr && !has_computed_name) return {};
   std::string result = owner != nullptr ? owner->text.ToUtf8() + "." : "";

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "vm/parser/ast.h"
-#include "vm/parser/script_info.h"
+#include "vm/parser/script_summary.h"
 
 namespace tickvm::parser {
 

@@ -11,7 +11,7 @@
 namespace tickvm::parser {
 
 struct SyntaxTree::Storage {
-  std::shared_ptr<ScriptInfo> script;
+  std::shared_ptr<ScriptSummary> script;
   std::shared_ptr<const ScopeInfo> outer_scope;
   Arena arena;
   Function* root = nullptr;
@@ -23,7 +23,7 @@ struct SyntaxTree::Storage {
 namespace {
 
 template <typename Body>
-SyntaxTree BuildTree(std::shared_ptr<ScriptInfo> script,
+SyntaxTree BuildTree(std::shared_ptr<ScriptSummary> script,
                      std::shared_ptr<const ScopeInfo> outer_scope, const Body& parse) {
   auto storage = std::make_unique<SyntaxTree::Storage>();
   storage->script = std::move(script);
@@ -74,7 +74,7 @@ std::shared_ptr<const ScopeInfo> SyntaxTree::Describe(const Scope* scope) {
 }
 
 SyntaxTree Parse(Text source, const ParseOptions& options) {
-  auto script = std::make_shared<ScriptInfo>();
+  auto script = std::make_shared<ScriptSummary>();
   script->is_module = options.goal == Goal::kModule;
   return BuildTree(std::move(script), options.outer_scope, [&](SyntaxTree::Storage& tree) {
     return Grammar(source, source.size(), options.stack_limit, *tree.script, tree.arena,

@@ -18,7 +18,7 @@
 
 namespace tickvm::parser {
 
-struct ScriptInfo;
+struct ScriptSummary;
 
 enum class Goal : uint8_t {
   kScript,
@@ -59,8 +59,8 @@ struct ParseError {
 
 // All that is needed, with the source, to compile a function later.
 struct LazyFunction {
-  const FunctionInfo* info = nullptr;  // Owned by `script`.
-  std::shared_ptr<ScriptInfo> script;
+  const FunctionSummary* info = nullptr;  // Owned by `script`.
+  std::shared_ptr<ScriptSummary> script;
   std::shared_ptr<const ScopeInfo> outer_scope;
 };
 

@@ -37,7 +37,7 @@ HiddenNames::HiddenNames(AtomTable& atoms)
       static_brand(atoms.Intern(".static_brand")),
       arguments(atoms.Intern("arguments")) {}
 
-ScopeAnalyzer::ScopeAnalyzer(ScriptInfo& script, Arena& arena,
+ScopeAnalyzer::ScopeAnalyzer(ScriptSummary& script, Arena& arena,
                              const std::shared_ptr<const ScopeInfo>& outer)
     : script_(script), arena_(arena), names_(script.atoms) {
   Restore(outer);
@@ -157,7 +157,7 @@ void ScopeAnalyzer::DeclareFunction(FunctionDeclaration& declaration, const Atom
       // Only such functions may share a name.
       for (const FunctionDeclaration* other : current_->hoisted.span()) {
         if (other->variable != earlier) continue;
-        const FunctionInfo& info = *other->function->info;
+        const FunctionSummary& info = *other->function->info;
         if (!info.is_async && !info.is_generator) declaration.variable = earlier;
         break;
       }
@@ -235,7 +235,7 @@ std::span<const FreeName> ScopeAnalyzer::DropTree(Function* function, const Aren
 }
 
 void ScopeAnalyzer::Skip(Function* function) {
-  const FunctionInfo& info = *function->info;
+  const FunctionSummary& info = *function->info;
   function->outer_scope = current_;
   if (info.uses_home_object) AddHomeObject(function);
   current_->contains_eval |= info.contains_eval;

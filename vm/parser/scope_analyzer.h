@@ -16,7 +16,7 @@
 
 #include "vm/parser/arena.h"
 #include "vm/parser/ast.h"
-#include "vm/parser/script_info.h"
+#include "vm/parser/script_summary.h"
 
 namespace tickvm::parser {
 
@@ -67,7 +67,7 @@ class ScopeAnalyzer {
   static constexpr Position kNeverCertain = std::numeric_limits<Position>::max();
 
   // `outer` describes the scopes around the code to be parsed, and must outlive the tree.
-  ScopeAnalyzer(ScriptInfo& script, Arena& arena, const std::shared_ptr<const ScopeInfo>& outer);
+  ScopeAnalyzer(ScriptSummary& script, Arena& arena, const std::shared_ptr<const ScopeInfo>& outer);
 
   const HiddenNames& names() const { return names_; }
   AnalyzedScope* current() const { return current_; }
@@ -157,7 +157,7 @@ class ScopeAnalyzer {
   bool ConflictsWithCaller(const Atom* name) const;
   void PlaceEvalVars();
 
-  ScriptInfo& script_;
+  ScriptSummary& script_;
   Arena& arena_;
   const HiddenNames names_;
   AnalyzedScope* current_ = nullptr;

@@ -25,7 +25,7 @@ Variable Unlinked(Variable variable) {
 }  // namespace
 
 ScopeInfo::ScopeInfo(const Scope& scope, std::shared_ptr<const ScopeInfo> outer_info,
-                     std::shared_ptr<ScriptInfo> script)
+                     std::shared_ptr<ScriptSummary> script)
     : outer(std::move(outer_info)),
       kind(scope.kind),
       context_size(scope.context_size),

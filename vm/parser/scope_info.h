@@ -5,18 +5,18 @@
 #include <optional>
 #include <vector>
 
-#include "vm/parser/function_info.h"
+#include "vm/parser/function_summary.h"
 #include "vm/parser/scope.h"
 
 namespace tickvm::parser {
 
-struct ScriptInfo;
+struct ScriptSummary;
 
 class ScopeInfo {
  public:
   // `script` owns the names of the scope's variables.
   ScopeInfo(const Scope& scope, std::shared_ptr<const ScopeInfo> outer,
-            std::shared_ptr<ScriptInfo> script);
+            std::shared_ptr<ScriptSummary> script);
 
   // Whether code inside `scope` needs to know of it.
   static bool IsNeededFor(const Scope& scope);
@@ -30,11 +30,11 @@ class ScopeInfo {
   std::optional<Variable> dynamic_object;
 
   // Set for the outermost scope of a function or of top-level code.
-  std::optional<FunctionKind> function_kind;
+  std::optional<FunctionForm> function_kind;
   Position creation_position = 0;
 
  private:
-  std::shared_ptr<ScriptInfo> script_;
+  std::shared_ptr<ScriptSummary> script_;
   std::vector<Variable> variables_;  // By the hash of their names, and without their links.
 };
 

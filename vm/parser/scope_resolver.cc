@@ -91,13 +91,13 @@ void ScopeAnalyzer::HoistBlockFunctions() {
 // Declares the variables that are needed even if no reference asks for them.
 void ScopeAnalyzer::DeclareImplicitVariables() {
   const Function& function = *current_->function;
-  const FunctionInfo& info = *function.info;
+  const FunctionSummary& info = *function.info;
   const auto require = [this](const Atom* name) {
     if (FindInCurrentScope(name) == nullptr) DeclareOnDemand(name);
   };
-  if (info.kind > FunctionKind::kArrow) DeclareArguments();
-  if (info.kind >= FunctionKind::kBaseConstructor) require(names_.receiver);
-  if (info.is_default_constructor && info.kind == FunctionKind::kDerivedConstructor) {
+  if (info.kind > FunctionForm::kArrow) DeclareArguments();
+  if (info.kind >= FunctionForm::kBaseConstructor) require(names_.receiver);
+  if (info.is_default_constructor && info.kind == FunctionForm::kDerivedConstructor) {
     require(names_.new_target);
     require(names_.active_function);
   }
@@ -129,13 +129,13 @@ void ScopeAnalyzer::DeclareArguments() {
 // Declares `name` if the current function provides it implicitly.
 Variable* ScopeAnalyzer::DeclareOnDemand(const Atom* name) {
   Function& function = *current_->function;
-  const FunctionInfo& info = *function.info;
-  if (info.kind == FunctionKind::kArrow) return nullptr;
+  const FunctionSummary& info = *function.info;
+  if (info.kind == FunctionForm::kArrow) return nullptr;
   if (name == names_.receiver) {
     // Only a direct eval has scopes around it.
-    if (info.kind == FunctionKind::kEval && current_->outer != nullptr) return nullptr;
+    if (info.kind == FunctionForm::kEval && current_->outer != nullptr) return nullptr;
     function.this_variable = Declare(name, VariableMode::kHidden);
-    if (info.kind == FunctionKind::kDerivedConstructor) {
+    if (info.kind == FunctionForm::kDerivedConstructor) {
       function.this_variable->initialized_at = kNeverCertain;
       function.this_variable->needs_hole = function.this_variable->is_assigned = true;
     }
@@ -143,13 +143,13 @@ Variable* ScopeAnalyzer::DeclareOnDemand(const Atom* name) {
   }
   if (IsTopLevel(info.kind)) return nullptr;
   if (name == names_.new_target) return function.new_target = Declare(name, VariableMode::kHidden);
-  if (name == names_.active_function && info.kind == FunctionKind::kDerivedConstructor) {
+  if (name == names_.active_function && info.kind == FunctionForm::kDerivedConstructor) {
     return function.active_function = Declare(name, VariableMode::kHidden);
   }
-  if (name == names_.initializer_copy && info.kind == FunctionKind::kDerivedConstructor) {
+  if (name == names_.initializer_copy && info.kind == FunctionForm::kDerivedConstructor) {
     return function.initializer_copy = Declare(name, VariableMode::kHidden);
   }
-  if (name == names_.arguments && info.kind != FunctionKind::kClassInitializer) {
+  if (name == names_.arguments && info.kind != FunctionForm::kClassInitializer) {
     // An eval among the parameters may not redeclare it.
     return function.arguments =
                Declare(name, info.has_simple_parameters ? VariableMode::kVar : VariableMode::kLet);

@@ -1,8 +1,8 @@
 // Arguments objects and rest parameters.
 #include "vm/runtime/arguments.h"
 
-#include "vm/execution.h"
-#include "vm/names.h"
+#include "vm/code/execution.h"
+#include "vm/objects/names.h"
 #include "vm/objects/array.h"
 #include "vm/runtime/language.h"
 #include "vm/runtime/properties.h"

@@ -1,8 +1,8 @@
 // Suspends a function until a promise settles, and resumes it from the job queue.
 #include "vm/runtime/async.h"
 
-#include "vm/execution.h"
-#include "vm/isolate.h"
+#include "vm/code/execution.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/generators.h"
 

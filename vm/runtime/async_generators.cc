@@ -1,5 +1,5 @@
 // An async generator answers a queue of requests, one at a time.
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/generators.h"
 #include "vm/runtime/iteration.h"
 #include "vm/runtime/promise_capability.h"

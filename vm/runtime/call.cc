@@ -1,7 +1,7 @@
 #include "vm/runtime/call.h"
 
-#include "vm/codegen/stubs.h"
-#include "vm/isolate.h"
+#include "vm/code/stubs.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/construction.h"
 #include "vm/runtime/errors.h"
 

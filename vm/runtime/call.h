@@ -7,8 +7,8 @@
 #include <span>
 
 #include "vm/heap/handles.h"
-#include "vm/objects/function.h"
-#include "vm/result.h"
+#include "vm/code/function.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -2,9 +2,9 @@
 
 #include <absl/strings/ascii.h>
 
-#include "vm/bytecode/instruction.h"
-#include "vm/frames.h"
-#include "vm/objects/function_source.h"
+#include "vm/code/instruction.h"
+#include "vm/code/frames.h"
+#include "vm/code/function_source.h"
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {
@@ -38,7 +38,7 @@ std::string DescribeCallee(Isolate& vm, Value callee) {
   while (frame.type() == FrameType::kStub) frame.Advance();
   if (!frame.is_script()) return Describe(vm, callee);
 
-  const FunctionInfo& caller = *frame.function()->info.get();
+  const SharedFunction& caller = *frame.function()->info.get();
   const StringView text = caller.source->script()->text();
   const auto name_end = [text](uint32_t end) {
     while (end < text.length && IsPartOfDottedName(text[end])) ++end;

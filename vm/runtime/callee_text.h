@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "vm/value.h"
+#include "vm/base/value.h"
 
 namespace tickvm::js {
 

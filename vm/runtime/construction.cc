@@ -1,7 +1,7 @@
 #include "vm/runtime/construction.h"
 
-#include "vm/names.h"
-#include "vm/objects/function.h"
+#include "vm/objects/names.h"
+#include "vm/code/function.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
@@ -12,8 +12,8 @@ constexpr uint8_t kConstructionsToTrack = 7;
 
 bool NeedsReceiver(Value callee) {
   const JSFunction* const function = callee.TryAs<JSFunction>();
-  return function != nullptr && (function->info->kind == FunctionKind::kNormal ||
-                                 function->info->kind == FunctionKind::kBaseConstructor);
+  return function != nullptr && (function->info->kind == ClosureKind::kNormal ||
+                                 function->info->kind == ClosureKind::kBaseConstructor);
 }
 
 // Whether `instance_shape` will be told of any change to the `prototype` property.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/heap/handles.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
-#include "vm/isolate.h"
-#include "vm/names.h"
+#include "vm/heap/isolate.h"
+#include "vm/objects/names.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"

@@ -8,7 +8,7 @@
 
 #include "vm/heap/handles.h"
 #include "vm/objects/string.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -1,6 +1,6 @@
 #include "vm/runtime/coroutine_frame.h"
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/call.h"
 
 namespace tickvm::js {

@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 

@@ -1,5 +1,5 @@
 // Variables that are known by name at run time: those of scripts, of sloppy evals, and of `with`.
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

@@ -1,10 +1,10 @@
 // What literals and class definitions need at run time, and `super`.
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/array.h"
-#include "vm/objects/function_source.h"
+#include "vm/code/function_source.h"
 #include "vm/objects/own_property.h"
 #include "vm/objects/symbol.h"
-#include "vm/profiling.h"
+#include "vm/code/profiling.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/language.h"
@@ -25,7 +25,7 @@ Result<Value> DefineMember(Isolate& vm, Arguments args, Root<> PropertyDescripto
 }
 
 // All closures of a function share its code, so it has their name only while they agree on one.
-void ShowComputedName(FunctionInfo& info, std::string_view name) {
+void ShowComputedName(SharedFunction& info, std::string_view name) {
   const std::string_view placeholder = info.source->inferred_name();  // "Disc.<computed>"
   std::string full_name(placeholder.substr(0, placeholder.rfind('.') + 1));
   full_name += name;

@@ -8,16 +8,16 @@
 #include <string_view>
 
 #include "vm/builtins/function.h"
-#include "vm/execution.h"
-#include "vm/names.h"
-#include "vm/objects/function_source.h"
+#include "vm/code/execution.h"
+#include "vm/objects/names.h"
+#include "vm/code/function_source.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
 namespace {
 
-// A frame is its FunctionInfo, then its source offset, complemented if called by `new`.
+// A frame is its SharedFunction, then its source offset, complemented if called by `new`.
 constexpr size_t kWordsPerRecordedFrame = 2;
 constexpr std::string_view kAnonymousFrame = "<anonymous>";
 
@@ -28,7 +28,7 @@ bool OnlyForwardsCall(const JSFunction* function) {
 }
 
 // "Array.map" for "Array.prototype.map".
-void AppendFrameName(const FunctionInfo& info, std::string& text) {
+void AppendFrameName(const SharedFunction& info, std::string& text) {
   constexpr std::string_view kPrototype = ".prototype";
   const std::string_view name = info.profile_name();
   const size_t at = info.IsNative() ? name.find(kPrototype) : std::string_view::npos;
@@ -36,7 +36,7 @@ void AppendFrameName(const FunctionInfo& info, std::string& text) {
   if (at != std::string_view::npos) text += name.substr(at + kPrototype.size());
 }
 
-void AppendFramePlace(const FunctionInfo& info, uint32_t offset, std::string& text) {
+void AppendFramePlace(const SharedFunction& info, uint32_t offset, std::string& text) {
   const std::shared_ptr<const Script> script = info.IsNative() ? nullptr : info.source->script();
   text += script == nullptr || script->url().empty() ? kAnonymousFrame : script->url();
   if (script == nullptr) return;
@@ -44,7 +44,7 @@ void AppendFramePlace(const FunctionInfo& info, uint32_t offset, std::string& te
   absl::StrAppend(&text, ":", location.line, ":", location.column);
 }
 
-void AppendStackLine(const FunctionInfo& info, int32_t position, std::string& text) {
+void AppendStackLine(const SharedFunction& info, int32_t position, std::string& text) {
   const bool is_construct = position < 0;
   text += is_construct ? "\n    at new " : "\n    at ";
   const size_t name_start = text.size();
@@ -105,7 +105,7 @@ Value FormatStack(Isolate& vm, JSObject* error, const FixedArray* frames) {
   std::string lines;
   for (size_t i = 0; i < frames->length && lines.size() < String::kMaxLength / 2;
        i += kWordsPerRecordedFrame) {
-    AppendStackLine(*frames->get(i).As<FunctionInfo>(), frames->get(i + 1).AsInt32(), lines);
+    AppendStackLine(*frames->get(i).As<SharedFunction>(), frames->get(i + 1).AsInt32(), lines);
   }
   StringBuilder text;
   AppendStackHeader(vm, error, text);

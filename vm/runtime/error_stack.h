@@ -2,7 +2,7 @@
 // only if a script reads it. Nothing here collects or runs JavaScript.
 #pragma once
 
-#include "vm/intrinsics.h"
+#include "vm/base/intrinsics.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/errors.h"
 

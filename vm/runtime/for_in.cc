@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/language.h"

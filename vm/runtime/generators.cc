@@ -1,6 +1,6 @@
 #include "vm/runtime/generators.h"
 
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/iteration.h"

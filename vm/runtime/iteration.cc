@@ -1,7 +1,7 @@
 #include "vm/runtime/iteration.h"
 
 #include "vm/caches/property_watch.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/objects/array.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"

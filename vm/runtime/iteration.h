@@ -4,8 +4,8 @@
 #include <absl/functional/function_ref.h>
 
 #include "vm/heap/handles.h"
-#include "vm/objects/function.h"
-#include "vm/result.h"
+#include "vm/code/function.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

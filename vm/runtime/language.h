@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js::runtime {
 

@@ -1,5 +1,5 @@
 // The operators that are too rare, or too slow in any case, to have an instruction.
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/language.h"

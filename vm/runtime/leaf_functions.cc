@@ -4,9 +4,9 @@
 #include <cmath>
 #include <span>
 
-#include "vm/frames.h"
+#include "vm/code/frames.h"
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/conversions.h"
 
 namespace tickvm::js::leaf {

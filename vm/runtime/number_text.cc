@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/string_units.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/decimal_prefix.h"

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "vm/builtins/function.h"
-#include "vm/isolate.h"
-#include "vm/names.h"
+#include "vm/heap/isolate.h"
+#include "vm/objects/names.h"
 #include "vm/objects/bigint.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"

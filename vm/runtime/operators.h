@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "vm/heap/handles.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/async.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"

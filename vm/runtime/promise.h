@@ -5,7 +5,7 @@
 
 #include "vm/heap/handles.h"
 #include "vm/objects/object.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -1,7 +1,7 @@
 #include "vm/runtime/promise_capability.h"
 
 #include "vm/builtins/installer.h"
-#include "vm/names.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"

@@ -2,8 +2,8 @@
 #include "vm/runtime/properties.h"
 
 #include "vm/builtins/array_elements.h"
-#include "vm/isolate.h"
-#include "vm/names.h"
+#include "vm/heap/isolate.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/objects/proxy.h"
 #include "vm/runtime/conversions.h"

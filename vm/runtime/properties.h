@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "vm/heap/handles.h"
-#include "vm/intrinsics.h"
+#include "vm/base/intrinsics.h"
 #include "vm/objects/object.h"
-#include "vm/result.h"
+#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -1,8 +1,8 @@
 // The internal methods that follow the prototype chain: [[Get]], [[Set]] and [[HasProperty]].
 // Each walks ordinary objects with raw pointers, and roots them only to leave that path.
 
-#include "vm/isolate.h"
-#include "vm/names.h"
+#include "vm/heap/isolate.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"

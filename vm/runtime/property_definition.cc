@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "vm/heap/heap.h"
-#include "vm/isolate.h"
-#include "vm/names.h"
+#include "vm/heap/isolate.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

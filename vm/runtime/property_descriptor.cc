@@ -1,7 +1,7 @@
 // Property descriptors, and the objects that scripts know them as.
 
-#include "vm/isolate.h"
-#include "vm/names.h"
+#include "vm/heap/isolate.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/operators.h"

@@ -1,7 +1,7 @@
 #include "vm/runtime/slow_paths.h"
 
 #include "vm/caches/property_caches.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/property_table.h"
 #include "vm/runtime/call.h"
@@ -80,7 +80,7 @@ Result<Value> NewContext(Isolate& vm, Arguments args) {
 }
 
 Result<Value> NewClosure(Isolate& vm, Arguments args) {
-  return JSFunction::New(vm, args[0]->As<FunctionInfo>(), *args[1]);
+  return JSFunction::New(vm, args[0]->As<SharedFunction>(), *args[1]);
 }
 
 Result<Value> NewObject(Isolate& vm, Arguments args) {

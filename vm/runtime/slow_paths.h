@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 #include "vm/runtime/operators.h"
 
 namespace tickvm::js::slow {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "vm/builtins/array_elements.h"
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"

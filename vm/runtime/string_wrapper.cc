@@ -1,6 +1,6 @@
 // A String object's internal methods, which show its code units as read-only elements.
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/string.h"
 #include "vm/runtime/exotic.h"
 #include "vm/runtime/properties.h"

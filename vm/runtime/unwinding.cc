@@ -1,6 +1,6 @@
 #include "vm/runtime/unwinding.h"
 
-#include "vm/frames.h"
+#include "vm/code/frames.h"
 
 namespace tickvm::js {
 

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "vm/isolate.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 

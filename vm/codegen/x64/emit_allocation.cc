@@ -36,7 +36,7 @@ void Emitter::NewClosure() {
   const Gp context = tier_.Boxed(2);
   a_.Allocate(0, kWordsOf<JSFunction>, tier_.Postpone());
   a_.mov(rdx, tier_.Pinned(1));
-  a_.mov(rcx, VM_FIELD(rdx, FunctionInfo, closure_header));
+  a_.mov(rcx, VM_FIELD(rdx, SharedFunction, closure_header));
   a_.mov(ptr(rax), rcx);
   a_.InitializeEmptyStorage();
   a_.mov(VM_FIELD(rax, JSFunction, info), rdx);
@@ -109,9 +109,9 @@ void Emitter::NewThis() {
   const auto test_kind = [this](const Gp& callee) {
     const CodeLabel tested = a_.newLabel();
     a_.mov(rax, VM_FIELD(callee, JSFunction, info));
-    a_.cmp(VM_FIELD(rax, FunctionInfo, kind), FunctionKind::kNormal);
+    a_.cmp(VM_FIELD(rax, SharedFunction, kind), ClosureKind::kNormal);
     a_.short_().je(tested);
-    a_.cmp(VM_FIELD(rax, FunctionInfo, kind), FunctionKind::kBaseConstructor);
+    a_.cmp(VM_FIELD(rax, SharedFunction, kind), ClosureKind::kBaseConstructor);
     a_.bind(tested);
   };
   if (tier_.Try(kFastCase)) {

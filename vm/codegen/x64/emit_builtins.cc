@@ -45,7 +45,7 @@ bool Emitter::TryInlineBuiltin(int first, bool has_receiver) {
   if (!HasInlineForm(builtin, has_receiver, count)) return false;
 
   a_.mov(rax, VM_FIELD(CellOfType(1, CellType::kFunction), JSFunction, info));
-  a_.cmp(VM_FIELD(rax, FunctionInfo, inline_builtin), builtin);
+  a_.cmp(VM_FIELD(rax, SharedFunction, inline_builtin), builtin);
   a_.jne(tier_.Miss());
   if (builtin == kMathFloor || builtin == kMathCeil || builtin == kMathTrunc) {
     InlineRounding(builtin, first);

@@ -1,8 +1,8 @@
 // Bytecodes that call.
 
-#include "vm/bytecode/instruction.h"
+#include "vm/code/instruction.h"
 #include "vm/codegen/x64/emitter.h"
-#include "vm/frames.h"
+#include "vm/code/frames.h"
 #include "vm/runtime/slow_paths.h"
 
 namespace tickvm::js {
@@ -23,15 +23,15 @@ void Emitter::InvokeCallee(Types callee) {
       if (notes) NoteInlineBuiltin();
     });
   }
-  tier_.Call(VM_FIELD(rcx, FunctionInfo, entry));
+  tier_.Call(VM_FIELD(rcx, SharedFunction, entry));
 }
 
 // Notes which built-in is called, and kNumberCase if one of the first two arguments is no int32.
 void Emitter::NoteInlineBuiltin() {
   const CodeLabel noted = a_.newLabel();
-  a_.cmp(VM_FIELD(rcx, FunctionInfo, inline_builtin), InlineBuiltin::kNone);
+  a_.cmp(VM_FIELD(rcx, SharedFunction, inline_builtin), InlineBuiltin::kNone);
   a_.jne(a_.Defer([=, this] {
-    a_.movzx(esi, VM_FIELD(rcx, FunctionInfo, inline_builtin));
+    a_.movzx(esi, VM_FIELD(rcx, SharedFunction, inline_builtin));
     tier_.NoteHint(rsi);
     const CodeLabel other = a_.newLabel();
     for (int argument = 0; argument < 2; ++argument) {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "vm/frames.h"
+#include "vm/code/frames.h"
 #include "vm/runtime/slow_paths.h"
 
 namespace tickvm::js {

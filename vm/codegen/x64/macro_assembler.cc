@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "vm/objects/function.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 namespace {
@@ -85,7 +85,7 @@ std::vector<SourcePosition> MacroAssembler::Positions() const {
 Mem MacroAssembler::StubSlot(Stub stub) { return qword_ptr(kIsolate, StubOffset(stub)); }
 
 Mem MacroAssembler::StubAsFunctionInfo(Stub stub) {
-  return ptr(kIsolate, StubOffset(stub) - static_cast<int32_t>(offsetof(FunctionInfo, entry)));
+  return ptr(kIsolate, StubOffset(stub) - static_cast<int32_t>(offsetof(SharedFunction, entry)));
 }
 
 void MacroAssembler::Load(const Gp& to, Value value) {

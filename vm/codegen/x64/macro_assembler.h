@@ -11,11 +11,11 @@
 #include <span>
 #include <vector>
 
-#include "vm/bytecode/bytecode.h"
-#include "vm/codegen/frame_rules.h"
-#include "vm/codegen/stubs.h"
+#include "vm/code/bytecode.h"
+#include "vm/code/frame_rules.h"
+#include "vm/code/stubs.h"
 #include "vm/codegen/x64/registers.h"
-#include "vm/heap/cell.h"
+#include "vm/base/cell.h"
 
 // A member of the structure that `base` points to, as an operand of the member's size.
 #define VM_FIELD(base, Type, member)                                     \
@@ -67,7 +67,7 @@ class MacroAssembler : public asmjit::x86::Assembler {
   uint32_t OffsetOf(const CodeLabel& label) const { return holder_.labelOffset(label); }
 
   static Mem StubSlot(Stub stub);
-  // An `entry` field of this, taken as a FunctionInfo, is the stub.
+  // An `entry` field of this, taken as a SharedFunction, is the stub.
   static Mem StubAsFunctionInfo(Stub stub);
   static Mem IntrinsicSlot(Intrinsic which) {
     return Quantity(static_cast<int>(which)).From(kIsolate, 3, offsetof(IsolateData, intrinsics));

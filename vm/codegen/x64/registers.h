@@ -6,7 +6,7 @@
 //   rsi and the flags          the tier's temporaries: any call to a Tier may change them
 //   rbx r8-r11 xmm2-xmm9       operands; in JIT code, with r12, copies of the frame's registers
 //
-// A call passes the callee in rdi, its FunctionInfo in rcx, the argument count in rax and
+// A call passes the callee in rdi, its SharedFunction in rcx, the argument count in rax and
 // new.target in rdx, returns its result in rax, and preserves only rbp and r13 to r15.
 #pragma once
 

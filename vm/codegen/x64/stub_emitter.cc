@@ -1,7 +1,7 @@
 #include "vm/codegen/x64/stub_emitter.h"
 
-#include "vm/frames.h"
-#include "vm/jit/tiering.h"
+#include "vm/code/frames.h"
+#include "vm/code/tiering.h"
 #include "vm/runtime/leaf_functions.h"
 #include "vm/runtime/slow_paths.h"
 #include "vm/runtime/unwinding.h"
@@ -115,7 +115,7 @@ class StubEmitter {
     a_.bind(pushed);
     a_.push(rsi);
     a_.LoadCallTarget();
-    a_.call(VM_FIELD(rcx, FunctionInfo, entry));
+    a_.call(VM_FIELD(rcx, SharedFunction, entry));
 
     a_.bind(return_to_cpp_);
     a_.mov(rcx, ptr(rbp, FrameLayout::kSavedExitFrame));
@@ -145,7 +145,7 @@ class StubEmitter {
     a_.mov(rcx, VM_FIELD(rdi, JSFunction, info));
     a_.leave();
     a_.SetRule(Rule::kFrameless);
-    a_.jmp(VM_FIELD(rcx, FunctionInfo, entry));
+    a_.jmp(VM_FIELD(rcx, SharedFunction, entry));
   }
 
   void PassArguments() {
@@ -158,10 +158,10 @@ class StubEmitter {
     Begin(Stub::kCallNative);
     a_.PushFrame(kStubRules);
     a_.PushCallState();
-    a_.push(VM_FIELD(rcx, FunctionInfo, identity));
+    a_.push(VM_FIELD(rcx, SharedFunction, identity));
     a_.SetRule(Rule::kIdentityInSlot);
     PassArguments();
-    a_.call(VM_FIELD(rcx, FunctionInfo, native));
+    a_.call(VM_FIELD(rcx, SharedFunction, native));
     ReturnFromCpp();
   }
 
@@ -193,7 +193,7 @@ class StubEmitter {
     a_.dec(eax);
     a_.bind(moved);
     a_.LoadCallTarget();
-    a_.jmp(VM_FIELD(rcx, FunctionInfo, entry));
+    a_.jmp(VM_FIELD(rcx, SharedFunction, entry));
   }
 
   void CallRuntime() {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "vm/codegen/stubs.h"
+#include "vm/code/stubs.h"
 #include "vm/codegen/x64/macro_assembler.h"
 
 namespace tickvm::js {

@@ -1,0 +1,1 @@
+tickvm_library(base DIRS . LINK ICU::uc)

@@ -1,0 +1,44 @@
+#include "vm/code/bytecode.h"
+
+#include <algorithm>
+
+#include "vm/caches/property_cache.h"
+#include "vm/code/code_spaces.h"
+#include "vm/code/execution.h"
+#include "vm/heap/pinned_array.h"
+#include "vm/heap/isolate.h"
+
+namespace tickvm::js {
+
+Bytecode::Bytecode(SharedFunction* function, size_t constant_count, size_t cache_count)
+    : owner(function),
+      constants(NewPinnedArray<Field<Value>>(function->isolate(), constant_count)),
+      caches(NewPinnedArray<PropertyCache>(function->isolate(), cache_count)) {}
+
+Bytecode::~Bytecode() {
+  for (PropertyCache& cache : caches) cache.Release();
+  FreePinnedArray(caches);
+  FreePinnedArray(constants);
+  owner->isolate().execution().code().bytecode().Free(block);
+}
+
+std::optional<BytecodeOffset> Bytecode::HandlerFor(BytecodeOffset offset) const {
+  const auto range = std::ranges::upper_bound(handlers, offset, {}, &HandlerRange::end);
+  if (range == handlers.end() || offset < range->start) return std::nullopt;
+  return range->handler;
+}
+
+uint32_t Bytecode::SourceOffsetOf(BytecodeOffset offset) const {
+  const auto next = std::partition_point(
+      positions->begin(), positions->end(), [offset](const SourcePosition& position) {
+        return position.code_offset <= static_cast<uint32_t>(offset);
+      });
+  return next[-1].source_offset;
+}
+
+void Bytecode::Trace(Tracer& tracer) {
+  for (Field<Value>& constant : constants) tracer.Visit(constant);
+  for (PropertyCache& cache : caches) cache.Trace(tracer);
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,56 @@
+// The running side of a VM: its frames and its code, as the collector and built-ins see them.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "vm/heap/handles.h"
+#include "vm/heap/tracer.h"
+#include "vm/code/function.h"
+
+namespace tickvm::js {
+
+class CodeSpaces;
+
+struct FrameSummary {
+  JSFunction* function;
+  Value receiver;
+  // Zero for a native function.
+  uint32_t source_offset;
+  bool is_construct;
+};
+
+// The JavaScript function whose bytecode made the current runtime call.
+struct CallingFrame {
+  Handle<JSFunction> function;
+  // As passed, however many parameters there are.
+  HandleSpan arguments;
+};
+
+class Execution {
+ public:
+  explicit Execution(Isolate& vm);
+  ~Execution();
+
+  // Innermost first, built-ins included, until `visit` returns false.
+  void ForEachFrame(absl::FunctionRef<bool(const FrameSummary&)> visit);
+  CallingFrame calling_frame();
+
+  void TraceFrames(Tracer& tracer);
+  // The last step of a full collection: frees dead machine code and compacts it and the bytecode.
+  void CompactCode();
+
+  CodeSpaces& code() { return *code_; }
+  ProfiledVm& profiled() { return *profiled_; }
+
+ private:
+  Isolate& vm_;
+  std::unique_ptr<CodeSpaces> code_;
+  std::unique_ptr<ProfiledVm> profiled_;
+};
+
+}  // namespace tickvm::js

@@ -1,0 +1,47 @@
+#include "vm/code/jit_code.h"
+
+#include <algorithm>
+
+#include "vm/code/code_spaces.h"
+#include "vm/code/execution.h"
+#include "vm/heap/pinned_array.h"
+#include "vm/heap/isolate.h"
+
+namespace tickvm::js {
+
+JitCode::~JitCode() {
+  for (SharedCacheEntry* const copy : copies) {
+    isolate().caches().Unwatch(copy->key, copy->entry);
+    FreePinnedArray(std::span(copy, 1));
+  }
+  if (block != nullptr) isolate().execution().code().machine_code().Free(block);
+}
+
+void JitCode::Trace(Tracer& tracer) {
+  tracer.VisitPinned(function);
+  for (const Shape* const shape : shapes) tracer.VisitPinned(shape);
+  for (SharedCacheEntry* const copy : copies) copy->entry.Trace(tracer);
+}
+
+const Site& JitCode::SiteAt(const std::byte* return_address) const {
+  const auto offset = static_cast<uint32_t>(return_address - block->start);
+  const auto site = std::ranges::lower_bound(sites, offset, {}, &Site::code_offset);
+  VM_DCHECK(site != sites.end() && site->code_offset == offset);
+  return *site;
+}
+
+const std::byte* JitCode::LoopEntry(BytecodeOffset header) const {
+  return block->start +
+         std::ranges::lower_bound(loop_entries, header, {}, &Site::bytecode_offset)->code_offset;
+}
+
+CacheEntry& JitCode::Copy(const CacheEntry& entry, PropertyKey key) {
+  SharedCacheEntry& copy =
+      *copies.emplace_back(NewPinnedArray<SharedCacheEntry>(isolate(), 1).data());
+  copy.entry = entry;
+  copy.key = key;
+  isolate().caches().Watch(key, copy.entry);
+  return copy.entry;
+}
+
+}  // namespace tickvm::js

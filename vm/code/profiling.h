@@ -1,0 +1,57 @@
+// Tells the profiler about this VM's functions and collections.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tickvm/annotations.h"
+#include "tickvm/profiled_vm.h"
+#include "vm/code/bytecode.h"
+#include "vm/code/function.h"
+
+namespace tickvm::js {
+
+// A function's description, shared by its tiers.
+struct ProfiledFunction {
+  std::shared_ptr<const tickvm::FunctionInfo> description;
+  // The reserved address that stands for a native function's frames.
+  std::optional<FrameName> frame_name;
+  // Set for a native function, and for one that was named at run time.
+  std::optional<std::string> name;
+};
+
+// For a script function.
+std::shared_ptr<const tickvm::FunctionInfo> DescribeFunction(const SharedFunction& info);
+
+// For the bytecode or machine code of a script function.
+CodeInfo DescribeCode(SharedFunction& info, CodeKind kind,
+                      std::shared_ptr<const std::vector<SourcePosition>> positions);
+
+// For machine code that has no frame of its own. Only outside tools, such as perf, show the name.
+CodeHandle ReportStub(ProfiledVm& owner, std::span<const std::byte> code, std::string name);
+
+// Tags ticks with the collector's state, and marks the interval.
+class CollectionScope {
+ public:
+  CollectionScope(Isolate& vm, bool full);
+
+ private:
+  VmStateScope state_;
+  ScopedMarker marker_;
+};
+
+// The same for either compiler.
+class CompilationScope {
+ public:
+  CompilationScope(Isolate& vm, VmState compiler, const SharedFunction& info);
+
+ private:
+  VmStateScope state_;
+  ScopedMarker marker_;
+};
+
+}  // namespace tickvm::js

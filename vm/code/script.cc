@@ -1,0 +1,96 @@
+#include "vm/code/script.h"
+
+#include <unicode/ustring.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace tickvm::js {
+namespace {
+
+constexpr UChar32 kSubstituteCharacter = 0xFFFD;
+
+std::shared_ptr<const ScriptInfo> NewScriptInfo(std::string url, std::string utf8) {
+  static std::atomic<uint32_t> last_id = 0;
+  return std::make_shared<ScriptInfo>(ScriptInfo{++last_id, std::move(url), std::move(utf8)});
+}
+
+template <typename Units>
+bool IsAsciiText(const Units& units) {
+  uint32_t seen = 0;
+  for (const auto unit : units) seen |= static_cast<uint32_t>(unit);
+  return seen < 0x80;
+}
+
+bool EndsLine(char16_t unit) {
+  return unit == '\n' || unit == '\r' || unit == 0x2028 || unit == 0x2029;
+}
+
+}  // namespace
+
+Script::Script(std::string url, std::string utf8) {
+  if (!IsAsciiText(utf8)) {
+    utf16_.resize(utf8.size());
+    int32_t length = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8WithSub(utf16_.data(), static_cast<int32_t>(utf16_.size()), &length, utf8.data(),
+                         static_cast<int32_t>(utf8.size()), kSubstituteCharacter, nullptr, &status);
+    utf16_.resize(length);
+  }
+  info_ = NewScriptInfo(std::move(url), std::move(utf8));
+}
+
+Script::Script(std::string url, StringView text) {
+  std::string utf8;
+  text.Visit([&](auto units) {
+    if (IsAsciiText(units)) {
+      utf8.assign(units.begin(), units.end());
+      return;
+    }
+    utf16_.assign(units.begin(), units.end());
+    utf8.resize(std::min<size_t>(utf16_.size() * 3, INT32_MAX));
+    int32_t length = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strToUTF8WithSub(utf8.data(), static_cast<int32_t>(utf8.size()), &length, utf16_.data(),
+                       static_cast<int32_t>(utf16_.size()), kSubstituteCharacter, nullptr, &status);
+    utf8.resize(length);
+    utf8.shrink_to_fit();
+  });
+  info_ = NewScriptInfo(std::move(url), std::move(utf8));
+}
+
+StringView Script::text() const {
+  if (!utf16_.empty()) return {utf16_.data(), static_cast<uint32_t>(utf16_.size()), true};
+  return {info_->source.data(), static_cast<uint32_t>(info_->source.size()), false};
+}
+
+const std::vector<uint32_t>& Script::LineStarts() const {
+  std::call_once(line_starts_built_, [this] {
+    line_starts_.push_back(0);
+    text().Visit([this](auto units) {
+      for (size_t i = 0; i < units.size(); ++i) {
+        if (!EndsLine(units[i])) continue;
+        if (units[i] == '\r' && i + 1 < units.size() && units[i + 1] == '\n') ++i;
+        line_starts_.push_back(i + 1);
+      }
+    });
+  });
+  return line_starts_;
+}
+
+SourceLocation Script::Locate(uint32_t offset) const {
+  const std::vector<uint32_t>& starts = LineStarts();
+  const auto next = std::upper_bound(starts.begin(), starts.end(), offset);
+  return {static_cast<int>(next - starts.begin()), static_cast<int>(offset - next[-1]) + 1};
+}
+
+StringView Script::LineText(int line) const {
+  const StringView all = text();
+  const uint32_t start = LineStarts()[line - 1];
+  uint32_t end = start;
+  while (end < all.length && !EndsLine(all[end])) ++end;
+  return all.Sub(start, end - start);
+}
+
+}  // namespace tickvm::js

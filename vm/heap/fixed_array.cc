@@ -1,0 +1,66 @@
+#include "vm/heap/fixed_array.h"
+
+#include <cstring>
+
+#include "vm/heap/allocation.h"
+#include "vm/heap/cell_size.h"
+#include "vm/heap/isolate.h"
+
+namespace tickvm::js {
+namespace {
+
+FixedArray* FormatFixedArray(void* memory, uint32_t length) {
+  auto* const array = static_cast<FixedArray*>(memory);
+  static_cast<Cell&>(*array) =
+      MakeHeader(ShapeId{}, CellType::kFixedArray, 0, FixedArray::SizeFor(length));
+  array->length = length;
+  return array;
+}
+
+Value* RawValues(FixedArray* array) { return reinterpret_cast<Value*>(array + 1); }
+
+void FillWithHoles(FixedArray* array, size_t from) {
+  std::memset(static_cast<void*>(RawValues(array) + from), 0, (array->length - from) * kWordSize);
+}
+
+}  // namespace
+
+FixedArray* FixedArray::New(Isolate& vm, uint32_t length) {
+  FixedArray* const array = FormatFixedArray(Allocate(vm, SizeFor(length)), length);
+  FillWithHoles(array, 0);
+  return array;
+}
+
+FixedArray* FixedArray::NewPinned(Isolate& vm, uint32_t length) {
+  FixedArray* const array = FormatFixedArray(AllocatePinnedCell(vm, SizeFor(length)), length);
+  FillWithHoles(array, 0);
+  return array;
+}
+
+FixedArray* FixedArray::New(Isolate& vm, std::span<const Value> values, uint32_t length) {
+  FixedArray* const array = FormatFixedArray(Allocate(vm, SizeFor(length)), length);
+  array->CopyIn(0, values);
+  if (values.size() < length) FillWithHoles(array, values.size());
+  return array;
+}
+
+void FixedArray::CopyIn(size_t to, std::span<const Value> source) {
+  VM_DCHECK(to + source.size() <= length);
+  if (source.empty()) return;
+  Value* const target = RawValues(this) + to;
+  std::memmove(target, source.data(), source.size_bytes());
+  if (IsYoung(this)) return;
+  for (Value& value : std::span(target, source.size())) {
+    if (value.IsCell() && IsYoung(value.AsCell())) RememberSlot(&value);
+  }
+}
+
+// No space is ever walked cell by cell, so the words left behind need no filler. A remembered
+// slot under the new header is harmless, as neither of its words looks like a reference.
+FixedArray* FixedArray::DropFront(uint32_t count) {
+  VM_DCHECK(count <= length);
+  if (count == 0) return this;
+  return FormatFixedArray(reinterpret_cast<Value*>(this) + count, length - count);
+}
+
+}  // namespace tickvm::js

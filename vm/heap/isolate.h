@@ -1,0 +1,145 @@
+// One VM: a heap, a global object, and the state of the code that runs on them.
+// One thread uses it at a time; only RequestInterrupt() may come from another.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "vm/heap/handles.h"
+#include "vm/heap/tracer.h"
+#include "vm/heap/isolate_data.h"
+#include "vm/base/result.h"
+
+namespace tickvm::js {
+
+class Execution;
+class Heap;
+class PropertyCaches;
+struct JSObject;
+
+enum class JitMode : uint8_t { kWhenHot, kNever, kAlways };
+
+struct IsolateOptions {
+  size_t max_heap_bytes = 4 * kGiB;
+  JitMode jit = JitMode::kWhenHot;
+  // Collects, moving all that can move and poisoning what is left, at the first safepoint after
+  // any allocation.
+  bool gc_stress = false;
+  // Shows the profiler the functions that await each job.
+  bool async_stacks = false;
+};
+
+// Per-VM state that belongs to one part of the engine, such as the job queue. Every collection
+// traces it, so it holds plain Values. A subclass is constructed from an Isolate&.
+class Extension {
+ public:
+  virtual ~Extension() = default;
+  virtual void Trace(Tracer&) {}
+};
+
+class Isolate : public IsolateData {
+ public:
+  struct Deleter {
+    void operator()(Isolate* vm) const;
+  };
+  using Owner = std::unique_ptr<Isolate, Deleter>;
+
+  // With all built-ins installed. Null if the address space cannot be reserved.
+  static Owner New(const IsolateOptions& options);
+
+  const IsolateOptions& options() const { return options_; }
+  Heap& heap() { return *heap_; }
+  PropertyCaches& caches() { return *caches_; }
+  Execution& execution() { return *execution_; }
+
+  Handle<JSObject> intrinsic(Intrinsic which) const {
+    return Handle<JSObject>(&intrinsics[static_cast<size_t>(which)]);
+  }
+  void SetIntrinsic(Intrinsic which, Value object) {
+    intrinsics[static_cast<size_t>(which)] = object;
+  }
+  Handle<JSObject> global() const { return intrinsic(Intrinsic::kGlobalObject); }
+
+  // Made on first use.
+  template <typename T>
+  T& extension() {
+    static const size_t index = NextExtensionIndex();
+    if (!extensions_[index]) [[unlikely]] {
+      extensions_[index] = std::make_unique<T>(*this);
+    }
+    return static_cast<T&>(*extensions_[index]);
+  }
+
+  Thrown Throw(Value exception) {
+    pending_exception = exception;
+    return {};
+  }
+  // Ends the script: no JavaScript handler runs. `reason` is what the embedder sees.
+  Thrown Terminate(Value reason) {
+    terminating_ = true;
+    return Throw(reason);
+  }
+  bool terminating() const { return terminating_; }
+  // Takes the pending exception, as a `catch` does. Fails while the script is being ended.
+  Result<Value> Catch() {
+    if (terminating_) return Thrown{};
+    return TakeException();
+  }
+  // Takes it even so. For the outermost caller.
+  Value TakeException() {
+    const Value exception = pending_exception;
+    pending_exception = Value::Hole();
+    terminating_ = false;
+    return exception;
+  }
+
+  void RequestInterrupt(Interrupt interrupt) {
+    interrupts.fetch_or(interrupt);
+    stack_limit.store(UINTPTR_MAX);
+  }
+
+  // Every root: handles, intrinsics, extensions and frames.
+  void TraceRoots(Tracer& tracer);
+
+  // The keys that Name<>() has made so far.
+  static constexpr size_t kMaxNames = 512;
+  std::array<PropertyKey, kMaxNames> names;
+
+ private:
+  static constexpr size_t kMaxExtensions = 48;
+
+  explicit Isolate(const IsolateOptions& options);
+  ~Isolate();
+  static size_t NextExtensionIndex();
+
+  IsolateOptions options_;
+  bool terminating_ = false;
+  std::unique_ptr<Heap> heap_;
+  std::unique_ptr<PropertyCaches> caches_;
+  std::unique_ptr<Execution> execution_;
+  std::array<std::unique_ptr<Extension>, kMaxExtensions> extensions_;
+};
+
+// Collects, terminates or runs callbacks, as requested.
+Result<void> HandleInterrupts(Isolate& vm);
+Thrown ThrowStackOverflow(Isolate& vm);
+
+// A safepoint, for each turn of a C++ loop whose length a script controls. Can collect.
+inline Result<void> CheckInterrupts(Isolate& vm) {
+  if (vm.interrupts.load(std::memory_order_relaxed) == 0) [[likely]] {
+    return {};
+  }
+  return HandleInterrupts(vm);
+}
+
+// For each level of a C++ recursion whose depth a script controls. Does not collect.
+inline Result<void> CheckStack(Isolate& vm) {
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < vm.real_stack_limit) [[unlikely]] {
+    return ThrowStackOverflow(vm);
+  }
+  return {};
+}
+
+}  // namespace tickvm::js
