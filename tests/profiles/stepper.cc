@@ -10,9 +10,9 @@
 #include <cstring>
 
 #include "profiler/events/capture.h"
+#include "vm/code/function.h"
 #include "vm/code/stubs.h"
 #include "vm/heap/isolate.h"
-#include "vm/code/function.h"
 
 namespace tickvm::js {
 namespace {

@@ -19,9 +19,9 @@
 #include "tickvm/profiled_vm.h"
 #include "tickvm/vm.h"
 #include "vm/code/execution.h"
-#include "vm/heap/isolate.h"
 #include "vm/code/function.h"
 #include "vm/code/script.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::internal {
 

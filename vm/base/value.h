@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "vm/base/check.h"
 #include "vm/base/cell.h"
+#include "vm/base/check.h"
 
 namespace tickvm::js {
 

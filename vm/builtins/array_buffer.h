@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vm/objects/array.h"
 #include "vm/base/result.h"
+#include "vm/objects/array.h"
 
 namespace tickvm::js {
 

@@ -19,6 +19,8 @@ namespace {
 constexpr uint64_t kArrayIndexCount = uint64_t{PropertyKey::kMaxIndex} + 1;
 // A longer new array may well stay sparse, so its elements grow only as they are written.
 constexpr uint64_t kMaxPreallocatedLength = 1 << 24;
+// Far more than a call's arguments can be, as they must fit on the stack.
+constexpr uint64_t kMaxListLength = 1 << 24;
 
 // The value of an own data element however it is kept, or the hole if that is not quick to tell.
 Value PeekElement(Isolate& vm, JSObject* object, uint64_t index) {
@@ -133,6 +135,17 @@ Result<void> SetLengthProperty(Isolate& vm, Handle<JSObject> object, uint64_t le
   if (array != nullptr && array->length == length && array->IsPlain()) return {};
   const Root value(vm, Value::Integer(length));
   TRY(Set(vm, object, Name<"length">(vm), value));
+  return {};
+}
+
+Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector& list) {
+  if (!object->IsObject())
+    return ThrowTypeError(vm, "CreateListFromArrayLike called on non-object");
+  const Handle<JSObject> source = object.Cast<JSObject>();
+  const uint64_t length = TRY(LengthOfArrayLike(vm, source));
+  if (length > kMaxListLength) return ThrowRangeError(vm, "Too many arguments in function call");
+  list.reserve(list.size() + length);
+  for (uint32_t i = 0; i < length; ++i) list.push_back(TRY(GetElement(vm, source, i)));
   return {};
 }
 

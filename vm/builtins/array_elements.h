@@ -14,18 +14,6 @@
 
 namespace tickvm::js {
 
-// Null unless `value` is a plain array whose every index is a dense element or a dense hole.
-inline JSArray* AsDenseArray(Value value) {
-  auto* const array = value.TryAs<JSArray>();
-  const bool dense =
-      array != nullptr && array->IsPlain() && array->length <= array->elements->length;
-  return dense ? array : nullptr;
-}
-inline std::span<const Value> DenseValues(const JSArray* array) {
-  return array->elements->values().first(array->length);
-}
-inline Value HoleToUndefined(Value value) { return value.IsHole() ? Value::Undefined() : value; }
-
 // `[key, value]`.
 inline JSArray* NewEntry(Isolate& vm, Value key, Value value) {
   const Value pair[] = {key, value};
@@ -73,6 +61,9 @@ inline Result<void> CreateElement(Isolate& vm, Handle<JSObject> object, uint64_t
   if (index >= array->length) array->length = index + 1;
   return {};
 }
+
+// Appends all the elements to `list`.
+Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector& list);
 
 enum class Direction : int8_t { kForward = 1, kBackward = -1 };
 enum class Holes : bool { kSkip, kVisitAsUndefined };

@@ -40,7 +40,7 @@ JSObject* NewIntrinsic(Isolate& vm, Intrinsic which) {
       return JSFunction::New(
           vm,
           SharedFunction::NewNative(vm, ClosureKind::kBuiltin, CallFunctionPrototype,
-                                  vm.empty_string, 0, "Function.prototype"),
+                                    vm.empty_string, 0, "Function.prototype"),
           Value::Undefined());
     case Intrinsic::kArrayPrototype:
       return JSArray::NewWithPrototype(vm, parent);

@@ -4,10 +4,11 @@
 
 #include "vm/builtins/array_elements.h"
 #include "vm/builtins/families.h"
+#include "vm/builtins/group_by.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
-#include "vm/objects/names.h"
 #include "vm/objects/collection.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/iteration.h"
@@ -136,18 +137,13 @@ struct CollectionClass {
   }
 
   static Result<Value> GroupBy(Isolate& vm, Arguments args) {
-    TRY(RequireCallable(vm, *args[1]));
     const Root groups(vm, JSCollection::New(vm, type, *vm.intrinsic(kPrototype)));
-    int64_t index = 0;
-    TRY(ForEachIterated(vm, args[0], [&](Handle<> item) -> Result<void> {
-      const Value key =
-          TRY(Call(vm, args[1], Value::Undefined(), {*item, Value::Integer(index++)}));
-      Root<JSArray> group(vm, HoleToUndefined(groups->Find(key)).template TryAs<JSArray>());
-      if (*group == nullptr) {
-        group = JSArray::New(vm);
-        TRY(groups->Insert(key, *group));
-      }
-      return CreateElement(vm, group, group->length, *item);
+    TRY(GroupItems(vm, args, [&](Handle<> key) -> Result<JSArray*> {
+      const Value found = groups->Find(*key);
+      if (!found.IsHole()) return found.As<JSArray>();
+      JSArray* const group = JSArray::New(vm);
+      TRY(groups->Insert(*key, group));
+      return group;
     }));
     return *groups;
   }

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "vm/code/execution.h"
+#include "vm/code/profiling.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
-#include "vm/code/profiling.h"
 #include "vm/regexp/regexp_parser.h"
 #include "vm/runtime/errors.h"
 

@@ -10,14 +10,15 @@
 #include "vm/builtins/array_elements.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
+#include "vm/code/function_source.h"
 #include "vm/compiler/compiler.h"
 #include "vm/objects/names.h"
-#include "vm/code/function_source.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/operators.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -67,8 +68,8 @@ Result<Value> CallBoundFunction(Isolate& vm, Arguments args) {
 // What all bound functions share. Their `length` and `name` are in their two slots.
 struct BoundFunctions : Extension {
   explicit BoundFunctions(Isolate& vm)
-      : info(SharedFunction::NewNative(vm, ClosureKind::kBuiltin, CallBoundFunction, vm.empty_string,
-                                     0, "(bound function)")),
+      : info(SharedFunction::NewNative(vm, ClosureKind::kBuiltin, CallBoundFunction,
+                                       vm.empty_string, 0, "(bound function)")),
         usual_shape(ShapeFor(vm, *vm.intrinsic(Intrinsic::kFunctionPrototype))) {}
   static Shape* ShapeFor(Isolate& vm, JSObject* prototype) {
     return Shape::Initial(vm, JSFunction::kType, sizeof(JSFunction), prototype, 2)

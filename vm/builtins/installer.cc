@@ -1,6 +1,5 @@
 #include "vm/builtins/installer.h"
 
-#include "vm/caches/property_watch.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/properties.h"
 
@@ -39,13 +38,6 @@ JSFunction* NewNamedBuiltin(Isolate& vm, const std::string& path, std::string_vi
       key.IsAtom() ? key.word().As<String>() : String::FromLatin1(vm, FunctionNameFor(name));
   return NewBuiltinFunction(vm, native, function_name, length, QualifiedNameFor(path, name));
 }
-
-struct ArraySpeciesWatch : Extension {
-  explicit ArraySpeciesWatch(Isolate&) {}
-
-  PropertyWatch constructor;
-  PropertyWatch species;
-};
 
 }  // namespace
 
@@ -118,26 +110,6 @@ void Installer::InheritFrom(JSObject* parent) {
   const Root target(vm_, target_);
   const Root prototype(vm_, parent);
   VM_CHECK(SetPrototypeOf(vm_, target, prototype, OnFailure::kThrow).ok());
-}
-
-Result<Value> ReturnReceiver(Isolate&, Arguments args) { return *args.receiver(); }
-
-bool HasDefaultSpecies(Isolate& vm, JSObject* object, JSObject* expected) {
-  ArraySpeciesWatch& watch = vm.extension<ArraySpeciesWatch>();
-  const bool is_usual_array =
-      object->shape() == vm.array_shape && expected == *vm.intrinsic(Intrinsic::kArrayConstructor);
-  if (is_usual_array && watch.constructor.unchanged() && watch.species.unchanged()) return true;
-
-  if (PeekProperty(vm, object, Name<"constructor">(vm)) != Value(expected)) return false;
-  const auto* const species =
-      PeekProperty(vm, expected, Name<"@@species">(vm)).TryAs<AccessorPair>();
-  const auto* const getter = species != nullptr ? species->getter->TryAs<JSFunction>() : nullptr;
-  if (getter == nullptr || getter->info->native != ReturnReceiver) return false;
-  if (is_usual_array) {
-    watch.constructor.Start(object->prototype(), Name<"constructor">(vm));
-    watch.species.Start(expected, Name<"@@species">(vm));
-  }
-  return true;
 }
 
 }  // namespace tickvm::js

@@ -5,8 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "vm/heap/isolate.h"
 #include "vm/code/function.h"
+#include "vm/heap/isolate.h"
+#include "vm/runtime/species.h"
 
 namespace tickvm::js {
 
@@ -49,14 +50,6 @@ Installer InstallConstructor(Isolate& vm, std::string_view name, uint32_t length
                              NativeFunction native, Intrinsic prototype);
 // A global such as Math.
 Installer InstallNamespace(Isolate& vm, std::string_view name);
-
-// A built-in that returns `this`: `get [Symbol.species]`, or an iterator's Symbol.iterator.
-Result<Value> ReturnReceiver(Isolate& vm, Arguments args);
-// Whether looking up the species of `object` is sure to give `expected`, unobservably.
-bool HasDefaultSpecies(Isolate& vm, JSObject* object, JSObject* expected);
-inline bool HasDefaultSpecies(Isolate& vm, JSObject* object, Intrinsic expected) {
-  return HasDefaultSpecies(vm, object, *vm.intrinsic(expected));
-}
 
 // Makes the intrinsics and the global object, then calls each family's installer.
 void InstallBuiltins(Isolate& vm);

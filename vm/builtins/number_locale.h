@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "vm/base/result.h"
 #include "vm/heap/handles.h"
 #include "vm/objects/string.h"
-#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "vm/builtins/array_elements.h"
+#include "vm/builtins/group_by.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
 #include "vm/objects/own_property.h"
@@ -223,19 +224,13 @@ Result<Value> ObjectFromEntries(Isolate& vm, Arguments args) {
 }
 
 Result<Value> ObjectGroupBy(Isolate& vm, Arguments args) {
-  TRY(RequireCallable(vm, *args[1]));
   const Root groups(vm, NewObjectInheriting(vm, nullptr));
-  int64_t index = 0;
-  TRY(ForEachIterated(vm, args[0], [&](Handle<> item) -> Result<void> {
-    const Root name(vm,
-                    TRY(Call(vm, args[1], Value::Undefined(), {*item, Value::Integer(index++)})));
+  TRY(GroupItems(vm, args, [&](Handle<> name) -> Result<JSArray*> {
     const Root key(vm, TRY(ToPropertyKey(vm, name)));
-    Root group(vm, TRY(Get(vm, groups, key)).TryAs<JSArray>());
-    if (*group == nullptr) {
-      group = JSArray::New(vm);
-      groups->Put(key, *group);
-    }
-    return CreateElement(vm, group, group->length, *item);
+    if (auto* const found = TRY(Get(vm, groups, key)).TryAs<JSArray>()) return found;
+    JSArray* const group = JSArray::New(vm);
+    groups->Put(key, group);
+    return group;
   }));
   return *groups;
 }

@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "vm/objects/array.h"
-#include "vm/code/function.h"
 #include "vm/base/result.h"
+#include "vm/code/function.h"
+#include "vm/objects/array.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {

@@ -8,11 +8,12 @@
 #include <span>
 #include <string_view>
 
+#include "vm/builtins/array_elements.h"
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
-#include "vm/objects/names.h"
 #include "vm/objects/array.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
@@ -20,6 +21,7 @@
 #include "vm/runtime/exotic.h"
 #include "vm/runtime/operators.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {

@@ -1,8 +1,8 @@
 // Checks of how a built-in was called. Nothing here collects.
 #pragma once
 
-#include "vm/code/function.h"
 #include "vm/base/result.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 

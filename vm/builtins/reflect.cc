@@ -1,3 +1,4 @@
+#include "vm/builtins/array_elements.h"
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/object.h"

@@ -1,7 +1,5 @@
 // The RegExp constructor, literals, and the methods and getters of RegExp.prototype.
 
-#include "vm/compiler/upcalls.h"
-
 #include <array>
 #include <string>
 #include <utility>
@@ -11,6 +9,7 @@
 #include "vm/builtins/receiver.h"
 #include "vm/builtins/regexp_exec.h"
 #include "vm/builtins/regexp_protocol.h"
+#include "vm/compiler/upcalls.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

@@ -1,8 +1,8 @@
 // Symbol and its prototype.
 #pragma once
 
-#include "vm/objects/symbol.h"
 #include "vm/base/result.h"
+#include "vm/objects/symbol.h"
 
 namespace tickvm::js {
 

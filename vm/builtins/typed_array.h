@@ -34,9 +34,6 @@ Result<JSTypedArray*> TypedArraySpeciesCreate(Isolate& vm, Handle<JSTypedArray> 
 Result<JSTypedArray*> NewViewOfSpecies(Isolate& vm, Handle<JSTypedArray> original,
                                        uint64_t byte_offset, uint64_t length);
 
-// The getter of `length`.
-Result<Value> TypedArrayLength(Isolate& vm, Arguments args);
-
 void InstallTypedArrays(Isolate& vm);
 // Needs Array.
 void InstallTypedArrayPrototype(Isolate& vm);

@@ -11,6 +11,7 @@
 #include "vm/runtime/errors.h"
 #include "vm/runtime/exotic.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {

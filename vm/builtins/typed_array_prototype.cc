@@ -10,6 +10,7 @@
 #include "vm/objects/names.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {

@@ -1,8 +1,8 @@
 #include "vm/caches/property_cache.h"
 
 #include "vm/caches/property_caches.h"
-#include "vm/heap/pinned_array.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/pinned_array.h"
 
 namespace tickvm::js {
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/code/opcodes.h"
+#include "vm/base/property_key.h"
+#include "vm/caches/access_mode.h"
 #include "vm/heap/field.h"
 #include "vm/heap/tracer.h"
-#include "vm/base/property_key.h"
 
 namespace tickvm::js {
 

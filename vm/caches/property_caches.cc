@@ -3,10 +3,11 @@
 #include <cstring>
 
 #include "vm/caches/upcalls.h"
-#include "vm/heap/pinned_array.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/pinned_array.h"
+#include "vm/heap/upcalls.h"
 #include "vm/objects/object.h"
-#include "vm/runtime/exotic.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -74,7 +75,7 @@ void PropertyCaches::InvalidateAll() {
   }
 }
 
-void PropertyCaches::BeforeMarking() {
+void PropertyCaches::ClearSharedTables() {
   shared_dependents_.clear();
   for (size_t mode = 0; mode < in_use_.size(); ++mode) {
     if (!std::exchange(in_use_[mode], false)) continue;
@@ -142,5 +143,11 @@ void PropertyCaches::UpdateShared(Cell* target, PropertyKey key, AccessMode mode
   FillEntry(shared.entry, target->shape_id, *resolution);
   if (CanGoOutOfDate(resolution->kind, mode)) Watch(shared_dependents_, key, shared.entry);
 }
+
+void InvalidateCaches(Isolate& vm, PropertyKey key) { vm.caches().Invalidate(key); }
+
+void InvalidateAllCaches(Isolate& vm) { vm.caches().InvalidateAll(); }
+
+void ClearSharedCaches(Isolate& vm) { vm.caches().ClearSharedTables(); }
 
 }  // namespace tickvm::js

@@ -28,7 +28,7 @@ class PropertyCaches {
  public:
   explicit PropertyCaches(Isolate& vm);
 
-  // See the invariants of Shape for when to call these.
+  // See the invariants of Shape for when to call these two.
   void Invalidate(PropertyKey key) {
     if (!key.IsIndex() && (key.word().AsCell()->flags & String::kCacheDependents) != 0) {
       InvalidateDependents(key);
@@ -36,8 +36,7 @@ class PropertyCaches {
   }
   void InvalidateAll();
 
-  // In a full collection, once the nursery is empty. Clears the shared tables.
-  void BeforeMarking();
+  void ClearSharedTables();
 
   // Each remembers how to do an access that is about to happen, if that can be said.
   void Update(PropertyCache& cache, Value target);

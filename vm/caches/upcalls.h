@@ -1,4 +1,5 @@
-// Works out how an access would go for every object of one shape, without doing it.
+// What the caches need of the layers above them: how an access would go for every object of one
+// shape, worked out without doing it. Defined in vm/runtime/cache_resolution.cc.
 #pragma once
 
 #include <cstdint>

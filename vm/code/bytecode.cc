@@ -5,8 +5,9 @@
 #include "vm/caches/property_cache.h"
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
-#include "vm/heap/pinned_array.h"
+#include "vm/code/instruction.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/pinned_array.h"
 
 namespace tickvm::js {
 
@@ -40,5 +41,7 @@ void Bytecode::Trace(Tracer& tracer) {
   for (Field<Value>& constant : constants) tracer.Visit(constant);
   for (PropertyCache& cache : caches) cache.Trace(tracer);
 }
+
+Result<Value> RuntimeFunctionOrigin(Isolate&, Arguments) { VM_FATAL("a runtime call to nothing"); }
 
 }  // namespace tickvm::js

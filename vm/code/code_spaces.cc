@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
-#include "vm/code/frame_rules.h"
 #include "vm/code/execution.h"
+#include "vm/code/upcalls.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 

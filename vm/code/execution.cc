@@ -4,9 +4,10 @@
 
 #include "vm/code/code_spaces.h"
 #include "vm/code/frames.h"
-#include "vm/interpreter/static_code.h"
-#include "vm/heap/isolate.h"
 #include "vm/code/jit_code.h"
+#include "vm/code/upcalls.h"
+#include "vm/heap/isolate.h"
+#include "vm/heap/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -36,11 +37,9 @@ uint32_t TraceRegisters(CodeSpaces& spaces, const FrameIterator& frame, Tracer& 
 }  // namespace
 
 Execution::Execution(Isolate& vm) : vm_(vm), code_(std::make_unique<CodeSpaces>(vm)) {
-  const StaticCode& static_code = StaticCode::Get();
-  static_code.FillTables(vm);
   VmLayout layout;
   layout.regions[0] = code_->machine_code_region();
-  layout.regions[1] = static_code.region();
+  layout.regions[1] = InstallStaticCode(vm);
   layout.exit_identity_slot = FrameLayout::kIdentity;
   profiled_ = std::make_unique<ProfiledVm>(vm.execution_state, layout);
 }
@@ -115,5 +114,9 @@ void Execution::CompactCode() {
     });
   }
 }
+
+void TraceFrames(Isolate& vm, Tracer& tracer) { vm.execution().TraceFrames(tracer); }
+
+void CompactCode(Isolate& vm) { vm.execution().CompactCode(); }
 
 }  // namespace tickvm::js

@@ -8,9 +8,9 @@
 #include <memory>
 #include <span>
 
+#include "vm/code/function.h"
 #include "vm/heap/handles.h"
 #include "vm/heap/tracer.h"
-#include "vm/code/function.h"
 
 namespace tickvm::js {
 
@@ -40,8 +40,8 @@ class Execution {
   void ForEachFrame(absl::FunctionRef<bool(const FrameSummary&)> visit);
   CallingFrame calling_frame();
 
+  // For the collector: see vm/heap/upcalls.h.
   void TraceFrames(Tracer& tracer);
-  // The last step of a full collection: frees dead machine code and compacts it and the bytecode.
   void CompactCode();
 
   CodeSpaces& code() { return *code_; }

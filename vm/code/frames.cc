@@ -2,9 +2,9 @@
 
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
-#include "vm/interpreter/static_code.h"
-#include "vm/heap/isolate.h"
 #include "vm/code/jit_code.h"
+#include "vm/code/upcalls.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 
@@ -22,7 +22,7 @@ void FrameIterator::Advance() {
   if (type_ == FrameType::kEntry) return StartAtExit(slot<Address>(FrameLayout::kSavedExitFrame));
   callee_fp_ = fp_;
   fp_ = slot<std::byte*>(0);
-  type_ = StaticCode::Get().FrameTypeAt(return_address());
+  type_ = FrameTypeAt(return_address());
 }
 
 std::span<Value> FrameIterator::PushedBelow(int offset) const {

@@ -19,8 +19,8 @@
 #include <span>
 
 #include "vm/code/bytecode.h"
-#include "vm/code/opcodes.h"
 #include "vm/code/function.h"
+#include "vm/code/opcodes.h"
 
 namespace tickvm::js {
 

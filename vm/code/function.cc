@@ -7,13 +7,12 @@
 
 #include "vm/code/bytecode.h"
 #include "vm/code/code_spaces.h"
-#include "vm/code/stubs.h"
 #include "vm/code/execution.h"
-#include "vm/code/jit_code.h"
-#include "vm/code/tiering.h"
-#include "vm/objects/names.h"
 #include "vm/code/function_source.h"
+#include "vm/code/jit_code.h"
 #include "vm/code/profiling.h"
+#include "vm/code/stubs.h"
+#include "vm/objects/names.h"
 
 namespace tickvm::js {
 namespace {
@@ -70,8 +69,8 @@ class FunctionTemplates : public Extension {
   std::array<Shape*, static_cast<size_t>(ClosureKind::kHost) + 1> shapes_{};
 };
 
-SharedFunction* NewFunctionInfo(Isolate& vm, ClosureKind kind, String* name, uint32_t length,
-                              Stub entry) {
+SharedFunction* NewSharedFunction(Isolate& vm, ClosureKind kind, String* name, uint32_t length,
+                                  Stub entry) {
   auto* const info = NewNative<SharedFunction>(vm);
   info->kind = kind;
   info->name = name != nullptr ? name : vm.empty_string;
@@ -89,22 +88,22 @@ SharedFunction* NewFunctionInfo(Isolate& vm, ClosureKind kind, String* name, uin
 
 }  // namespace
 
-FunctionInfo::FunctionInfo() = default;
+SharedFunction::SharedFunction() = default;
 SharedFunction::~SharedFunction() = default;
 
 SharedFunction* SharedFunction::New(Isolate& vm, ClosureKind kind, bool strict, String* name,
-                                uint32_t length, std::unique_ptr<FunctionSource> source) {
-  SharedFunction* const info = NewFunctionInfo(vm, kind, name, length, Stub::kPrepareCall);
+                                    uint32_t length, std::unique_ptr<FunctionSource> source) {
+  SharedFunction* const info = NewSharedFunction(vm, kind, name, length, Stub::kPrepareCall);
   info->strict = strict;
   info->source = std::move(source);
   return info;
 }
 
 SharedFunction* SharedFunction::NewNative(Isolate& vm, ClosureKind kind, NativeFunction native,
-                                      String* name, uint32_t length,
-                                      std::string_view profile_name) {
+                                          String* name, uint32_t length,
+                                          std::string_view profile_name) {
   // Most built-ins are never called, so the profiler hears of each on its first call.
-  SharedFunction* const info = NewFunctionInfo(vm, kind, name, length, Stub::kPrepareCall);
+  SharedFunction* const info = NewSharedFunction(vm, kind, name, length, Stub::kPrepareCall);
   info->native = native;
   info->profiled = std::make_unique<ProfiledFunction>();
   info->profiled->name = profile_name;
@@ -166,7 +165,7 @@ JSFunction* NewNativeClosure(Isolate& vm, NativeFunction native, uint32_t length
   SharedFunction*& info = vm.extension<FunctionTemplates>().native_closures[native];
   if (info == nullptr) {
     info = SharedFunction::NewNative(vm, ClosureKind::kBuiltin, native, vm.empty_string, length,
-                                   profile_name);
+                                     profile_name);
   }
   return JSFunction::New(vm, info, data);
 }

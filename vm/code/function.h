@@ -6,10 +6,10 @@
 #include <memory>
 #include <string_view>
 
+#include "vm/base/result.h"
 #include "vm/heap/handles.h"
 #include "vm/objects/object.h"
 #include "vm/objects/string.h"
-#include "vm/base/result.h"
 
 namespace tickvm::js {
 
@@ -43,6 +43,7 @@ using NativeFunction = Result<Value> (*)(Isolate& vm, Arguments args);
 // Does the work of a built-in `next` without the result object; gives the hole when done.
 using IteratorStepFunction = Result<Value> (*)(Isolate& vm, Handle<Value> iterator);
 
+// How a function's closures are called and constructed, and which properties they begin with.
 enum class ClosureKind : uint8_t {
   kNormal,  // Declarations and expressions: callable, constructible, with a `prototype`.
   kArrow,
@@ -80,13 +81,14 @@ enum class InlineBuiltin : uint8_t {
   kCount
 };
 
+// What all the closures of one function share: above all, its code.
 struct SharedFunction : Native<SharedFunction> {
   // A function that will be compiled from `source` when first called.
   static SharedFunction* New(Isolate& vm, ClosureKind kind, bool strict, String* name,
-                           uint32_t length, std::unique_ptr<FunctionSource> source);
+                             uint32_t length, std::unique_ptr<FunctionSource> source);
   // `profile_name` is such as "Array.prototype.sort".
   static SharedFunction* NewNative(Isolate& vm, ClosureKind kind, NativeFunction native,
-                                 String* name, uint32_t length, std::string_view profile_name);
+                                   String* name, uint32_t length, std::string_view profile_name);
   SharedFunction();
   ~SharedFunction();
   void Trace(Tracer& tracer);

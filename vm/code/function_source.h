@@ -5,9 +5,9 @@
 #include <memory>
 #include <string_view>
 
-#include "vm/heap/tracer.h"
 #include "vm/code/function.h"
 #include "vm/code/script.h"
+#include "vm/heap/tracer.h"
 
 namespace tickvm::js {
 

@@ -8,9 +8,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vm/code/opcodes.h"
 #include "vm/code/frames.h"
 #include "vm/code/function.h"
+#include "vm/code/opcodes.h"
 
 namespace tickvm::js {
 

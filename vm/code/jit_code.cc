@@ -4,8 +4,8 @@
 
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
-#include "vm/heap/pinned_array.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/pinned_array.h"
 
 namespace tickvm::js {
 

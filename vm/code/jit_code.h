@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "vm/code/bytecode.h"
 #include "vm/caches/property_caches.h"
-#include "vm/heap/allocation.h"
+#include "vm/code/bytecode.h"
 #include "vm/code/register_set.h"
+#include "vm/heap/allocation.h"
 
 namespace tickvm::js {
 

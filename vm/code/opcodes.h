@@ -18,6 +18,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "vm/caches/access_mode.h"
+
 namespace tickvm::js {
 
 // clang-format off
@@ -132,15 +134,6 @@ enum class TypeTest : int32_t {
   kFunction,
   kObjectOrNull,
   kReceiver,
-};
-
-enum class AccessMode : uint8_t {
-  kLoad,
-  kLoadOrUndefined,  // An undeclared global under `typeof`.
-  kSloppyStore,
-  kStrictStore,
-  kDefine,  // CreateDataPropertyOrThrow; for a private symbol, adds the element.
-  kInstanceOf,
 };
 
 // Parameters arrive in the first registers; the others begin as undefined.

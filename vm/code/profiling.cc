@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "vm/heap/isolate.h"
 #include "vm/code/function_source.h"
 #include "vm/code/script.h"
+#include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 namespace {
@@ -55,11 +55,6 @@ CodeHandle ReportStub(ProfiledVm& owner, std::span<const std::byte> code, std::s
   return owner.CodeCreated({start, start + code.size()},
                            {CodeKind::kStub, std::move(function), nullptr});
 }
-
-CollectionScope::CollectionScope(Isolate& vm, bool full)
-    : state_(vm.execution_state, VmState::kGc),
-      marker_(full ? "Full collection" : "Nursery collection",
-              {.with_stack = true, .kind = MarkerKind::kGc}) {}
 
 CompilationScope::CompilationScope(Isolate& vm, VmState compiler, const SharedFunction& info)
     : state_(vm.execution_state, compiler),

@@ -1,4 +1,4 @@
-// Tells the profiler about this VM's functions and collections.
+// Tells the profiler about this VM's functions and their compilation.
 #pragma once
 
 #include <cstdint>
@@ -34,17 +34,7 @@ CodeInfo DescribeCode(SharedFunction& info, CodeKind kind,
 // For machine code that has no frame of its own. Only outside tools, such as perf, show the name.
 CodeHandle ReportStub(ProfiledVm& owner, std::span<const std::byte> code, std::string name);
 
-// Tags ticks with the collector's state, and marks the interval.
-class CollectionScope {
- public:
-  CollectionScope(Isolate& vm, bool full);
-
- private:
-  VmStateScope state_;
-  ScopedMarker marker_;
-};
-
-// The same for either compiler.
+// Tags ticks with the state of either compiler, and marks the interval.
 class CompilationScope {
  public:
   CompilationScope(Isolate& vm, VmState compiler, const SharedFunction& info);

@@ -1,15 +1,13 @@
 #include "vm/code/script.h"
 
-#include <unicode/ustring.h>
-
 #include <algorithm>
 #include <atomic>
 #include <utility>
 
+#include "vm/base/utf.h"
+
 namespace tickvm::js {
 namespace {
-
-constexpr UChar32 kSubstituteCharacter = 0xFFFD;
 
 std::shared_ptr<const ScriptInfo> NewScriptInfo(std::string url, std::string utf8) {
   static std::atomic<uint32_t> last_id = 0;
@@ -30,14 +28,7 @@ bool EndsLine(char16_t unit) {
 }  // namespace
 
 Script::Script(std::string url, std::string utf8) {
-  if (!IsAsciiText(utf8)) {
-    utf16_.resize(utf8.size());
-    int32_t length = 0;
-    UErrorCode status = U_ZERO_ERROR;
-    u_strFromUTF8WithSub(utf16_.data(), static_cast<int32_t>(utf16_.size()), &length, utf8.data(),
-                         static_cast<int32_t>(utf8.size()), kSubstituteCharacter, nullptr, &status);
-    utf16_.resize(length);
-  }
+  if (!IsAsciiText(utf8)) utf16_ = Utf8ToUtf16(utf8);
   info_ = NewScriptInfo(std::move(url), std::move(utf8));
 }
 
@@ -49,12 +40,7 @@ Script::Script(std::string url, StringView text) {
       return;
     }
     utf16_.assign(units.begin(), units.end());
-    utf8.resize(std::min<size_t>(utf16_.size() * 3, INT32_MAX));
-    int32_t length = 0;
-    UErrorCode status = U_ZERO_ERROR;
-    u_strToUTF8WithSub(utf8.data(), static_cast<int32_t>(utf8.size()), &length, utf16_.data(),
-                       static_cast<int32_t>(utf16_.size()), kSubstituteCharacter, nullptr, &status);
-    utf8.resize(length);
+    utf8 = Utf16ToUtf8(utf16_);
     utf8.shrink_to_fit();
   });
   info_ = NewScriptInfo(std::move(url), std::move(utf8));

@@ -17,6 +17,7 @@
 #include <span>
 
 #include "vm/caches/property_cache.h"
+#include "vm/code/opcodes.h"
 #include "vm/codegen/types.h"
 #include "vm/codegen/x64/macro_assembler.h"
 

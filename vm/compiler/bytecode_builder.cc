@@ -5,13 +5,13 @@
 #include <memory>
 #include <utility>
 
-#include "vm/code/instruction.h"
 #include "vm/caches/property_cache.h"
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
-#include "vm/heap/isolate.h"
-#include "vm/code/tiering.h"
+#include "vm/code/instruction.h"
 #include "vm/code/profiling.h"
+#include "vm/code/upcalls.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {
@@ -40,8 +40,6 @@ int32_t ImmediateOf(const Operand& operand) {
 }
 
 }  // namespace
-
-Result<Value> RuntimeFunctionOrigin(Isolate&, Arguments) { VM_FATAL("a runtime call to nothing"); }
 
 void BytecodeBuilder::Emit(Opcode opcode, std::initializer_list<Operand> operands) {
   const std::string_view signature = InfoOf(opcode).signature;

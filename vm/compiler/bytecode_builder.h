@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "vm/code/bytecode.h"
-#include "vm/code/opcodes.h"
 #include "vm/code/function.h"
+#include "vm/code/opcodes.h"
 
 namespace tickvm::js {
 

@@ -2,8 +2,8 @@
 #include "vm/compiler/direct_eval.h"
 #include "vm/compiler/function_compiler.h"
 #include "vm/compiler/tree_queries.h"
-#include "vm/heap/isolate.h"
 #include "vm/compiler/upcalls.h"
+#include "vm/heap/isolate.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "vm/code/function.h"
 #include "vm/base/result.h"
+#include "vm/code/function.h"
 #include "vm/code/script.h"
 
 namespace tickvm::js {

@@ -19,7 +19,8 @@ class EvalCache final : public Extension, private WeakTable {
 
   // Where the program is kept, null until it is set; or null for a source that is not kept.
   // `site` is null unless the eval is direct. Valid until the next call or collection.
-  SharedFunction** EntryFor(String* source, const EvalSite* site, const ast::ParseOptions& options) {
+  SharedFunction** EntryFor(String* source, const EvalSite* site,
+                            const ast::ParseOptions& options) {
     constexpr uint32_t kMaxSourceLength = 16 << 10;
     if (source->length > kMaxSourceLength || MayHoldTemplate(source->View())) return nullptr;
     return &programs_[{Intern(vm_, source), site, options.goal, options.parameters_end}];

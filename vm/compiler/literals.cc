@@ -1,9 +1,9 @@
 // Literals of every kind, and closures.
 #include <algorithm>
 
-#include "vm/compiler/upcalls.h"
 #include "vm/compiler/function_compiler.h"
 #include "vm/compiler/tree_queries.h"
+#include "vm/compiler/upcalls.h"
 #include "vm/objects/array.h"
 #include "vm/objects/bigint.h"
 #include "vm/runtime/language.h"

@@ -3,10 +3,10 @@
 #include <optional>
 #include <utility>
 
+#include "vm/code/function_source.h"
 #include "vm/compiler/compiler.h"
 #include "vm/compiler/function_compiler.h"
 #include "vm/heap/isolate.h"
-#include "vm/code/function_source.h"
 
 namespace tickvm::js {
 namespace {
@@ -27,7 +27,7 @@ Result<ast::SyntaxTree> ParseOrThrow(Isolate& vm, const Script& script, const Re
   return ThrowSyntaxErrorAt(vm, script, {error->start, error->end}, error->message);
 }
 
-ClosureKind RuntimeKindOf(const ast::FunctionSummary& info) {
+ClosureKind ClosureKindOf(const ast::FunctionSummary& info) {
   if (info.is_generator) {
     return info.is_async ? ClosureKind::kAsyncGenerator : ClosureKind::kGenerator;
   }
@@ -92,8 +92,8 @@ Result<SharedFunction*> Unit::NewFunction(ast::Function& function, const ast::Cl
   const SourceRange range = definition != nullptr ? SourceRange{definition->start, definition->end}
                                                   : SourceRange{parsed.start, parsed.end};
   SharedFunction* const info =
-      SharedFunction::New(vm, RuntimeKindOf(parsed), parsed.is_strict, NamePropertyOf(vm, parsed),
-                        parsed.length, std::make_unique<ParsedFunction>(*this, function, range));
+      SharedFunction::New(vm, ClosureKindOf(parsed), parsed.is_strict, NamePropertyOf(vm, parsed),
+                          parsed.length, std::make_unique<ParsedFunction>(*this, function, range));
   if (function.has_tree()) TRY(FunctionCompiler::Compile(*this, function, info));
   return info;
 }

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "vm/code/function.h"
-#include "vm/parser/parser.h"
 #include "vm/code/script.h"
+#include "vm/parser/parser.h"
 
 namespace tickvm::js {
 
@@ -26,7 +26,7 @@ struct Unit {
   // For a function in `tree`. One that has no tree of its own is compiled on its first call.
   // `definition` is the class whose constructor it is.
   Result<SharedFunction*> NewFunction(ast::Function& function,
-                                    const ast::Class* definition = nullptr);
+                                      const ast::Class* definition = nullptr);
 
   Isolate& vm;
   ast::SyntaxTree& tree;

@@ -1,4 +1,5 @@
-// What a module's bytecode relies on. See vm/runtime/language.h for the notation.
+// What compiled code needs of modules and built-ins, which define these.
+// See vm/runtime/language.h for the notation of runtime functions.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +14,14 @@ struct ImportSlot {
   static constexpr uint32_t kSlot = 1;
 };
 
+// Defined in vm/builtins/regexp.cc.
+
+// A constant that stands for the literal /source/flags, whose syntax has been checked.
+Cell* NewRegExpTemplate(Isolate& vm, String* source, String* flags);
+// The runtime function that evaluates a literal. Its argument is the template.
+Result<Value> CreateRegExpLiteral(Isolate& vm, Arguments args);
+
+// Defined in vm/modules.
 namespace runtime {
 
 Function ImportDynamically;  // the referrer's URL, specifier -> promise

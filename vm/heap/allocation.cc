@@ -1,7 +1,7 @@
 #include "vm/heap/allocation.h"
 
-#include "vm/heap/spaces.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/spaces.h"
 
 namespace tickvm::js {
 namespace {

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "vm/base/cell.h"
-#include "vm/heap/tracer.h"
 #include "vm/heap/isolate_data.h"
+#include "vm/heap/tracer.h"
 
 namespace tickvm::js {
 

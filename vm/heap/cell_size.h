@@ -5,9 +5,8 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/objects/bigint.h"
 #include "vm/heap/fixed_array.h"
-#include "vm/objects/string.h"
+#include "vm/heap/primitive_cells.h"
 
 namespace tickvm::js {
 
@@ -18,29 +17,32 @@ inline Cell MakeHeader(ShapeId shape, CellType type, uint8_t flags, size_t bytes
 }
 
 constexpr size_t SequentialStringSize(size_t length, bool two_byte) {
-  return sizeof(String) + (((length << two_byte) + kWordSize - 1) & ~(kWordSize - 1));
+  return sizeof(StringCell) + (((length << two_byte) + kWordSize - 1) & ~(kWordSize - 1));
 }
 
-constexpr size_t BigIntSize(size_t digit_count) { return sizeof(BigInt) + digit_count * kWordSize; }
+constexpr size_t BigIntSize(size_t digit_count) {
+  return sizeof(BigIntCell) + digit_count * kWordSize;
+}
 
 inline size_t SizeOfCell(const Cell& cell) {
   if (cell.size_in_words != Cell::kVariableSize) [[likely]] {
     return cell.size_in_words * kWordSize;
   }
   if (cell.type == CellType::kString) {
-    const auto& string = static_cast<const String&>(cell);
+    const auto& string = static_cast<const StringCell&>(cell);
     return SequentialStringSize(string.length, string.two_byte());
   }
   if (cell.type == CellType::kBigInt) {
-    return BigIntSize(static_cast<const BigInt&>(cell).digit_count);
+    return BigIntSize(static_cast<const BigIntCell&>(cell).digit_count);
   }
   return FixedArray::SizeFor(static_cast<const FixedArray&>(cell).length);
 }
 
 // Whether its words are units or digits, which may look like references and are none.
 inline bool HoldsRawData(const Cell& cell) {
-  return cell.type == CellType::kString ? (cell.flags & (String::kRope | String::kSlice)) == 0
-                                        : cell.type == CellType::kBigInt;
+  return cell.type == CellType::kString
+             ? (cell.flags & (StringCell::kRope | StringCell::kSlice)) == 0
+             : cell.type == CellType::kBigInt;
 }
 
 // The words after the header.

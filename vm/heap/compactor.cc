@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "vm/heap/cell_size.h"
-#include "vm/heap/live_map.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/live_map.h"
 
 namespace tickvm::js {
 namespace {

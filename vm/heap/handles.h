@@ -9,9 +9,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "vm/heap/isolate_data.h"
 #include "vm/base/property_key.h"
 #include "vm/base/value.h"
+#include "vm/heap/isolate_data.h"
 
 namespace tickvm::js {
 

@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "vm/caches/property_caches.h"
-#include "vm/code/execution.h"
+#include "tickvm/annotations.h"
+#include "tickvm/profiled_vm.h"
 #include "vm/heap/compactor.h"
+#include "vm/heap/isolate.h"
 #include "vm/heap/live_map.h"
 #include "vm/heap/marker.h"
 #include "vm/heap/scavenger.h"
 #include "vm/heap/spaces.h"
-#include "vm/heap/isolate.h"
-#include "vm/code/profiling.h"
+#include "vm/heap/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -29,6 +29,19 @@ size_t LargestHeapInAddressSpace() {
   constexpr size_t kLeastRoom = 32 * kMiB;
   return (std::max<size_t>(limit.rlim_cur, kProcessBytes + kLeastRoom) - kProcessBytes) / 4;
 }
+
+// Tags ticks with the collector's state, and marks the interval.
+class CollectionScope {
+ public:
+  CollectionScope(Isolate& vm, bool full)
+      : state_(vm.execution_state, VmState::kGc),
+        marker_(full ? "Full collection" : "Nursery collection",
+                {.with_stack = true, .kind = MarkerKind::kGc}) {}
+
+ private:
+  VmStateScope state_;
+  ScopedMarker marker_;
+};
 
 }  // namespace
 
@@ -89,13 +102,13 @@ void Heap::CollectAll() {
   ++statistics_.full_collections;
   EmptyNursery();
   const size_t bytes_before = UsedBytes();
-  vm_.caches().BeforeMarking();
+  ClearSharedCaches(vm_);
   LiveMap live(spaces_->old.used());
   MarkLiveCells(vm_, *spaces_, live);
   for (WeakTable* table : spaces_->weak_tables) table->RemoveDead();
   spaces_->pinned.Sweep();
   CompactOldSpace(vm_, *spaces_, live);
-  vm_.execution().CompactCode();
+  CompactCode(vm_);
 
   exhausted_ = UsedBytes() > max_bytes_ || spaces_->pinned.nearly_full();
   PlanNextFullCollection(bytes_before - std::min(bytes_before, UsedBytes()));

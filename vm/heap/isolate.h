@@ -7,10 +7,11 @@
 #include <cstdint>
 #include <memory>
 
-#include "vm/heap/handles.h"
-#include "vm/heap/tracer.h"
-#include "vm/heap/isolate_data.h"
 #include "vm/base/result.h"
+#include "vm/heap/handles.h"
+#include "vm/heap/isolate_data.h"
+#include "vm/heap/tracer.h"
+#include "vm/heap/upcalls.h"
 
 namespace tickvm::js {
 
@@ -110,6 +111,7 @@ class Isolate : public IsolateData {
  private:
   static constexpr size_t kMaxExtensions = 48;
 
+  // These two make and destroy every layer's part, so vm/api/isolate_parts.cc defines them.
   explicit Isolate(const IsolateOptions& options);
   ~Isolate();
   static size_t NextExtensionIndex();
@@ -121,10 +123,6 @@ class Isolate : public IsolateData {
   std::unique_ptr<Execution> execution_;
   std::array<std::unique_ptr<Extension>, kMaxExtensions> extensions_;
 };
-
-// Collects, terminates or runs callbacks, as requested.
-Result<void> HandleInterrupts(Isolate& vm);
-Thrown ThrowStackOverflow(Isolate& vm);
 
 // A safepoint, for each turn of a C++ loop whose length a script controls. Can collect.
 inline Result<void> CheckInterrupts(Isolate& vm) {

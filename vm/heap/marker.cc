@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "vm/heap/cell_size.h"
-#include "vm/heap/live_map.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/live_map.h"
 
 namespace tickvm::js {
 namespace {
@@ -106,8 +106,8 @@ class Marker final : public Tracer {
       if ((cell->flags & Cell::kAwaitedKey) != 0) ReleaseWaitingValues(cell);
     } else if (HoldsRawData(*cell)) {
       // A slice that knows its atom has it for its base.
-      String* const string = Value(cell).TryAs<String>();
-      if (string != nullptr && string->KnownAtom() != nullptr) MarkPinned(string->KnownAtom());
+      if (cell->type != CellType::kString) return;
+      if (Cell* const atom = static_cast<StringCell*>(cell)->KnownAtom()) MarkPinned(atom);
       return;
     } else if (cell->type == CellType::kFixedArray && (cell->flags & FixedArray::kEphemerons)) {
       return ScanEphemerons(static_cast<FixedArray*>(cell));

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "vm/heap/cell_size.h"
-#include "vm/heap/spaces.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/spaces.h"
 
 namespace tickvm::js {
 namespace {
@@ -56,7 +56,7 @@ class Scavenger final : public Tracer {
 
   [[gnu::noinline]] std::byte* ForwardPrimitive(Value* slot, std::byte* top) {
     Cell* const cell = slot->AsCell();
-    if (String* const whole = WholeBaseOf(cell)) {
+    if (Cell* const whole = WholeBaseOf(cell)) {
       *slot = whole;
       Forward(slot, nursery_, top);
       SetForwardingAddress(cell, *slot);
@@ -70,10 +70,11 @@ class Scavenger final : public Tracer {
   }
 
   // The string that can stand in for a slice, such as a flattened rope, that covers all of it.
-  static String* WholeBaseOf(Cell* cell) {
-    if (cell->type != CellType::kString || (cell->flags & String::kSlice) == 0) return nullptr;
-    const auto* const slice = static_cast<SliceString*>(cell);
-    return slice->base->length == slice->length ? slice->base.get() : nullptr;
+  static Cell* WholeBaseOf(Cell* cell) {
+    if (cell->type != CellType::kString) return nullptr;
+    const auto* const string = static_cast<StringCell*>(cell);
+    StringCell* const base = string->SliceBase();
+    return base != nullptr && base->length == string->length ? base : nullptr;
   }
 
   [[gnu::always_inline]] static Value Copy(Cell* cell, std::byte*& top) {

@@ -1,9 +1,9 @@
 // Shows the collector the references that C++ data structures hold.
 #pragma once
 
-#include "vm/heap/field.h"
 #include "vm/base/property_key.h"
 #include "vm/base/value.h"
+#include "vm/heap/field.h"
 
 namespace tickvm::js {
 

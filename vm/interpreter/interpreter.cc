@@ -1,10 +1,10 @@
 #include "vm/interpreter/interpreter.h"
 
-#include "vm/code/instruction.h"
-#include "vm/codegen/x64/emitter.h"
 #include "vm/code/frames.h"
-#include "vm/interpreter/generic_tier.h"
+#include "vm/code/instruction.h"
 #include "vm/code/tiering.h"
+#include "vm/codegen/x64/emitter.h"
+#include "vm/interpreter/generic_tier.h"
 
 namespace tickvm::js {
 namespace {

@@ -5,11 +5,12 @@
 #include <array>
 #include <cstring>
 
-#include "vm/code/frame_rules.h"
+#include "vm/code/profiling.h"
+#include "vm/code/upcalls.h"
+#include "vm/codegen/frame_rules.h"
 #include "vm/codegen/x64/stub_emitter.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/subroutines.h"
-#include "vm/code/profiling.h"
 
 namespace tickvm::js {
 namespace {
@@ -86,6 +87,15 @@ void StaticCode::FillTables(IsolateData& vm) const {
 CodeRegion StaticCode::region() const {
   return {reinterpret_cast<Address>(start_), rules_.size(), rules_.data(), FrameRules().data(),
           FrameRules().size()};
+}
+
+CodeRegion InstallStaticCode(IsolateData& vm) {
+  StaticCode::Get().FillTables(vm);
+  return StaticCode::Get().region();
+}
+
+FrameType FrameTypeAt(const std::byte* return_address) {
+  return StaticCode::Get().FrameTypeAt(return_address);
 }
 
 }  // namespace tickvm::js

@@ -4,12 +4,12 @@
 #include <memory>
 
 #include "vm/code/code_spaces.h"
-#include "vm/codegen/x64/emitter.h"
 #include "vm/code/execution.h"
+#include "vm/code/profiling.h"
+#include "vm/code/tiering.h"
+#include "vm/codegen/x64/emitter.h"
 #include "vm/heap/isolate.h"
 #include "vm/jit/jit_tier.h"
-#include "vm/code/tiering.h"
-#include "vm/code/profiling.h"
 
 namespace tickvm::js {
 namespace {

@@ -1,8 +1,8 @@
 // Compiles a function's bytecode to machine code in one pass.
 #pragma once
 
-#include "vm/code/jit_code.h"
 #include "vm/code/function.h"
+#include "vm/code/jit_code.h"
 
 namespace tickvm::js {
 

@@ -14,9 +14,9 @@
 #include <vector>
 
 #include "vm/code/opcodes.h"
+#include "vm/code/register_set.h"
 #include "vm/codegen/types.h"
 #include "vm/codegen/x64/macro_assembler.h"
-#include "vm/code/register_set.h"
 
 namespace tickvm::js {
 

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "vm/code/jit_code.h"
 #include "vm/codegen/tier.h"
 #include "vm/jit/flow.h"
 #include "vm/jit/frame_state.h"
-#include "vm/code/jit_code.h"
 
 namespace tickvm::js {
 

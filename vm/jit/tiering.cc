@@ -1,14 +1,15 @@
-#include "vm/code/tiering.h"
+// Moves functions and their frames between the tiers, as vm/code/tiering.h describes.
 
 #include <algorithm>
 
 #include "vm/code/code_spaces.h"
-#include "vm/code/stubs.h"
 #include "vm/code/frames.h"
-#include "vm/heap/isolate.h"
-#include "vm/jit/baseline_compiler.h"
 #include "vm/code/function_source.h"
 #include "vm/code/profiling.h"
+#include "vm/code/stubs.h"
+#include "vm/code/tiering.h"
+#include "vm/heap/isolate.h"
+#include "vm/jit/baseline_compiler.h"
 
 namespace tickvm::js {
 namespace {

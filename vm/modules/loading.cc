@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "vm/modules/module.h"
 #include "vm/compiler/upcalls.h"
+#include "vm/modules/module.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/promise_capability.h"

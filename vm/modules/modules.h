@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "vm/heap/handles.h"
 #include "vm/base/result.h"
 #include "vm/code/script.h"
+#include "vm/heap/handles.h"
 
 namespace tickvm::js {
 

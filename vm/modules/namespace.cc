@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "vm/modules/module.h"
 #include "vm/compiler/upcalls.h"
+#include "vm/modules/module.h"
 #include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/errors.h"
@@ -12,6 +12,7 @@
 #include "vm/runtime/operators.h"
 #include "vm/runtime/properties.h"
 #include "vm/runtime/refusals.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {

@@ -47,4 +47,16 @@ struct JSArrayIterator : ObjectOfType<CellType::kArrayIterator> {
   IterationKind kind;
 };
 
+// Null unless `value` is a plain array whose every index is a dense element or a dense hole.
+inline JSArray* AsDenseArray(Value value) {
+  auto* const array = value.TryAs<JSArray>();
+  const bool dense =
+      array != nullptr && array->IsPlain() && array->length <= array->elements->length;
+  return dense ? array : nullptr;
+}
+inline std::span<const Value> DenseValues(const JSArray* array) {
+  return array->elements->values().first(array->length);
+}
+inline Value HoleToUndefined(Value value) { return value.IsHole() ? Value::Undefined() : value; }
+
 }  // namespace tickvm::js

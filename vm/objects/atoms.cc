@@ -1,6 +1,9 @@
 // Interning of strings, and the property keys made from them.
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <charconv>
+#include <limits>
 #include <vector>
 
 #include "vm/heap/cell_size.h"
@@ -8,7 +11,6 @@
 #include "vm/heap/isolate.h"
 #include "vm/objects/string.h"
 #include "vm/objects/string_units.h"
-#include "vm/runtime/conversions.h"
 
 namespace tickvm::js {
 namespace {
@@ -83,6 +85,12 @@ class AtomTable final : public Extension, private WeakTable {
   size_t count_ = 0;
 };
 
+String* DecimalString(Isolate& vm, uint64_t integer) {
+  std::array<char, std::numeric_limits<uint64_t>::digits10 + 1> digits;
+  const char* const end = std::to_chars(digits.begin(), digits.end(), integer).ptr;
+  return String::FromLatin1(vm, {digits.data(), end});
+}
+
 }  // namespace
 
 String* Intern(Isolate& vm, StringView text) {
@@ -115,11 +123,11 @@ PropertyKey KeyFromUtf8(Isolate& vm, std::string_view text) {
 
 PropertyKey KeyFromInteger(Isolate& vm, uint64_t integer) {
   if (integer <= PropertyKey::kMaxIndex) return PropertyKey::Index(integer);
-  return PropertyKey::FromWord(Intern(vm, NumberToString(vm, Value::Integer(integer))));
+  return PropertyKey::FromWord(Intern(vm, DecimalString(vm, integer)));
 }
 
 Value KeyToValue(Isolate& vm, PropertyKey key) {
-  return key.IsIndex() ? NumberToString(vm, Value::Integer(key.index())) : key.word();
+  return key.IsIndex() ? DecimalString(vm, key.index()) : key.word();
 }
 
 }  // namespace tickvm::js

@@ -10,7 +10,7 @@
 #include "vm/heap/isolate.h"
 #include "vm/objects/gmp_integer.h"
 #include "vm/objects/string_units.h"
-#include "vm/runtime/errors.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -25,7 +25,7 @@ uint64_t BitsAt(std::span<const uint64_t> digits, uint64_t position) {
 }  // namespace
 
 Thrown ThrowBigIntTooBig(Isolate& vm) {
-  return ThrowRangeError(vm, "Maximum BigInt size exceeded");
+  return ThrowError(vm, ErrorType::kRangeError, {"Maximum BigInt size exceeded"});
 }
 
 BigInt* BigInt::New(Isolate& vm, std::span<const uint64_t> digits, bool negative) {

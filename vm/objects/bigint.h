@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/objects/string.h"
 #include "vm/base/result.h"
-#include "vm/runtime/operators.h"
+#include "vm/objects/binary_operator.h"
+#include "vm/objects/string.h"
 
 namespace tickvm::js {
 
-struct BigInt : Cell {
+struct BigInt : BigIntCell {
   static bool Matches(const Cell& cell) { return cell.type == CellType::kBigInt; }
   static constexpr uint32_t kMaxBits = 1 << 24;
 
@@ -40,9 +40,6 @@ struct BigInt : Cell {
   String* ToString(int radix = 10) const;
   std::strong_ordering Compare(const BigInt* other) const;
   std::partial_ordering Compare(double other) const;
-
-  uint32_t digit_count;
-  bool negative;
 };
 
 // For a result of more than BigInt::kMaxBits.

@@ -5,7 +5,7 @@
 #include "vm/heap/cell_size.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/gmp_integer.h"
-#include "vm/runtime/errors.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -103,7 +103,8 @@ Result<BigInt*> ShiftBigInt(Isolate& vm, const BigInt* value, uint64_t count, bo
 }
 
 Result<BigInt*> RaiseBigInt(Isolate& vm, BigInt* base, const BigInt* exponent) {
-  if (exponent->negative) return ThrowRangeError(vm, "Exponent must be non-negative");
+  if (exponent->negative)
+    return ThrowError(vm, ErrorType::kRangeError, {"Exponent must be non-negative"});
   if (exponent->IsZero()) return BigInt::FromInt64(vm, 1);
   if (base->BitLength() <= 1) {
     const bool even = exponent->digits().front() % 2 == 0;
@@ -123,12 +124,13 @@ Result<BigInt*> BigInt::Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigI
       return ShiftBigInt(vm, left, ClampedMagnitude(right),
                          (op == BinaryOperator::kShiftLeft) != right->negative);
     case BinaryOperator::kShiftRightUnsigned:
-      return ThrowTypeError(vm, "BigInts have no unsigned right shift, use >> instead");
+      return ThrowError(vm, ErrorType::kTypeError,
+                        {"BigInts have no unsigned right shift, use >> instead"});
     case BinaryOperator::kExponent:
       return RaiseBigInt(vm, left, right);
     case BinaryOperator::kDivide:
     case BinaryOperator::kRemainder:
-      if (right->IsZero()) return ThrowRangeError(vm, "Division by zero");
+      if (right->IsZero()) return ThrowError(vm, ErrorType::kRangeError, {"Division by zero"});
       break;
     default:
       break;

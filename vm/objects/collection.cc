@@ -8,10 +8,10 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 #include "vm/objects/bigint.h"
+#include "vm/objects/equality.h"
 #include "vm/objects/hashing.h"
 #include "vm/objects/string.h"
-#include "vm/runtime/errors.h"
-#include "vm/runtime/operators.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -139,7 +139,7 @@ Result<void> JSCollection::MakeRoom() {
   const uint32_t capacity = CapacityFor(size);
   if (size == kMaxSize ||
       !isolate().heap().CanAllocate(FixedArray::SizeFor(size_t{capacity} * entry_width()))) {
-    return ThrowRangeError(isolate(), "Maximum collection size exceeded");
+    return ThrowError(isolate(), ErrorType::kRangeError, {"Maximum collection size exceeded"});
   }
   Reallocate(capacity);
   return {};

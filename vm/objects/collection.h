@@ -7,8 +7,8 @@
 
 #include <cstdint>
 
-#include "vm/objects/array.h"
 #include "vm/base/result.h"
+#include "vm/objects/array.h"
 
 namespace tickvm::js {
 

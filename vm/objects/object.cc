@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/caches/property_caches.h"
 #include "vm/heap/cell_size.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/hashing.h"
 #include "vm/objects/own_property.h"
+#include "vm/objects/string.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -86,7 +87,7 @@ void JSObject::ReserveSlots(uint32_t slot_count) {
   if (layout->is_global) {
     overflow = FixedArray::NewPinned(isolate(), capacity);
     overflow->CopyIn(0, old->values());
-    isolate().caches().InvalidateAll();
+    InvalidateAllCaches(isolate());
   } else {
     overflow = FixedArray::New(isolate(), old->values(), capacity);
   }

@@ -4,13 +4,11 @@
 #include <functional>
 #include <vector>
 
-#include "vm/caches/property_caches.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
-#include "vm/code/function.h"
 #include "vm/objects/property_table.h"
 #include "vm/objects/symbol.h"
-#include "vm/runtime/errors.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -22,7 +20,7 @@ constexpr uint64_t kWorstDensity = 16;
 
 void TellCaches(JSObject* object, PropertyKey key) {
   const Shape* const shape = object->shape();
-  if (shape->in_cached_chain || shape->is_global) object->isolate().caches().Invalidate(key);
+  if (shape->in_cached_chain || shape->is_global) InvalidateCaches(object->isolate(), key);
 }
 
 bool CanReshape(const Shape* shape) {
@@ -158,29 +156,11 @@ uint32_t RemoveSparseElementsFrom(JSArray* array, uint32_t length) {
 }  // namespace
 
 Value OwnProperty::ReadVirtual() const {
-  switch (static_cast<VirtualProperty>(info_.slot)) {
-    case VirtualProperty::kArrayLength:
-      return Value::Integer(static_cast<int64_t>(static_cast<JSArray*>(holder_)->length));
-    case VirtualProperty::kFunctionLength:
-      return Value::Integer(static_cast<JSFunction*>(holder_)->info->length);
-    case VirtualProperty::kFunctionName:
-      return static_cast<JSFunction*>(holder_)->info->name.get();
-    case VirtualProperty::kFunctionPrototype:
-      return VirtualPrototypeOf(static_cast<JSFunction*>(holder_));
-    case VirtualProperty::kErrorStack:
-      return ErrorStack(holder_->isolate(), holder_);
-  }
-  __builtin_unreachable();
+  return ReadVirtualProperty(holder_, static_cast<VirtualProperty>(info_.slot));
 }
 
 void OwnProperty::WriteVirtual(Value value) const {
-  if (IsVirtual(VirtualProperty::kErrorStack)) {
-    SetErrorStack(holder_, value);
-  } else if (IsVirtual(VirtualProperty::kFunctionPrototype)) {
-    auto* const function = static_cast<JSFunction*>(holder_);
-    if (*function->prototype_property != value) function->instance_shape = nullptr;
-    function->prototype_property = value;
-  }
+  WriteVirtualProperty(holder_, static_cast<VirtualProperty>(info_.slot), value);
 }
 
 // Closures share their `length` and `name`, so those stay virtual only while they cannot differ.
@@ -201,7 +181,7 @@ void OwnProperty::Write(Value value) const {
   } else {
     WriteVirtual(value);
   }
-  if (holder_->shape()->in_cached_chain) holder_->isolate().caches().Invalidate(key_);
+  if (holder_->shape()->in_cached_chain) InvalidateCaches(holder_->isolate(), key_);
 }
 
 void OwnProperty::ChangeAttributes(Attributes attributes) const {
@@ -269,7 +249,7 @@ void ChangePrototype(JSObject* object, JSObject* prototype) {
   if (prototype != nullptr) prototype->MakePrototype();
   Shape* const shape = object->MakeShapeUnique();
   shape->prototype = prototype;
-  if (shape->in_cached_chain || shape->is_global) vm.caches().InvalidateAll();
+  if (shape->in_cached_chain || shape->is_global) InvalidateAllCaches(vm);
 }
 
 void EndExtensibility(JSObject* object) {

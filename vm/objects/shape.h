@@ -20,8 +20,8 @@
 #include <optional>
 #include <span>
 
-#include "vm/heap/allocation.h"
 #include "vm/base/property_key.h"
+#include "vm/heap/allocation.h"
 
 namespace tickvm::js {
 

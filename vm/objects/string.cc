@@ -1,11 +1,10 @@
 #include "vm/objects/string.h"
 
 #include <absl/container/inlined_vector.h>
-#include <unicode/utf16.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 
+#include "vm/base/utf.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
 #include "vm/heap/isolate.h"
@@ -133,14 +132,7 @@ String* String::FromUtf16(Isolate& vm, std::u16string_view text) { return New(vm
 
 String* String::FromUtf8(Isolate& vm, std::string_view text) {
   if (IsAscii(text)) return FromLatin1(vm, text);
-  std::u16string units(text.size(), 0);
-  size_t length = 0;
-  for (size_t i = 0; i < text.size();) {
-    UChar32 code_point;
-    U8_NEXT_OR_FFFD(text, i, text.size(), code_point);
-    U16_APPEND_UNSAFE(units, length, code_point);
-  }
-  return FromUtf16(vm, {units.data(), length});
+  return FromUtf16(vm, Utf8ToUtf16(text));
 }
 
 String* String::FromCodeUnit(Isolate& vm, char16_t unit) {
@@ -219,19 +211,9 @@ int String::Compare(String* other) {
 
 std::string String::ToUtf8() {
   const StringView text = View();
-  if (!text.two_byte) {
-    const std::string_view bytes(static_cast<const char*>(text.data), text.length);
-    if (IsAscii(bytes)) return std::string(bytes);
-  }
-  std::string utf8(size_t{text.length} * (text.two_byte ? 3 : 2), 0);
-  size_t size = 0;
-  for (uint32_t i = 0; i < text.length;) {
-    UChar32 code_point;
-    U16_NEXT_OR_FFFD(text, i, text.length, code_point);
-    U8_APPEND_UNSAFE(utf8, size, code_point);
-  }
-  utf8.resize(size);
-  return utf8;
+  if (text.two_byte) return Utf16ToUtf8({text.utf16().data(), text.length});
+  const std::string_view bytes(static_cast<const char*>(text.data), text.length);
+  return IsAscii(bytes) ? std::string(bytes) : Latin1ToUtf8(bytes);
 }
 
 std::u16string String::ToUtf16() {

@@ -15,9 +15,10 @@
 #include <string>
 #include <string_view>
 
-#include "vm/heap/field.h"
 #include "vm/base/property_key.h"
 #include "vm/base/result.h"
+#include "vm/heap/field.h"
+#include "vm/heap/primitive_cells.h"
 
 namespace tickvm::js {
 
@@ -42,19 +43,10 @@ struct StringView {
   bool two_byte;
 };
 
-struct String : Cell {
+struct String : StringCell {
   static constexpr uint32_t kMaxLength = (1 << 30) - 1;
   // Below this length a copy is no larger than a rope or slice would be, give or take a word.
   static constexpr uint32_t kMinIndirectLength = 25;
-  enum Flags : uint8_t {
-    kTwoByte = 1 << 0,
-    kRope = 1 << 1,
-    kSlice = 1 << 2,
-    kAtom = 1 << 3,
-    kSpellsIndex = 1 << 4,      // Set on atoms only.
-    kCacheDependents = 1 << 5,  // Set on atoms and symbols only; see PropertyCaches.
-    kKnowsAtom = 1 << 5,        // On any other string: `hash` is its atom's PinnedOffset.
-  };
   static bool Matches(const Cell& cell) { return cell.type == CellType::kString; }
 
   // Lengths given to these are at most kMaxLength. The units of the first are for the caller to
@@ -69,14 +61,8 @@ struct String : Cell {
   static Result<String*> Concat(Isolate& vm, String* left, String* right);
   String* Substring(uint32_t start, uint32_t end);
 
-  bool two_byte() const { return (flags & kTwoByte) != 0; }
-  bool IsAtom() const { return (flags & kAtom) != 0; }
   // Null unless it is one, or has been interned.
-  String* KnownAtom() {
-    if (IsAtom()) return this;
-    if ((flags & kKnowsAtom) == 0) return nullptr;
-    return PinnedAt<String>(isolate(), static_cast<PinnedOffset>(hash));
-  }
+  String* KnownAtom() { return static_cast<String*>(StringCell::KnownAtom()); }
   template <typename Unit>
   Unit* sequential_units() {
     return reinterpret_cast<Unit*>(this + 1);
@@ -93,10 +79,6 @@ struct String : Cell {
   std::string ToUtf8();
   std::u16string ToUtf16();
 
-  uint32_t length;
-  // Zero until computed. Its top bit is then set, so that this word never looks like a reference.
-  uint32_t hash;
-
  private:
   StringView IndirectView();
 };
@@ -107,6 +89,7 @@ struct RopeString : String {
 };
 
 struct SliceString : String {
+  // First, which is where StringCell::SliceBase() looks.
   Field<String> base;
   uint64_t offset;
 };

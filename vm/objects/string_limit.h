@@ -6,13 +6,13 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 #include "vm/objects/string.h"
-#include "vm/runtime/errors.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
 
 inline Result<void> CheckStringLength(Isolate& vm, uint64_t length, bool two_byte) {
   if (length <= String::kMaxLength && vm.heap().CanAllocate(length << two_byte)) return {};
-  return ThrowRangeError(vm, "Invalid string length");
+  return ThrowError(vm, ErrorType::kRangeError, {"Invalid string length"});
 }
 
 // For each turn of a loop that may append far more text than the heap holds.

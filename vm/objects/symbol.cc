@@ -3,6 +3,7 @@
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
 #include "vm/heap/isolate.h"
+#include "vm/objects/string.h"
 
 namespace tickvm::js {
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "vm/heap/field.h"
 #include "vm/base/property_key.h"
+#include "vm/heap/field.h"
 #include "vm/objects/string.h"
 
 namespace tickvm::js {

@@ -217,7 +217,7 @@ void Grammar::ResumeInitializer(ClassState& state, bool is_static) {
     scopes_.Resume(initializer->scope);
   } else {
     FunctionSummary* info =
-        NewFunctionInfo(arena_, {FunctionForm::kClassInitializer, state.definition->start});
+        NewSummary(arena_, {FunctionForm::kClassInitializer, state.definition->start});
     info->parameters_start = info->start;
     info->inferred_name =
         script_.atoms.Intern(is_static ? "<static_initializer>" : "<instance_members_initializer>");
@@ -250,7 +250,7 @@ void Grammar::FinishInitializer(ClassState& state, bool is_static) {
 Function* Grammar::MakeDefaultConstructor(const Class& definition) {
   const FunctionForm kind = definition.heritage != nullptr ? FunctionForm::kDerivedConstructor
                                                            : FunctionForm::kBaseConstructor;
-  FunctionSummary* info = NewFunctionInfo(arena_, {kind, definition.start});
+  FunctionSummary* info = NewSummary(arena_, {kind, definition.start});
   info->is_default_constructor = true;
   info->parameters_start = definition.start;
   info->end = definition.end;

@@ -10,6 +10,7 @@
 
 namespace tickvm::parser {
 
+// How a function is written in the source.
 enum class FunctionForm : uint8_t {
   // Top-level code.
   kScript,

@@ -80,7 +80,7 @@ Expression* Grammar::ParseArrow(In in) {
   return ParseFunction(header, in);
 }
 
-FunctionSummary* Grammar::NewFunctionInfo(Arena& arena, const FunctionHeader& header) {
+FunctionSummary* Grammar::NewSummary(Arena& arena, const FunctionHeader& header) {
   auto* info = arena.New<FunctionSummary>();
   info->kind = header.kind;
   info->is_async = header.is_async;
@@ -104,10 +104,11 @@ Function* Grammar::MakeFunction(FunctionSummary* info) {
 // Sets `next_known_function_` to the first function whose parameters start at or after `position`.
 void Grammar::SeekKnownFunction(Position position) {
   const auto first = script_.functions.begin();
-  next_known_function_ =
-      std::partition_point(first, script_.functions.end(),
-                           [=](FunctionSummary* info) { return info->parameters_start < position; }) -
-      first;
+  next_known_function_ = std::partition_point(first, script_.functions.end(),
+                                              [=](FunctionSummary* info) {
+                                                return info->parameters_start < position;
+                                              }) -
+                         first;
 }
 
 // The current token begins the parameters.
@@ -124,7 +125,7 @@ Function* Grammar::ParseFunction(const FunctionHeader& header, In in) {
     return function;
   }
 
-  FunctionSummary* info = NewFunctionInfo(script_.arena, header);
+  FunctionSummary* info = NewSummary(script_.arena, header);
   script_.functions.push_back(info);
   Function* function = MakeFunction(info);
   const Arena::Mark mark = arena_.mark();

@@ -7,8 +7,8 @@
 
 namespace tickvm::parser {
 
-Grammar::Grammar(Text source, Position end, uintptr_t stack_limit, ScriptSummary& script, Arena& arena,
-                 const std::shared_ptr<const ScopeInfo>& outer_scope)
+Grammar::Grammar(Text source, Position end, uintptr_t stack_limit, ScriptSummary& script,
+                 Arena& arena, const std::shared_ptr<const ScopeInfo>& outer_scope)
     : source_(source),
       stack_limit_(stack_limit),
       script_(script),
@@ -70,14 +70,14 @@ Function* Grammar::ParseWrappedFunction(const ParseOptions& options) {
     const FunctionHeader header = ParseFunctionKeywords();
     const Atom* name = ParseWord();
     required_parameters_end_ = options.parameters_end;
-    Function* function = MakeFunction(NewFunctionInfo(script_.arena, header));
+    Function* function = MakeFunction(NewSummary(script_.arena, header));
     function->info->name = name;
     ParseParametersAndBody(function, In::kIncluded);
     if (token() != Token::kEnd) FailUnexpected();
     return function;
   }
 
-  FunctionSummary* info = NewFunctionInfo(script_.arena, {});
+  FunctionSummary* info = NewSummary(script_.arena, {});
   info->parameters_start = 0;
   info->end = source_.size();
   Function* function = MakeFunction(info);

@@ -192,7 +192,7 @@ class Grammar {
   bool IsAtKnownArrow() const;
   Expression* ParseArrow(In in);
   Function* ParseFunction(const FunctionHeader& header, In in = In::kIncluded);
-  FunctionSummary* NewFunctionInfo(Arena& arena, const FunctionHeader& header);
+  FunctionSummary* NewSummary(Arena& arena, const FunctionHeader& header);
   Function* MakeFunction(FunctionSummary* info);
   void SeekKnownFunction(Position position);
   void EnterFunction(const FunctionSummary& info);

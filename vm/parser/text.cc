@@ -1,6 +1,6 @@
 #include "vm/parser/text.h"
 
-#include <unicode/ustring.h>
+#include "vm/base/utf.h"
 
 namespace tickvm::parser {
 
@@ -20,14 +20,7 @@ std::u16string Text::ToUtf16() const {
 }
 
 std::string Text::ToUtf8() const {
-  const std::u16string units = ToUtf16();
-  std::string result(3 * units.size(), '\0');
-  int32_t length = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  u_strToUTF8WithSub(result.data(), static_cast<int32_t>(result.size()), &length, units.data(),
-                     static_cast<int32_t>(units.size()), 0xFFFD, nullptr, &status);
-  result.resize(length);
-  return result;
+  return is_two_byte_ ? Utf16ToUtf8(utf16()) : Latin1ToUtf8(latin1());
 }
 
 }  // namespace tickvm::parser

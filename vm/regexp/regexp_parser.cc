@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <unicode/uchar.h>
-#include <unicode/ustring.h>
 #include <unicode/utf16.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "vm/base/utf.h"
 #include "vm/regexp/char_classes.h"
 #include "vm/regexp/regexp_ast.h"
 
@@ -428,13 +428,7 @@ std::string Abbreviate(std::u16string_view pattern) {
     shown += unit == '\n' ? u"\\n" : unit == '\r' ? u"\\r" : std::u16string(1, unit);
   }
   if (pattern.size() > kMaxShown) shown += u"...";
-  std::string text(shown.size() * 3, '\0');
-  int32_t length = 0;
-  UErrorCode error = U_ZERO_ERROR;
-  u_strToUTF8WithSub(text.data(), static_cast<int32_t>(text.size()), &length, shown.data(),
-                     static_cast<int32_t>(shown.size()), U'\uFFFD', nullptr, &error);
-  text.resize(length);
-  return text;
+  return Utf16ToUtf8(shown);
 }
 
 }  // namespace tickvm::regexp

@@ -2,8 +2,8 @@
 #include "vm/runtime/arguments.h"
 
 #include "vm/code/execution.h"
-#include "vm/objects/names.h"
 #include "vm/objects/array.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/language.h"
 #include "vm/runtime/properties.h"
 

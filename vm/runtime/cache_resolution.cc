@@ -1,11 +1,11 @@
-#include "vm/caches/upcalls.h"
+// Works out how an access would go for every object of one shape, without doing it.
 
-#include "vm/builtins/function.h"
-#include "vm/builtins/typed_array.h"
-#include "vm/objects/names.h"
+#include "vm/caches/upcalls.h"
 #include "vm/objects/array.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/exotic.h"
 #include "vm/runtime/global_scope.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {

@@ -6,9 +6,9 @@
 #include <initializer_list>
 #include <span>
 
-#include "vm/heap/handles.h"
-#include "vm/code/function.h"
 #include "vm/base/result.h"
+#include "vm/code/function.h"
+#include "vm/heap/handles.h"
 
 namespace tickvm::js {
 
@@ -29,10 +29,5 @@ inline Result<Value> Construct(Isolate& vm, Handle<> callee,
                                std::initializer_list<Value> arguments = {}) {
   return Construct(vm, callee, std::span(arguments.begin(), arguments.size()), callee);
 }
-
-// A proxy's [[Call]] and [[Construct]].
-Result<Value> CallProxy(Isolate& vm, Handle<JSObject> proxy, Handle<> receiver, HandleSpan args);
-Result<Value> ConstructProxy(Isolate& vm, Handle<JSObject> proxy, HandleSpan args,
-                             Handle<> new_target);
 
 }  // namespace tickvm::js

@@ -2,9 +2,9 @@
 
 #include <absl/strings/ascii.h>
 
-#include "vm/code/instruction.h"
 #include "vm/code/frames.h"
 #include "vm/code/function_source.h"
+#include "vm/code/instruction.h"
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {

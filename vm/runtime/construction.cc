@@ -1,7 +1,7 @@
 #include "vm/runtime/construction.h"
 
-#include "vm/objects/names.h"
 #include "vm/code/function.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {

@@ -1,8 +1,8 @@
 // Makes the object that `new` passes to a constructor as `this`.
 #pragma once
 
-#include "vm/heap/handles.h"
 #include "vm/base/result.h"
+#include "vm/heap/handles.h"
 
 namespace tickvm::js {
 

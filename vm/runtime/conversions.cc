@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "vm/heap/isolate.h"
-#include "vm/objects/names.h"
 #include "vm/objects/bigint.h"
+#include "vm/objects/names.h"
 #include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"

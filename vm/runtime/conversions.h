@@ -6,9 +6,9 @@
 #include <limits>
 #include <string_view>
 
+#include "vm/base/result.h"
 #include "vm/heap/handles.h"
 #include "vm/objects/string.h"
-#include "vm/base/result.h"
 
 namespace tickvm::js {
 

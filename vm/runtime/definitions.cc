@@ -1,10 +1,10 @@
 // What literals and class definitions need at run time, and `super`.
-#include "vm/objects/names.h"
-#include "vm/objects/array.h"
 #include "vm/code/function_source.h"
+#include "vm/code/profiling.h"
+#include "vm/objects/array.h"
+#include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/objects/symbol.h"
-#include "vm/code/profiling.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/language.h"

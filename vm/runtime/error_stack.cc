@@ -7,12 +7,12 @@
 #include <string>
 #include <string_view>
 
-#include "vm/builtins/function.h"
 #include "vm/code/execution.h"
-#include "vm/objects/names.h"
 #include "vm/code/function_source.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {

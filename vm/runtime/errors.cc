@@ -1,8 +1,8 @@
 #include "vm/runtime/errors.h"
 
-#include "vm/objects/names.h"
-#include "vm/objects/bigint.h"
 #include "vm/code/function.h"
+#include "vm/objects/bigint.h"
+#include "vm/objects/names.h"
 #include "vm/objects/symbol.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/error_stack.h"

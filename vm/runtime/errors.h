@@ -1,27 +1,15 @@
 // Making and throwing Error objects. Nothing here collects or runs JavaScript.
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
+#include "vm/base/result.h"
 #include "vm/heap/handles.h"
 #include "vm/objects/object.h"
-#include "vm/base/result.h"
+#include "vm/objects/upcalls.h"
 
 namespace tickvm::js {
-
-enum class ErrorType : uint8_t {
-  kError,
-  kEvalError,
-  kRangeError,
-  kReferenceError,
-  kSyntaxError,
-  kTypeError,
-  kUriError,
-  kAggregateError,
-};
 
 // A short account of any value for a message, such as `foo`, `Symbol(x)` or `#<Object>`.
 std::string Describe(Isolate& vm, Value value);
@@ -32,10 +20,6 @@ JSObject* NewError(Isolate& vm, ErrorType type, std::string_view message);
 // The value of an error's virtual `stack` property, formatted on first use; and its assignment.
 Value ErrorStack(Isolate& vm, JSObject* error);
 void SetErrorStack(JSObject* error, Value stack);
-
-// The message is the parts joined.
-[[gnu::cold]] Thrown ThrowError(Isolate& vm, ErrorType type,
-                                std::initializer_list<std::string_view> parts);
 
 template <typename... Parts>
 Thrown ThrowTypeError(Isolate& vm, const Parts&... parts) {

@@ -3,6 +3,7 @@
 
 #include "vm/objects/symbol.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 

@@ -1,8 +1,8 @@
 #include "vm/runtime/iteration.h"
 
 #include "vm/caches/property_watch.h"
-#include "vm/objects/names.h"
 #include "vm/objects/array.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"

@@ -3,9 +3,9 @@
 
 #include <absl/functional/function_ref.h>
 
-#include "vm/heap/handles.h"
-#include "vm/code/function.h"
 #include "vm/base/result.h"
+#include "vm/code/function.h"
+#include "vm/heap/handles.h"
 
 namespace tickvm::js {
 

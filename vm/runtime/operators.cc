@@ -4,15 +4,15 @@
 #include <compare>
 #include <limits>
 
-#include "vm/builtins/function.h"
 #include "vm/heap/isolate.h"
-#include "vm/objects/names.h"
 #include "vm/objects/bigint.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/leaf_functions.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {
@@ -118,14 +118,6 @@ Result<bool> LooseEquals(Isolate& vm, Handle<> left, Handle<> right) {
   return std::is_eq(TRY(OrderPrimitives(vm, first, second)));
 }
 
-// Neither is a number.
-bool SameNonNumber(Value left, Value right) {
-  if (left == right) return true;
-  if (left.IsString()) return right.IsString() && left.As<String>()->Equals(right.As<String>());
-  return left.IsBigInt() && right.IsBigInt() &&
-         std::is_eq(left.As<BigInt>()->Compare(right.As<BigInt>()));
-}
-
 }  // namespace
 
 double Exponentiate(double base, double exponent) {
@@ -209,21 +201,6 @@ Result<bool> OrdinaryHasInstance(Isolate& vm, Handle<> constructor, Handle<> val
     if (Value(*ancestor) == *prototype) return true;
   }
   return false;
-}
-
-bool StrictEquals(Value left, Value right) {
-  if (left.IsNumber()) return right.IsNumber() && left.AsNumber() == right.AsNumber();
-  return SameNonNumber(left, right);
-}
-
-bool SameValue(Value left, Value right) {
-  if (!left.IsNumber()) return SameNonNumber(left, right);
-  return right.IsNumber() && Value::Double(left.AsNumber()) == Value::Double(right.AsNumber());
-}
-
-bool SameValueZero(Value left, Value right) {
-  if (!left.IsNumber()) return SameNonNumber(left, right);
-  return StrictEquals(left, right) || SameValue(left, right);
 }
 
 String* TypeOf(Isolate& vm, Value value) {

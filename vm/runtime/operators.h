@@ -3,27 +3,13 @@
 
 #include <cstdint>
 
-#include "vm/heap/handles.h"
 #include "vm/base/result.h"
+#include "vm/heap/handles.h"
+#include "vm/objects/binary_operator.h"
+#include "vm/objects/equality.h"
 
 namespace tickvm::js {
 
-struct String;
-
-enum class BinaryOperator : uint8_t {
-  kAdd,
-  kSubtract,
-  kMultiply,
-  kDivide,
-  kRemainder,
-  kExponent,
-  kBitAnd,
-  kBitOr,
-  kBitXor,
-  kShiftLeft,
-  kShiftRight,
-  kShiftRightUnsigned,
-};
 enum class UnaryOperator : uint8_t { kNegate, kBitNot, kIncrement, kDecrement };
 enum class Relation : uint8_t {
   kLess,
@@ -40,9 +26,6 @@ Result<bool> Compare(Isolate& vm, Relation relation, Handle<> left, Handle<> rig
 Result<bool> InstanceOf(Isolate& vm, Handle<> value, Handle<> target);
 Result<bool> OrdinaryHasInstance(Isolate& vm, Handle<> constructor, Handle<> value);
 
-bool StrictEquals(Value left, Value right);
-bool SameValue(Value left, Value right);
-bool SameValueZero(Value left, Value right);
 String* TypeOf(Isolate& vm, Value value);
 double Exponentiate(double base, double exponent);
 

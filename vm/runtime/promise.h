@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
+#include "vm/base/result.h"
 #include "vm/heap/handles.h"
 #include "vm/objects/object.h"
-#include "vm/base/result.h"
 
 namespace tickvm::js {
 

@@ -1,10 +1,10 @@
 #include "vm/runtime/promise_capability.h"
 
-#include "vm/builtins/installer.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/species.h"
 
 namespace tickvm::js {
 namespace {

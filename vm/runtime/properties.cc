@@ -1,8 +1,8 @@
 // The specification's operations that are built on the internal methods.
 #include "vm/runtime/properties.h"
 
-#include "vm/builtins/array_elements.h"
 #include "vm/heap/isolate.h"
+#include "vm/objects/array.h"
 #include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/objects/proxy.h"
@@ -11,12 +11,6 @@
 #include "vm/runtime/exotic.h"
 
 namespace tickvm::js {
-namespace {
-
-// Far more than a call's arguments can be, as they must fit on the stack.
-constexpr uint64_t kMaxListLength = 1 << 24;
-
-}  // namespace
 
 Result<Value> GetMethod(Isolate& vm, Handle<> target, PropertyKey key) {
   const Value method = TRY(Get(vm, target, key));
@@ -29,17 +23,6 @@ Result<uint64_t> LengthOfArrayLike(Isolate& vm, Handle<JSObject> object) {
   if (object->type == CellType::kArray) return object.Cast<JSArray>()->length;
   const Root length(vm, TRY(Get(vm, object, Name<"length">(vm))));
   return ToLength(vm, length);
-}
-
-Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector& list) {
-  if (!object->IsObject())
-    return ThrowTypeError(vm, "CreateListFromArrayLike called on non-object");
-  const Handle<JSObject> source = object.Cast<JSObject>();
-  const uint64_t length = TRY(LengthOfArrayLike(vm, source));
-  if (length > kMaxListLength) return ThrowRangeError(vm, "Too many arguments in function call");
-  list.reserve(list.size() + length);
-  for (uint32_t i = 0; i < length; ++i) list.push_back(TRY(GetElement(vm, source, i)));
-  return {};
 }
 
 Result<JSObject*> GetPrototypeFromConstructor(Isolate& vm, Handle<> new_target,

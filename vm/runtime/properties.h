@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "vm/heap/handles.h"
 #include "vm/base/intrinsics.h"
-#include "vm/objects/object.h"
 #include "vm/base/result.h"
+#include "vm/heap/handles.h"
+#include "vm/objects/object.h"
 
 namespace tickvm::js {
 
@@ -65,7 +65,6 @@ Result<bool> HasOwnProperty(Isolate& vm, Handle<JSObject> object, PropertyKey ke
 // Undefined, or a callable.
 Result<Value> GetMethod(Isolate& vm, Handle<> target, PropertyKey key);
 Result<uint64_t> LengthOfArrayLike(Isolate& vm, Handle<JSObject> object);
-Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector& list);
 // The words of the own enumerable keys that are no symbols.
 Result<void> EnumerableOwnKeys(Isolate& vm, Handle<JSObject> object, RootedVector& keys);
 // `excluded` holds keys' words.
@@ -121,8 +120,5 @@ struct ExoticMethods {
 };
 extern const ExoticMethods kMappedArgumentsMethods;
 extern const ExoticMethods kStringWrapperMethods;
-extern const ExoticMethods kTypedArrayMethods;
-extern const ExoticMethods kModuleNamespaceMethods;
-extern const ExoticMethods kProxyMethods;
 
 }  // namespace tickvm::js

@@ -12,6 +12,7 @@
 #include "vm/runtime/global_scope.h"
 #include "vm/runtime/iteration.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/upcalls.h"
 
 namespace tickvm::js::slow {
 namespace {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "vm/builtins/array_elements.h"
 #include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/symbol.h"

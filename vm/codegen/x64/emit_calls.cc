@@ -1,8 +1,8 @@
 // Bytecodes that call.
 
+#include "vm/code/frames.h"
 #include "vm/code/instruction.h"
 #include "vm/codegen/x64/emitter.h"
-#include "vm/code/frames.h"
 #include "vm/runtime/slow_paths.h"
 
 namespace tickvm::js {

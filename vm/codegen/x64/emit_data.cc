@@ -1,7 +1,7 @@
 // Bytecodes that move values between registers, the frame and contexts.
 
-#include "vm/codegen/x64/emitter.h"
 #include "vm/code/frames.h"
+#include "vm/codegen/x64/emitter.h"
 #include "vm/runtime/leaf_functions.h"
 #include "vm/runtime/slow_paths.h"
 

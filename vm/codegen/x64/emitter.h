@@ -6,10 +6,10 @@
 #include <initializer_list>
 #include <span>
 
+#include "vm/code/function.h"
 #include "vm/code/opcodes.h"
 #include "vm/codegen/tier.h"
 #include "vm/codegen/x64/macro_assembler.h"
-#include "vm/code/function.h"
 #include "vm/runtime/operators.h"
 
 namespace tickvm::js {

@@ -11,11 +11,11 @@
 #include <span>
 #include <vector>
 
-#include "vm/code/bytecode.h"
-#include "vm/code/frame_rules.h"
-#include "vm/code/stubs.h"
-#include "vm/codegen/x64/registers.h"
 #include "vm/base/cell.h"
+#include "vm/code/bytecode.h"
+#include "vm/code/stubs.h"
+#include "vm/codegen/frame_rules.h"
+#include "vm/codegen/x64/registers.h"
 
 // A member of the structure that `base` points to, as an operand of the member's size.
 #define VM_FIELD(base, Type, member)                                     \

@@ -1,9 +1,10 @@
-#include "vm/code/frame_rules.h"
+#include "vm/codegen/frame_rules.h"
 
 #include <array>
 
-#include "vm/codegen/x64/registers.h"
 #include "vm/code/frames.h"
+#include "vm/code/upcalls.h"
+#include "vm/codegen/x64/registers.h"
 
 namespace tickvm::js {
 

@@ -3,12 +3,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-
-#include "tickvm/code_region.h"
 
 namespace tickvm::js {
 
+// Indexes FrameRules(), of vm/code/upcalls.h.
 enum class Rule : uint8_t {
   kNotCode,
   // Stubs, and functions whose frame does not yet or no longer say who they are.
@@ -25,8 +23,5 @@ enum class Rule : uint8_t {
   kJitFrame,
   kEntryFrame,
 };
-
-// Indexed by Rule.
-std::span<const FrameRule> FrameRules();
 
 }  // namespace tickvm::js
