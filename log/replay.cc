@@ -61,7 +61,7 @@ class Replayer final : public RecordHandler {
   Profile Finish() {
     // V8 sleeps for its interval between two samples, so they come up to several times later.
     if (is_v8_log_ && ticks_ > 1 && last_tick_ > first_tick_) {
-      recorder_.set_interval((last_tick_ - first_tick_) / (ticks_ - 1));
+      recorder_.info().interval = (last_tick_ - first_tick_) / (ticks_ - 1);
     }
     return recorder_.Take();
   }

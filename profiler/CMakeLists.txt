@@ -7,7 +7,7 @@ target_compile_options(tickvm_signal PRIVATE -O2 -fno-sanitize=all -fno-exceptio
 tickvm_library(profiler DIRS . model io source_maps readers writers page export symbols unwind
                              events sampler session processor api
   LINK tickvm_platform tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
-       absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::statusor absl::str_format absl::strings absl::time)
+       absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::node_hash_map absl::statusor absl::str_format absl::strings absl::time)
 include(page/embed.cmake)
 
 # Apart, so that programs that serve nothing do not carry an HTTP server.

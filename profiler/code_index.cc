@@ -1,15 +1,10 @@
 #include "profiler/code_index.h"
 
-#include <algorithm>
-
 namespace tickvm {
 
-LineEntry CodeIndex::Code::PositionAt(Address offset) {
-  if (!lines) lines = info.positions ? info.positions->Decode() : std::vector<LineEntry>();
-  const auto after = std::partition_point(
-      lines->begin(), lines->end(), [&](const LineEntry& e) { return e.code_offset <= offset; });
-  if (after != lines->begin()) return after[-1];
-  return {.line = info.function->line, .column = info.function->column};
+const CodePositions& CodeIndex::Code::Positions() {
+  if (!decoded) decoded = std::make_unique<CodePositions>(info);
+  return *decoded;
 }
 
 void CodeIndex::OnLibraryLoaded(const SharedLibrary& library) {
@@ -18,7 +13,7 @@ void CodeIndex::OnLibraryLoaded(const SharedLibrary& library) {
 }
 
 void CodeIndex::OnCodeCreated(AddressRange range, const CodeInfo& info) {
-  code_.Add(range, {.info = info, .serial = ++version_, .lines = std::nullopt});
+  code_.Add(range, {.info = info, .serial = ++version_});
 }
 
 void CodeIndex::OnCodeMoved(Address from, Address to) {

@@ -6,11 +6,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <utility>
-#include <vector>
 
 #include "profiler/code_map.h"
+#include "profiler/code_positions.h"
 #include "profiler/stream.h"
 #include "profiler/symbols/symbolizer.h"
 
@@ -21,10 +21,9 @@ class CodeIndex final : public StreamSink {
   struct Code {
     CodeInfo info;
     uint64_t serial = 0;  // Survives moves and is never used again.
-    std::optional<std::vector<LineEntry>> lines;
+    std::unique_ptr<const CodePositions> decoded{};
 
-    // Where the code at `offset` came from, or else where its function starts.
-    LineEntry PositionAt(Address offset);
+    const CodePositions& Positions();
   };
   using Entry = CodeMap<Code>::Entry;
 

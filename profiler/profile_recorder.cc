@@ -144,6 +144,44 @@ void ProfileRecorder::OnMarker(const MarkerEvent& marker) {
   });
 }
 
+void ProfileRecorder::OnDeopt(const DeoptEvent& deopt) {
+  CodeIndex::Entry* entry = index_.FindCode(deopt.code.start);
+  FrameId frame;
+  if (entry == nullptr) {
+    const FunctionId unknown =
+        builder_.AddFunction({.name = "(unknown)", .script = builder_.AddScript(deopt.url)});
+    frame = builder_.AddFrame({unknown, Tier::kOptimized, deopt.line, deopt.column});
+  } else {
+    const FunctionInfo& function = entry->code.Positions().FunctionOf(deopt.inlining);
+    frame = CodeFrame(entry->code.info.kind,
+                      deopt.line == kNoPosition
+                          ? SourcePosition{&function, function.line, function.column}
+                          : SourcePosition{&function, deopt.line, deopt.column});
+  }
+  builder_.AddSite(
+      {Profile::SiteKind::kDeopt, frame, std::string(deopt.type), std::string(deopt.reason)});
+}
+
+void ProfileRecorder::AddMegamorphicSite(Address address, std::string_view cache,
+                                         std::string_view property) {
+  CodeIndex::Entry* entry = index_.FindCode(address);
+  if (entry == nullptr) return;
+  const SourcePosition position = entry->code.Positions().At(address - entry->range.start).back();
+  // One site, whichever tier ran it.
+  Profile::Frame frame = partial()[CodeFrame(entry->code.info.kind, position)];
+  frame.tier = Tier::kNone;
+  builder_.AddSite({Profile::SiteKind::kMegamorphic, builder_.AddFrame(frame), std::string(cache),
+                    std::string(property)});
+}
+
+void ProfileRecorder::AddWait(ThreadId thread, Nanoseconds start, Nanoseconds length) {
+  const Profile::Sample sample = {.time = start,
+                                  .weight = length,
+                                  .track = TrackOf(thread, threads_[thread]),
+                                  .state = VmState::kIdle};
+  options_.timeline ? builder_.AddSample(sample) : builder_.SumSample(sample);
+}
+
 void ProfileRecorder::OnTicksDropped(ThreadId, DropReason, uint64_t count) {
   builder_.info().dropped_ticks += count;
 }
@@ -209,8 +247,12 @@ void ProfileRecorder::ExtendWithCode(Path& path, CodeIndex::Code& code, Address 
   const CodeKind kind = code.info.kind;
   if (kind == CodeKind::kStub && !options_.vm_frames) return;
   const auto [known, is_new] = code_frames_.try_emplace({code.serial, offset});
-  if (is_new) known->second = CodeFrame(code, offset);
-  path.stack = builder_.AddStack(path.stack, known->second);
+  if (is_new) {
+    for (const SourcePosition& position : code.Positions().At(offset)) {
+      known->second.push_back(CodeFrame(kind, position));
+    }
+  }
+  for (const FrameId frame : known->second) path.stack = builder_.AddStack(path.stack, frame);
   if (kind == CodeKind::kStub) return;
   path.cause = path.stack;
   path.in_script = true;
@@ -265,22 +307,21 @@ StackId ProfileRecorder::AddWorkLeaf(const Path& path, FunctionKind work) {
   return stack;
 }
 
-FrameId ProfileRecorder::CodeFrame(CodeIndex::Code& code, Address offset) {
-  const FunctionInfo& function = *code.info.function;
+FrameId ProfileRecorder::CodeFrame(CodeKind kind, const SourcePosition& position) {
+  const FunctionInfo& function = *position.function;
   ScriptId script = ScriptId::kNone;
   if (const std::shared_ptr<const ScriptInfo>& info = function.script) {
     std::shared_ptr<const std::string> source;
     if (!info->source.empty()) source = {info, &info->source};
     script = builder_.AddScript(info->url, std::move(source));
   }
-  const LineEntry position = code.PositionAt(offset);
   return builder_.AddFrame({
       .function = builder_.AddFunction({.name = function.name,
-                                        .kind = FunctionKindOfCode(code.info.kind),
+                                        .kind = FunctionKindOfCode(kind),
                                         .script = script,
                                         .line = function.line,
                                         .column = function.column}),
-      .tier = TierOfCode(code.info.kind),
+      .tier = TierOfCode(kind),
       .line = position.line,
       .column = position.column,
   });

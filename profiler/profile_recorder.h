@@ -1,6 +1,7 @@
 // Turns the stream's ticks and markers into a Profile, live or from a log.
 //
 // A raw stack becomes what a user should see:
+//  - An address in an inlined function becomes a frame for it and for each of its callers.
 //  - Stubs and the VM's own C++ frames are left out, so their callers get their ticks.
 //  - "(garbage collector)", "(compiler)" and "(idle)" are leaves under the stack that caused them.
 //  - A stack that is cut, unfinished or in unknown code has a frame that says so.
@@ -17,6 +18,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "profiler/code_index.h"
 #include "profiler/stream.h"
 #include "tickvm/profile_builder.h"
@@ -39,14 +41,21 @@ class ProfileRecorder final : public StreamSink {
   void OnThread(ThreadId thread, std::string_view name) override;
   void OnTick(const Tick& tick) override;
   void OnMarker(const MarkerEvent& marker) override;
+  void OnDeopt(const DeoptEvent& deopt) override;
   void OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) override;
 
   // Names a stack that is no sample, such as a backtrace. The id is one of partial().
   StackId AddStack(RawStack stack);
   const Profile& partial() const { return builder_.partial(); }
 
-  // For a stream whose ticks turn out not to have come at the interval that it announced.
-  void set_interval(Nanoseconds interval) { builder_.info().interval = interval; }
+  // The inline cache at `address` has seen too many shapes. Only V8's logs tell of this.
+  void AddMegamorphicSite(Address address, std::string_view cache, std::string_view property);
+
+  // Counts as idle a time in which the stream had no ticks.
+  void AddWait(ThreadId thread, Nanoseconds start, Nanoseconds length);
+
+  // For what is learned of a stream only as it goes, such as its true interval.
+  Profile::Info& info() { return builder_.info(); }
 
   // Hands over the profile so far, and begins a new one at the time of the last OnEnd.
   Profile Take();
@@ -90,7 +99,7 @@ class ProfileRecorder final : public StreamSink {
   void ExtendWithNative(Path& path, const NativeCode& code);
   StackId AddWorkLeaf(const Path& path, FunctionKind work);
 
-  FrameId CodeFrame(CodeIndex::Code& code, Address offset);
+  FrameId CodeFrame(CodeKind kind, const SourcePosition& position);
   FrameId NoteFrame(std::string name);
   TrackId TrackOf(ThreadId id, Thread& thread);
 
@@ -100,8 +109,9 @@ class ProfileRecorder final : public StreamSink {
   Path root_;
   ProfileBuilder builder_;
   absl::flat_hash_map<ThreadId, Thread> threads_;
-  absl::flat_hash_map<std::pair<uint64_t, Address>, FrameId> code_frames_;  // By serial, offset.
-  std::vector<NativeFrame> native_frames_;                                  // By index.
+  // By the code's serial and the offset. There are several if the place is in an inlined function.
+  absl::flat_hash_map<std::pair<uint64_t, Address>, absl::InlinedVector<FrameId, 4>> code_frames_;
+  std::vector<NativeFrame> native_frames_;  // By index.
 };
 
 }  // namespace tickvm

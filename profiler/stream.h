@@ -72,6 +72,19 @@ struct MarkerEvent {
   RawStack stack;     // May be empty.
 };
 
+// Execution left optimized code for a lower tier.
+struct DeoptEvent {
+  Nanoseconds time{};
+  AddressRange code;  // The code that was left. Send the event before that code is deleted.
+  InliningId inlining = InliningId::kNone;  // Which of the code's functions the place is in.
+  std::string_view url;                     // Of that function's script.
+  int line = kNoPosition;
+  int column = kNoPosition;
+  std::string_view type = "deopt-eager";  // V8's word for a failed check. "deopt-lazy" is for
+                                          // code that was discarded under a running frame.
+  std::string_view reason;
+};
+
 enum class DropReason : uint8_t {
   kBufferFull,  // The thread's ring, or V8's buffer, had no room.
   kMissed,      // The signal source fell behind.
@@ -95,6 +108,7 @@ class StreamSink {
   virtual void OnThread(ThreadId, std::string_view /*name*/) {}
   virtual void OnTick(const Tick&) {}
   virtual void OnMarker(const MarkerEvent&) {}
+  virtual void OnDeopt(const DeoptEvent&) {}
   virtual void OnTicksDropped(ThreadId, DropReason, uint64_t /*count*/) {}
 };
 

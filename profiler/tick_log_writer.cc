@@ -19,7 +19,7 @@ namespace {
 constexpr int kLogFormatVersion = 1;
 constexpr size_t kLogFlushBytes = 256 * 1024;
 // Above all of user space, and within the integers that JavaScript holds exactly.
-constexpr Address kFirstFunctionAddress = Address{1} << 48;
+constexpr uint64_t kFirstFunctionAddress = uint64_t{1} << 48;
 
 struct LoggedKind {
   std::string_view type;
@@ -94,18 +94,38 @@ void TickLogWriter::OnLibraryLoaded(const SharedLibrary& library) {
   Record("shared-library", library.path, Hex{library.range.start}, Hex{library.range.end}, 0);
 }
 
+uint32_t TickLogWriter::MentionScript(const FunctionInfo& function) {
+  const ScriptInfo* const script = function.script.get();
+  if (script == nullptr) return 0;
+  if (NumberOf(function.script).second) {
+    Record("script-source", script->id, script->url, script->source);
+  }
+  return script->id;
+}
+
+void TickLogWriter::WriteInlinings(const CodePositions& positions) {
+  if (positions.inlinings().empty()) return;
+  for (const Inlining& inlining : positions.inlinings()) {
+    const FunctionInfo& callee = *inlining.function;
+    const uint32_t script = MentionScript(callee);
+    Record("inlining", static_cast<uint32_t>(inlining.parent), inlining.line, inlining.column,
+           script, callee.line, callee.column, callee.name);
+  }
+  Begin("inlined-lines");
+  for (const LineEntry& entry : positions.entries()) Field(static_cast<uint32_t>(entry.inlining));
+  EndRecord();
+}
+
 void TickLogWriter::OnCodeCreated(AddressRange range, const CodeInfo& info) {
   const FunctionInfo& function = *info.function;
   const ScriptInfo* const script = function.script.get();
-  if (script && NumberOf(function.script).second) {
-    Record("script-source", script->id, script->url, script->source);
-  }
-  Begin("code-info", static_cast<int>(info.kind), script ? script->id : 0, function.line,
-        function.column, function.name);
-  if (info.positions) {
-    for (const LineEntry& entry : info.positions->Decode()) {
-      Begin("", entry.code_offset, entry.line, entry.column);
-    }
+  const uint32_t script_id = MentionScript(function);
+  const CodePositions positions(info);
+  WriteInlinings(positions);
+  Begin("code-info", static_cast<int>(info.kind), script_id, function.line, function.column,
+        function.name);
+  for (const LineEntry& entry : positions.entries()) {
+    Begin("", entry.code_offset, entry.line, entry.column);
   }
   EndRecord();
 
@@ -150,6 +170,16 @@ void TickLogWriter::OnTick(const Tick& tick) {
 void TickLogWriter::OnMarker(const MarkerEvent& marker) {
   Record("marker", static_cast<int>(marker.kind), marker.thread, (marker.start - start_).count(),
          (marker.end - start_).count(), marker.name, marker.detail, marker.stack);
+}
+
+void TickLogWriter::OnDeopt(const DeoptEvent& deopt) {
+  constexpr int kNoSourceOffset = -1;
+  // V8 counts inlinings from 0, and has -1 for none.
+  Record("code-deopt", LoggedMicroseconds(deopt.time - start_),
+         static_cast<int64_t>(deopt.code.size()), Hex{deopt.code.start},
+         static_cast<int64_t>(deopt.inlining) - 1, kNoSourceOffset, deopt.type,
+         absl::StrCat("<", std::string(deopt.url), ":", deopt.line, ":", deopt.column, ">"),
+         deopt.reason);
 }
 
 void TickLogWriter::OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) {

@@ -12,6 +12,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "profiler/code_positions.h"
 #include "profiler/stream.h"
 
 namespace tickvm {
@@ -36,6 +37,7 @@ class TickLogWriter final : public StreamSink {
   void OnThread(ThreadId thread, std::string_view name) override;
   void OnTick(const Tick& tick) override;
   void OnMarker(const MarkerEvent& marker) override;
+  void OnDeopt(const DeoptEvent& deopt) override;
   void OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) override;
 
   void Flush();
@@ -43,7 +45,7 @@ class TickLogWriter final : public StreamSink {
 
  private:
   struct Hex {
-    Address value;
+    uint64_t value;
   };
   struct Numbered {
     std::weak_ptr<const void> object;
@@ -59,6 +61,10 @@ class TickLogWriter final : public StreamSink {
   void Field(Hex address);
   void Field(RawStack stack);
   void EndRecord();
+
+  // Writes the function's script if it is new to the log. Returns its id, or 0 if there is none.
+  uint32_t MentionScript(const FunctionInfo& function);
+  void WriteInlinings(const CodePositions& positions);
 
   // A number that no other function or script has had, and whether this is its first mention.
   std::pair<uint64_t, bool> NumberOf(std::shared_ptr<const void> object);

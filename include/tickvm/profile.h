@@ -12,6 +12,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -57,6 +58,10 @@ class Profile {
   struct Script {
     std::string url;                            // A path or a URL.
     std::shared_ptr<const std::string> source;  // UTF-8; null if not at hand.
+    uint32_t version = 0;                       // Tells apart scripts that have one URL.
+    std::optional<uint32_t> checksum{};  // The CRC-32 of the source that ran, if not at hand.
+    bool is_original = false;            // Named by a source map, so it never ran as it is.
+    bool is_outdated = false;            // Known to differ from the file at `url`.
   };
 
   struct Function {
@@ -109,6 +114,30 @@ class Profile {
     std::string detail{};
   };
 
+  enum class SiteKind : uint8_t { kDeopt, kMegamorphic };
+
+  // A place where the VM's optimizations failed, and how often they did so for one reason.
+  struct Site {
+    SiteKind kind = SiteKind::kDeopt;
+    FrameId frame{};
+    std::string type;    // The sort of exit, such as "deopt-eager", or of cache, such as "LoadIC".
+    std::string detail;  // The reason for the exit, or the property's name.
+    uint64_t count = 1;
+  };
+
+  // What the profile's input could tell. A view must not show more.
+  struct Facts {
+    // Samples have their own times. If not, only sums over the whole profile mean anything.
+    bool timeline = true;
+    // Callers' frames have the lines of their calls, so a line has a total as well as a self time.
+    bool caller_lines = true;
+    // Each sample has its own line and tier. If not, the input gave counts for each call path,
+    // which were dealt out to its samples: they hold for the whole run, but for no part of it.
+    bool lines_by_sample = true;
+    // Inlined functions have frames. If not, they are counted in their callers.
+    bool inlined_frames = true;
+  };
+
   struct Info {
     std::string title;
     SampleClock clock = SampleClock::kCpu;
@@ -119,6 +148,8 @@ class Profile {
     uint32_t process_id = 0;
     uint64_t dropped_ticks = 0;     // Lost before they could be processed.
     uint64_t unresolved_ticks = 0;  // Kept, but taken in code that has no name.
+    Nanoseconds unix_saved{};       // When the file that it was read from was written, or zero.
+    Facts facts{};
   };
 
   void set_title(std::string title) { info_.title = std::move(title); }
@@ -126,6 +157,7 @@ class Profile {
   const Info& info() const { return info_; }
   std::span<const Sample> samples() const { return samples_; }
   std::span<const Marker> markers() const { return markers_; }
+  std::span<const Site> sites() const { return sites_; }
   std::span<const Script> scripts() const { return scripts_; }
   std::span<const Function> functions() const { return functions_; }
   std::span<const Frame> frames() const { return frames_; }
@@ -145,7 +177,8 @@ class Profile {
   // Indexed by VmState.
   std::array<uint64_t, kVmStateCount> TicksByState() const;
 
-  // Copies that keep only some samples, and only the stacks and functions those need.
+  // Copies that keep only some samples, and only the stacks and functions those need. A span of
+  // time has no sites, and has lines and tiers only if they are known by sample.
   Profile OnlyState(VmState state) const;
   Profile Between(Nanoseconds start, Nanoseconds end) const;
 
@@ -155,6 +188,7 @@ class Profile {
   Info info_;
   std::vector<Sample> samples_;
   std::vector<Marker> markers_;
+  std::vector<Site> sites_;
   std::vector<Script> scripts_ = std::vector<Script>(1);
   std::vector<Function> functions_;
   std::vector<Frame> frames_;
@@ -163,7 +197,9 @@ class Profile {
   std::vector<std::vector<Label>> label_sets_ = std::vector<std::vector<Label>>(1);
 };
 
-// One profile with the samples of all, laid end to end. Threads of one name share a track.
+// One profile with the samples of all. Those that were taken at the same time, such as a process's
+// workers', become threads side by side. The rest are laid end to end, and there threads of one
+// name share a track.
 Profile MergeProfiles(std::span<const Profile> profiles);
 
 }  // namespace tickvm

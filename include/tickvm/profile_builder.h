@@ -24,7 +24,8 @@ class ProfileBuilder {
   // The tables so far, with samples in the order they were added.
   const Profile& partial() const { return profile_; }
 
-  // Scripts are told apart by URL. A later call may supply the source.
+  // Scripts are told apart by URL and version. A later call may supply the source.
+  ScriptId AddScript(const Profile::Script& script);
   ScriptId AddScript(std::string_view url, std::shared_ptr<const std::string> source = nullptr);
   FunctionId AddFunction(Profile::Function function);
   FrameId AddFrame(const Profile::Frame& frame);
@@ -43,9 +44,11 @@ class ProfileBuilder {
   // folded stacks and pprof.
   void SumSample(const Profile::Sample& sample);
   void AddMarker(Profile::Marker marker);
+  // Adds to the count of an equal site, if there is one.
+  void AddSite(Profile::Site site);
 
-  // Copies the markers of `other` and the samples that `keep` accepts, at their own times.
-  // This joins consecutive profiles of one run; info() is left to the caller.
+  // Copies the markers and sites of `other` and the samples that `keep` accepts, at their own
+  // times. This joins consecutive profiles of one run; info() is left to the caller.
   void AddProfile(const Profile& other,
                   const std::function<bool(const Profile::Sample&)>& keep = nullptr);
 

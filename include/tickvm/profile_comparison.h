@@ -1,8 +1,8 @@
 // What got slower or faster between two profiles of the same work.
 //
-// Functions match by name and file name, so edits that move lines, and checkouts in different
-// directories, compare well. Where that is ambiguous the position counts too, moved by as many
-// lines as the function's neighbours. Idle samples are left out.
+// Functions match by name, file name and package, so edits that move lines, and checkouts in
+// different directories, compare well. Where that is ambiguous the position counts too, moved by as
+// many lines as the function's neighbours. Idle samples are left out.
 #pragma once
 
 #include <span>
@@ -15,6 +15,9 @@ namespace tickvm {
 
 class ProfileComparison {
  public:
+  // kNew and kGone are for a function that has, in one run alone, more total time than noise.
+  enum class Presence : uint8_t { kBoth, kNew, kGone };
+
   struct Change {
     std::string function;  // "name file.js:12"
     Nanoseconds before{};  // Self time.
@@ -22,6 +25,9 @@ class ProfileComparison {
     // The largest difference that sampling alone explains. Between two runs that do the same,
     // the chance that any function exceeds its own is under 5%.
     Nanoseconds noise{};
+    Nanoseconds total_before{};
+    Nanoseconds total_after{};
+    Presence presence = Presence::kBoth;
 
     bool significant() const { return std::chrono::abs(after - before) > noise; }
   };
@@ -33,10 +39,11 @@ class ProfileComparison {
 
   ProfileComparison(const Profile& before, const Profile& after);
 
-  // One for each function with self time, from the most slowed to the most sped up.
+  // One for each function that has self time or is new or gone, from the most slowed to the most
+  // sped up.
   std::span<const Change> changes() const { return changes_; }
 
-  // A table of the significant changes.
+  // A table of the significant changes, and of the functions that are new or gone.
   std::string ToText() const;
 
   // A self-contained page with a differential flame graph.

@@ -81,11 +81,24 @@ struct FunctionInfo {
   int column = kNoPosition;
 };
 
-// The code from `code_offset` up to the next entry's offset came from this place in the script.
+// Names an Inlining of a piece of code, counting from 1. kNone is the code's own function.
+enum class InliningId : uint32_t { kNone };
+
+// A call that was compiled into its caller's code.
+struct Inlining {
+  std::shared_ptr<const FunctionInfo> function;  // The callee. Never null.
+  int line = kNoPosition;                        // Where the call is, in the function of `parent`.
+  int column = kNoPosition;
+  InliningId parent = InliningId::kNone;
+};
+
+// The code from `code_offset` up to the next entry's offset came from this place in the function
+// of `inlining`.
 struct LineEntry {
   uint32_t code_offset = 0;
   int line = kNoPosition;
   int column = kNoPosition;
+  InliningId inlining = InliningId::kNone;
 };
 
 // A VM keeps positions in whatever form suits it. The profiler asks for them on its own thread,
@@ -96,6 +109,9 @@ class PositionTable {
 
   // Returns the entries in order of code offset.
   virtual std::vector<LineEntry> Decode() const = 0;
+
+  // Returns the inlinings that the entries name, each after its parent. Profiles give each a frame.
+  virtual std::vector<Inlining> DecodeInlinings() const { return {}; }
 };
 
 // One piece of code. The tiers of a function share its FunctionInfo.

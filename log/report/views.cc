@@ -95,25 +95,6 @@ struct LineCounts {
 };
 using ScriptLines = std::map<int, LineCounts>;
 
-// Splits at the line endings of ECMAScript. The first line is at index 1.
-std::vector<std::string_view> SplitSourceLines(std::string_view source) {
-  constexpr std::string_view kEndings[] = {"\n", "\r\n", "\r", "\u2028", "\u2029"};
-  std::vector<std::string_view> lines(1);
-  for (size_t at = 0; (at = source.find_first_of("\n\r\xE2", at)) != std::string_view::npos;) {
-    const auto ending = std::find_if(std::begin(kEndings), std::end(kEndings), [&](auto text) {
-      return source.substr(at).starts_with(text);
-    });
-    if (ending == std::end(kEndings)) {
-      ++at;
-      continue;
-    }
-    lines.push_back(source.substr(0, at));
-    source.remove_prefix(std::exchange(at, 0) + ending->size());
-  }
-  if (!source.empty()) lines.push_back(source);
-  return lines;
-}
-
 std::string ShownSourceLine(std::string_view line) {
   // A minified script is one line.
   constexpr size_t kMaxLength = 160;
@@ -127,7 +108,7 @@ void PrintScript(const Profile::Script& script, const ScriptLines& counts, std::
   constexpr int64_t kContextLines = 2;
   const std::shared_ptr<const std::string> text = exporter::SourceOf(script);
   const std::vector<std::string_view> source =
-      SplitSourceLines(text ? exporter::WithoutBom(*text) : "");
+      exporter::SplitSourceLines(text ? exporter::WithoutBom(*text) : "");
   out << "\n [" << Printable(script.url) << "]:\n   self    total      line\n";
   int64_t printed = 0;
   for (const auto& entry : counts) {

@@ -6,10 +6,15 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "profiler/io/sources.h"
 #include "profiler/io/text.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
+#include "profiler/model/places.h"
+#include "profiler/model/presence.h"
+#include "profiler/model/totals.h"
 #include "profiler/page/html.h"
 #include "tickvm/profile_builder.h"
 #include "tickvm/profile_comparison.h"
@@ -25,15 +30,18 @@ class ProfilePairer {
   Profile Pair(const Profile& before, const Profile& after) && {
     NoteAmbiguousNames(before);
     NoteAmbiguousNames(after);
-    const TrackId before_track = builder_.AddTrack("before", 0);
-    const TrackId after_track = builder_.AddTrack("after", 0);
+    builder_.AddTrack("before", 0);
+    builder_.AddTrack("after", 0);
     Profile::Info& info = builder_.info() = after.info();
     info.title = before.info().title + " → " + after.info().title;
     info.end = std::max(info.end, info.start + (before.info().end - before.info().start));
+    info.facts.caller_lines &= before.info().facts.caller_lines;
+    info.facts.inlined_frames &= before.info().facts.inlined_frames;
     // The later profile goes first, so that a pair of functions shows today's position.
-    Add(after, after_track, /*keep_lines=*/true);
+    Add(after, kAfterTrack);
+    later_functions_ = builder_.partial().functions().size();
     NoteShifts(before);
-    Add(before, before_track, /*keep_lines=*/false);
+    Add(before, kBeforeTrack);
     return std::move(builder_).Build();
   }
 
@@ -42,7 +50,10 @@ class ProfilePairer {
   using Key = std::tuple<Name, int64_t, int>;        // With line and column, if it is ambiguous.
 
   static Name NameOf(const Profile& profile, const Profile::Function& function) {
-    return {function.name, std::string(exporter::FileNameOf(profile[function.script].url))};
+    // A site's host may differ between the runs, as a checkout's directory may.
+    const std::string& url = profile[function.script].url;
+    const std::string package = url.starts_with("http") ? "" : PackageOf(profile, function);
+    return {function.name, absl::StrCat(package, "/", std::string(FileNameOf(url)))};
   }
 
   void NoteAmbiguousNames(const Profile& profile) {
@@ -84,35 +95,78 @@ class ProfilePairer {
     return key;
   }
 
-  void Add(const Profile& profile, TrackId track, bool keep_lines) {
+  // A function that only the earlier run has belongs to the earlier text of its script.
+  FunctionId AddEarlierFunction(const Profile& before, const exporter::SourceFinder& sources,
+                                Profile::Function function) {
+    const auto [known, is_new] = earlier_scripts_.try_emplace(function.script);
+    if (is_new) {
+      Profile::Script script = before[function.script];
+      const exporter::ScriptSource source = sources.Find(function.script);
+      script.version = ~script.version;
+      script.source = source.state == exporter::SourceState::kCurrent ? source.text : nullptr;
+      script.is_outdated = source.state != exporter::SourceState::kMissing && !script.source;
+      known->second = builder_.AddScript(script);
+    }
+    function.script = known->second;
+    return builder_.AddFunction(std::move(function));
+  }
+
+  void Add(const Profile& profile, TrackId track) {
+    const exporter::SourceFinder sources(profile);
     ProfileImporter importer(profile, builder_);
     importer.set_time_shift(builder_.info().start - profile.info().start);
     importer.set_track_mapper([&](const Profile::Track&) { return track; });
     importer.set_frame_mapper([&](const Profile::Frame& frame) {
-      const auto [it, added] =
-          functions_.try_emplace(AfterEdits(KeyOf(profile, profile[frame.function])));
-      if (added) it->second = importer.Import(frame.function);
-      return builder_.AddFrame({it->second, frame.tier, keep_lines ? frame.line : kNoPosition});
+      const Profile::Function& function = profile[frame.function];
+      const auto [it, added] = functions_.try_emplace(AfterEdits(KeyOf(profile, function)));
+      if (added) {
+        it->second = track == kAfterTrack ? importer.Import(frame.function)
+                                          : AddEarlierFunction(profile, sources, function);
+      }
+      // An earlier line means nothing in the later text.
+      const bool keep_line = track == kAfterTrack || IndexOf(it->second) >= later_functions_;
+      return builder_.AddFrame({it->second, frame.tier, keep_line ? frame.line : kNoPosition});
     });
-    importer.ImportAll([](const Profile::Sample& sample) {
-      return sample.state != VmState::kIdle && sample.state != VmState::kIdleExternal;
-    });
+    for (const Profile::Sample& sample : profile.samples()) {
+      if (sample.state == VmState::kIdle || sample.state == VmState::kIdleExternal) continue;
+      builder_.AddSample(importer.Import(sample));
+    }
   }
 
   ProfileBuilder builder_;
+  size_t later_functions_ = 0;  // Those of the later run have the ids below this.
+  absl::flat_hash_map<ScriptId, ScriptId> earlier_scripts_;
   absl::flat_hash_set<Name> ambiguous_;
   absl::flat_hash_map<Key, FunctionId> functions_;
   absl::flat_hash_map<std::string, std::map<int, int>> shifts_;  // By file name and earlier line.
 };
 
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
 std::string ComparisonRow(const ProfileComparison::Change& change) {
-  using Milliseconds = std::chrono::duration<double, std::milli>;
   const double before = Milliseconds(change.before).count();
   const double after = Milliseconds(change.after).count();
   const std::string ratio =
       before == 0 ? "new" : absl::StrFormat("%+.0f%%", 100 * (after - before) / before);
   return absl::StrFormat("%10.1f %10.1f %+10.1f %8s %8.1f  %s\n", before, after, after - before,
                          ratio, Milliseconds(change.noise).count(), change.function);
+}
+
+// The new or the gone functions, heaviest first. Their time may all be in their callees.
+std::string PresenceSection(std::span<const ProfileComparison::Change> changes,
+                            ProfileComparison::Presence presence, const char* title) {
+  std::vector<std::pair<Nanoseconds, std::string>> rows;
+  for (const ProfileComparison::Change& change : changes) {
+    if (change.presence != presence) continue;
+    rows.emplace_back(change.total_before + change.total_after, change.function);
+  }
+  if (rows.empty()) return "";
+  std::sort(rows.rbegin(), rows.rend());
+  std::string text = absl::StrCat(title, ", by total time:\n");
+  for (const auto& [time, function] : rows) {
+    absl::StrAppendFormat(&text, "%10.1f  %s\n", Milliseconds(time).count(), function);
+  }
+  return text + "\n";
 }
 
 }  // namespace
@@ -146,14 +200,23 @@ ProfileComparison::ProfileComparison(const Profile& before, const Profile& after
   noise_.z = std::sqrt(2 * std::log(std::max(tested, 1.0) / kFalseAlarmChance));
   if (ticks[0] > 0 && ticks[1] > 0) noise_.weight_ratio = time[1] / ticks[1] / (time[0] / ticks[0]);
 
+  const std::vector<std::string> names = exporter::NamesWithPlaces(both_);
+  const std::vector<Presence> presence = PresenceOfFunctions(both_, noise_);
+  auto totals_before = SumByFunction(both_, kBeforeTrack);
+  auto totals_after = SumByFunction(both_, kAfterTrack);
   for (size_t i = 0; i < sums.size(); ++i) {
-    if (!is_sampled(sums[i])) continue;
+    if (!is_sampled(sums[i]) && presence[i] == Presence::kBoth) continue;
     const auto [earlier, later] = sums[i].squares;
     const double variance =
         std::max(earlier + later, earlier * noise_.weight_ratio + later / noise_.weight_ratio);
-    changes_.push_back({exporter::NameWithPlace(both_, static_cast<FunctionId>(i)), sums[i].time[0],
-                        sums[i].time[1],
-                        Nanoseconds(std::llround(noise_.z * std::sqrt(variance)))});
+    const auto id = static_cast<FunctionId>(i);
+    changes_.push_back({.function = names[i],
+                        .before = sums[i].time[0],
+                        .after = sums[i].time[1],
+                        .noise = Nanoseconds(std::llround(noise_.z * std::sqrt(variance))),
+                        .total_before = totals_before[id].total,
+                        .total_after = totals_after[id].total,
+                        .presence = presence[i]});
   }
   std::stable_sort(changes_.begin(), changes_.end(), [](const Change& a, const Change& b) {
     return a.after - a.before > b.after - b.before;
@@ -179,9 +242,11 @@ std::string ProfileComparison::ToText() const {
   total.noise = Nanoseconds(std::llround(std::sqrt(squared_noise)));
   return absl::StrFormat(
       "Self time in milliseconds\n%10s %10s %10s %8s %8s  %s\n%s\nSlower:\n%s\nFaster:\n%s\n"
-      "Functions whose change is within sampling noise: %d\n",
+      "%s%sFunctions whose change is within sampling noise: %d\n",
       "before", "after", "change", "", "noise", "function", ComparisonRow(total),
-      slower.empty() ? "  none\n" : slower, faster.empty() ? "  none\n" : faster, unchanged);
+      slower.empty() ? "  none\n" : slower, faster.empty() ? "  none\n" : faster,
+      PresenceSection(changes_, Presence::kNew, "New"),
+      PresenceSection(changes_, Presence::kGone, "Gone"), unchanged);
 }
 
 std::string ProfileComparison::ToHtml() const {

@@ -4,6 +4,9 @@
 
 #include <cstdint>
 
+#include "profiler/model/ids.h"
+#include "profiler/model/places.h"
+
 namespace tickvm::exporter {
 namespace {
 
@@ -42,16 +45,35 @@ std::string_view DisplayName(const Profile::Function& function) {
   return function.name.empty() ? "(anonymous)" : std::string_view(function.name);
 }
 
-std::string NameWithPlace(const Profile& profile, FunctionId id) {
-  const Profile::Function& function = profile[id];
-  std::string text(DisplayName(function));
-  if (function.kind == FunctionKind::kScript && function.script != ScriptId::kNone) {
-    text.append(" ").append(FileNameOf(profile[function.script].url));
-    if (function.line != kNoPosition) text.append(":").append(std::to_string(function.line));
+std::vector<std::string> NamesWithPlaces(const Profile& profile) {
+  const std::vector<std::string> files = ShortFileNames(profile);
+  std::vector<std::string> names;
+  for (const Profile::Function& function : profile.functions()) {
+    std::string text(DisplayName(function));
+    if (function.kind == FunctionKind::kScript && function.script != ScriptId::kNone) {
+      text.append(" ").append(files[IndexOf(function.script)]);
+      if (function.line != kNoPosition) text.append(":").append(std::to_string(function.line));
+    }
+    names.push_back(OneLine(text));
   }
-  return OneLine(text);
+  return names;
 }
 
-std::string_view FileNameOf(std::string_view url) { return url.substr(url.rfind('/') + 1); }
+std::vector<std::string_view> SplitSourceLines(std::string_view source) {
+  std::vector<std::string_view> lines(1);
+  size_t start = 0;
+  for (size_t at = 0; at < source.size(); ++at) {
+    if (source[at] != '\n' && source[at] != '\r' && source[at] != '\xE2') continue;
+    for (const std::string_view ending : {"\n", "\r\n", "\r", "\u2028", "\u2029"}) {
+      if (!source.substr(at).starts_with(ending)) continue;
+      lines.push_back(source.substr(start, at - start));
+      start = at + ending.size();
+      at = start - 1;
+      break;
+    }
+  }
+  if (start < source.size()) lines.push_back(source.substr(start));
+  return lines;
+}
 
 }  // namespace tickvm::exporter

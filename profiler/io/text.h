@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tickvm/profile.h"
 
@@ -24,10 +25,11 @@ std::string_view WithoutBom(std::string_view text);
 // The name, or "(anonymous)".
 std::string_view DisplayName(const Profile::Function& function);
 
-// "name file.js:12" for a script's function, else the name; on one line.
-std::string NameWithPlace(const Profile& profile, FunctionId id);
+// By FunctionId: "name file.js:12" for a script's function, else the name; on one line. Files of
+// one name have as much of their path as tells them apart.
+std::vector<std::string> NamesWithPlaces(const Profile& profile);
 
-// What follows the last slash.
-std::string_view FileNameOf(std::string_view url);
+// Splits at the line endings of ECMAScript. The first line is at index 1.
+std::vector<std::string_view> SplitSourceLines(std::string_view source);
 
 }  // namespace tickvm::exporter

@@ -20,6 +20,10 @@ void ProfileImporter::ImportAll(const std::function<bool(const Profile::Sample&)
     if (!keep || keep(sample)) builder_.AddSample(Import(sample));
   }
   for (const Profile::Marker& marker : source_.markers()) builder_.AddMarker(Import(marker));
+  for (Profile::Site site : source_.sites()) {
+    site.frame = Import(site.frame);
+    builder_.AddSite(std::move(site));
+  }
 }
 
 Profile::Sample ProfileImporter::Import(Profile::Sample sample) {
@@ -42,11 +46,16 @@ FunctionId ProfileImporter::Import(FunctionId id) {
   std::optional<FunctionId>& imported = functions_[IndexOf(id)];
   if (!imported) {
     Profile::Function function = source_[id];
-    const Profile::Script& script = source_[function.script];
-    function.script = builder_.AddScript(script.url, script.source);
+    function.script = builder_.AddScript(source_[function.script]);
     imported = builder_.AddFunction(std::move(function));
   }
   return *imported;
+}
+
+void ProfileImporter::DropLinesAndTiers() {
+  set_frame_mapper([this](const Profile::Frame& frame) {
+    return builder_.AddFrame({.function = Import(frame.function)});
+  });
 }
 
 FrameId ProfileImporter::Import(FrameId id) {
@@ -63,7 +72,10 @@ StackId ProfileImporter::Import(StackId id) {
   StackId imported = *stacks_[IndexOf(id)];
   for (; !pending_stacks_.empty(); pending_stacks_.pop_back()) {
     const StackId callee = pending_stacks_.back();
-    imported = builder_.AddStack(imported, Import(source_[callee].frame));
+    const FrameId frame = source_[callee].frame;
+    if (!frame_filter_ || frame_filter_(source_[frame])) {
+      imported = builder_.AddStack(imported, Import(frame));
+    }
     stacks_[IndexOf(callee)] = imported;
   }
   return imported;

@@ -19,6 +19,7 @@ class ProfileImporter {
   // Each takes an entry of the source and returns its id in the builder.
   using FrameMapper = std::function<FrameId(const Profile::Frame&)>;
   using TrackMapper = std::function<TrackId(const Profile::Track&)>;
+  using FrameFilter = std::function<bool(const Profile::Frame&)>;
 
   ProfileImporter(const Profile& source, ProfileBuilder& builder);
 
@@ -26,7 +27,12 @@ class ProfileImporter {
   void set_frame_mapper(FrameMapper mapper) { frame_mapper_ = std::move(mapper); }
   void set_track_mapper(TrackMapper mapper) { track_mapper_ = std::move(mapper); }
 
-  // Adds every marker, and every sample that `keep` accepts.
+  // Stacks keep only the frames that `keep` accepts.
+  void set_frame_filter(FrameFilter keep) { frame_filter_ = std::move(keep); }
+  // Sets a frame mapper that keeps only the function.
+  void DropLinesAndTiers();
+
+  // Adds every marker and site, and every sample that `keep` accepts.
   void ImportAll(const std::function<bool(const Profile::Sample&)>& keep = nullptr);
 
   // These return the translation and leave adding it to the caller.
@@ -45,6 +51,7 @@ class ProfileImporter {
   ProfileBuilder& builder_;
   Nanoseconds time_shift_{};
   FrameMapper frame_mapper_;
+  FrameFilter frame_filter_;
   TrackMapper track_mapper_;
   std::vector<std::optional<FunctionId>> functions_;
   std::vector<std::optional<FrameId>> frames_;

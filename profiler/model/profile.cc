@@ -42,32 +42,12 @@ Profile Profile::Between(Nanoseconds start, Nanoseconds end) const {
   if (info.unix_start != Nanoseconds::zero()) info.unix_start += info.start - info_.start;
 
   ProfileImporter importer(*this, builder);
+  if (!info.facts.lines_by_sample) importer.DropLinesAndTiers();
   for (const Sample& sample : samples_) {
     if (sample.time >= start && sample.time <= end) builder.AddSample(importer.Import(sample));
   }
   for (const Marker& marker : markers_) {
     if (marker.end >= start && marker.start <= end) builder.AddMarker(importer.Import(marker));
-  }
-  return std::move(builder).Build();
-}
-
-Profile MergeProfiles(std::span<const Profile> profiles) {
-  if (profiles.empty()) return ProfileBuilder().Build();
-  ProfileBuilder builder;
-  Profile::Info& merged = builder.info() = profiles.front().info();
-  merged.end = merged.start;
-  merged.dropped_ticks = merged.unresolved_ticks = 0;
-  for (const Profile& profile : profiles) {
-    const Profile::Info& info = profile.info();
-    ProfileImporter importer(profile, builder);
-    importer.set_time_shift(merged.end - info.start);
-    importer.set_track_mapper(
-        [&](const Profile::Track& track) { return builder.AddTrack(track.name, /*thread=*/0); });
-    importer.ImportAll();
-    merged.end += info.end - info.start;
-    merged.dropped_ticks += info.dropped_ticks;
-    merged.unresolved_ticks += info.unresolved_ticks;
-    if (info.clock == SampleClock::kWall) merged.clock = SampleClock::kWall;
   }
   return std::move(builder).Build();
 }

@@ -26,7 +26,8 @@ auto InternEntry(Index& index, Key&& key, std::vector<Entry>& table, Entry entry
 }  // namespace
 
 struct ProfileBuilder::Indexes {
-  absl::flat_hash_map<std::string, ScriptId> scripts;
+  absl::flat_hash_map<std::pair<std::string, uint32_t>, ScriptId> scripts;
+  absl::flat_hash_map<std::tuple<uint64_t, std::string, std::string>, size_t> sites;
   absl::flat_hash_map<std::tuple<std::string, uint64_t, int, int>, FunctionId> functions;
   absl::flat_hash_map<std::tuple<uint64_t, int, int>, FrameId> frames;
   ChildIndex<StackId, FrameId> stacks;
@@ -40,13 +41,17 @@ ProfileBuilder::ProfileBuilder(ProfileBuilder&&) noexcept = default;
 ProfileBuilder& ProfileBuilder::operator=(ProfileBuilder&&) noexcept = default;
 ProfileBuilder::~ProfileBuilder() = default;
 
+ScriptId ProfileBuilder::AddScript(const Profile::Script& script) {
+  if (script.url.empty()) return ScriptId::kNone;
+  const ScriptId id = InternEntry(indexes_->scripts, std::pair(script.url, script.version),
+                                  profile_.scripts_, script);
+  if (script.source) profile_.scripts_[IndexOf(id)].source = script.source;
+  return id;
+}
+
 ScriptId ProfileBuilder::AddScript(std::string_view url,
                                    std::shared_ptr<const std::string> source) {
-  if (url.empty()) return ScriptId::kNone;
-  const ScriptId id = InternEntry(indexes_->scripts, std::string(url), profile_.scripts_,
-                                  {std::string(url), nullptr});
-  if (source) profile_.scripts_[IndexOf(id)].source = std::move(source);
-  return id;
+  return AddScript(Profile::Script{std::string(url), std::move(source)});
 }
 
 FunctionId ProfileBuilder::AddFunction(Profile::Function function) {
@@ -100,6 +105,7 @@ void ProfileBuilder::AddSample(Profile::Sample sample) {
 void ProfileBuilder::SumSample(const Profile::Sample& sample) {
   std::vector<Profile::Sample>& samples = profile_.samples_;
   profile_.info_.end = std::max(profile_.info_.end, sample.time);
+  profile_.info_.facts.timeline = false;
   const bool has_weight = sample.weight > Nanoseconds::zero();
   const auto [it, is_new] = indexes_->open_sums.try_emplace(
       {IdPair(sample.stack, sample.labels), IdPair(sample.track, sample.state), has_weight});
@@ -113,6 +119,14 @@ void ProfileBuilder::SumSample(const Profile::Sample& sample) {
 
 void ProfileBuilder::AddMarker(Profile::Marker marker) {
   profile_.markers_.push_back(std::move(marker));
+}
+
+void ProfileBuilder::AddSite(Profile::Site site) {
+  std::tuple key(IdPair(site.frame, site.kind), site.type, site.detail);
+  const uint64_t count = std::exchange(site.count, 0);
+  std::vector<Profile::Site>& sites = profile_.sites_;
+  const size_t index = InternEntry(indexes_->sites, std::move(key), sites, std::move(site));
+  sites[index].count += count;
 }
 
 void ProfileBuilder::AddProfile(const Profile& other,

@@ -170,6 +170,7 @@ class CpuProfileReader {
     }
     Profile::Info& info = builder_.info();
     info.clock = SampleClock::kWall;
+    info.facts.caller_lines = info.facts.lines_by_sample = false;
     info.start = std::chrono::microseconds(time);
     info.end = std::chrono::microseconds(end);
 

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "profiler/io/files.h"
 #include "profiler/io/text.h"
+#include "profiler/model/places.h"
 
 namespace tickvm::exporter {
 namespace {

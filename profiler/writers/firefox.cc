@@ -7,6 +7,7 @@
 #include "profiler/io/files.h"
 #include "profiler/io/json.h"
 #include "profiler/model/ids.h"
+#include "profiler/model/places.h"
 #include "profiler/writers/formats.h"
 
 namespace tickvm::exporter {

@@ -1,4 +1,4 @@
-// Folded stacks: one line for each call path, "outer;inner ticks".
+// Folded stacks: one line for each call path, "outer;inner ticks". A tick is one sampling interval.
 
 #include <algorithm>
 #include <vector>
@@ -6,18 +6,16 @@
 #include "absl/strings/str_cat.h"
 #include "profiler/io/text.h"
 #include "profiler/model/ids.h"
+#include "profiler/model/totals.h"
 #include "profiler/writers/formats.h"
 #include "tickvm/call_tree.h"
 
 namespace tickvm::exporter {
 
 void WriteFolded(const Profile& profile, Output& out) {
-  std::vector<std::string> names;
-  for (size_t i = 0; i < profile.functions().size(); ++i) {
-    std::string& name = names.emplace_back(NameWithPlace(profile, static_cast<FunctionId>(i)));
-    // The format has no escapes.
-    std::replace(name.begin(), name.end(), ';', ',');
-  }
+  std::vector<std::string> names = NamesWithPlaces(profile);
+  // The format has no escapes.
+  for (std::string& name : names) std::replace(name.begin(), name.end(), ';', ',');
 
   struct Visit {
     CallTree::NodeId node;
@@ -34,7 +32,7 @@ void WriteFolded(const Profile& profile, Output& out) {
       path += names[IndexOf(*node.function)];
       if (node.self_ticks > 0) {
         out.Write(path);
-        out.Write(absl::StrCat(" ", node.self_ticks, "\n"));
+        out.Write(absl::StrCat(" ", TicksOfTime(profile, node.self_time), "\n"));
       }
       path += ';';
     }

@@ -13,6 +13,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "profiler/code_positions.h"
 #include "profiler/io/files.h"
 #include "profiler/io/text.h"
 #include "profiler/source_maps/mapped_script.h"
@@ -57,7 +58,12 @@ static Symbol ScriptSymbol(const CodeInfo& code, exporter::MappedScript* map) {
   exporter::MappedScript::Origin origin{
       function.name, &generated, {function.line, function.column}};
   std::vector<LineEntry> lines;
-  if (code.positions) lines = code.positions->Decode();
+  const CodePositions positions(code);
+  for (const LineEntry& entry : positions.entries()) {
+    // The symbol has one file, so inlined code gets the line of its outermost call.
+    const SourcePosition outermost = positions.At(entry.code_offset).front();
+    lines.push_back({entry.code_offset, outermost.line, outermost.column});
+  }
   if (const auto mapped = map ? map->MapFunction(origin.name, origin.place) : std::nullopt) {
     origin = *mapped;
     for (LineEntry& entry : lines)

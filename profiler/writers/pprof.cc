@@ -183,9 +183,8 @@ class PprofWriter {
   void WriteFunction(size_t index) {
     const Profile::Function& function = profile_.functions()[index];
     // pprof groups by name alone, which would make one function of all the anonymous ones.
-    const std::string name = function.name.empty()
-                                 ? NameWithPlace(profile_, static_cast<FunctionId>(index))
-                                 : OneLine(function.name);
+    const std::string name =
+        function.name.empty() ? names_with_places_[index] : OneLine(function.name);
     protozero::pbf_builder<proto::Function> entry(message_, proto::Profile::kFunction);
     entry.add_uint64(proto::Function::kId, index + 1);
     entry.add_int64(proto::Function::kName, StringId(name));
@@ -194,6 +193,7 @@ class PprofWriter {
   }
 
   const Profile& profile_;
+  const std::vector<std::string> names_with_places_ = NamesWithPlaces(profile_);
   GzipWriter gzip_;
   std::string bytes_;
   protozero::pbf_builder<proto::Profile> message_{bytes_};
