@@ -38,6 +38,8 @@ const char* FailedWalkNote(WalkEnd end) {
       return "(incomplete: no unwind rule)";
     case WalkEnd::kCopyExhausted:
       return "(incomplete: native stack too large)";
+    case WalkEnd::kGuessed:
+      return "(uncertain: frames found by scanning)";
     default:
       return nullptr;
   }

@@ -13,7 +13,14 @@
 namespace tickvm {
 
 // An address in the profiled process. To the profiler's back end it is a key, never a pointer.
-using Address = std::uintptr_t;
+// It has 64 bits on every CPU, so that any machine can read any other's log.
+using Address = uint64_t;
+
+// A direct cast would extend the sign of a 32-bit pointer.
+template <typename T>
+Address AddressOf(T* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
 
 // The kernel's id of a thread.
 using ThreadId = uint32_t;
@@ -49,12 +56,13 @@ inline constexpr int kVmStateCount = 11;
 // Why a stack walk stopped. Every tick records one, so no stack is cut short silently.
 enum class WalkEnd : uint8_t {
   kComplete,
-  kTooDeep,       // Frames were left out of the middle to meet a depth limit.
-  kLeftStack,     // A frame's links pointed outside the stack.
-  kNoUnwindRule,  // Native code without call frame information.
-  kCopyExhausted  // The native frames reach beyond the part of the stack that was copied.
+  kTooDeep,        // Frames were left out of the middle to meet a depth limit.
+  kLeftStack,      // A frame's links pointed outside the stack.
+  kNoUnwindRule,   // Native code without call frame information.
+  kCopyExhausted,  // The native frames reach beyond the part of the stack that was copied.
+  kGuessed,        // It got to the end, but found some native frame by scanning the stack for it.
 };
-inline constexpr int kWalkEndCount = 5;
+inline constexpr int kWalkEndCount = 6;
 
 enum class CodeKind : uint8_t {
   kInterpreted,   // Bytecode.

@@ -167,7 +167,7 @@ void PrintStatistics(const Tally& tally, std::ostream& out) {
        "the address is in no logged code or library"});
   static constexpr auto kWalkEnds = std::to_array<std::string_view>(
       {"complete", "cut at the depth limit", "the walk left the stack", "no unwind rule",
-       "the native stack was too large to copy"});
+       "the native stack was too large to copy", "frames found by scanning"});
   static constexpr auto kDropReasons =
       std::to_array<std::string_view>({"the buffer was full", "the sampler fell behind"});
   static_assert(kPlaces.size() == kTickPlaceCount && kWalkEnds.size() == kWalkEndCount &&

@@ -1,46 +1,19 @@
-// The machine state that a stack walk starts from. All that is specific to x86-64 in the
-// signal-safe library is here.
+// The machine state that a stack walk starts from. Each CPU's header defines, in the same terms:
+//
+//  Registers::pc, general      `general` is indexed by MachineRegister; kSp and kFp are two
+//  indexes. Registers::FromContext      The registers that a signal interrupted. Registers::Here
+//  The caller's own, which describe the stack while its frame lives. AtReturnFromKernel() Whether
+//  the last instruction was a system call. ForUnwinding()              What else the native
+//  unwinder needs of an interrupted frame. kHasLinkRegister            Whether a call leaves its
+//  return address in a register. PcOfCall(return_address)    An address inside the call instruction
+//  that returns there.
 
 #pragma once
 
-#include <ucontext.h>
-
-#include <array>
-
-#include "tickvm/profiler_types.h"
-
-namespace tickvm::signal_safe {
-
-inline constexpr Address kWordSize = sizeof(Address);
-
-struct Registers {
-  static constexpr int kSp = 4;
-  static constexpr int kFp = 5;
-
-  static Registers FromContext(const ucontext_t& context) {
-    static constexpr int kInEncodingOrder[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
-                                               REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
-                                               REG_R12, REG_R13, REG_R14, REG_R15};
-    Registers registers{.pc = static_cast<Address>(context.uc_mcontext.gregs[REG_RIP])};
-    for (size_t i = 0; i < registers.general.size(); ++i) {
-      registers.general[i] = context.uc_mcontext.gregs[kInEncodingOrder[i]];
-    }
-    return registers;
-  }
-
-  // The caller's own pc, sp and fp, which describe the stack for as long as its frame lives.
-  [[gnu::always_inline]] static Registers Here() {
-    Registers registers;
-    asm volatile("mov %%rbp, %2\n\tmov %%rsp, %1\n\tlea 0(%%rip), %0"
-                 : "=r"(registers.pc), "=r"(registers.general[kSp]), "=r"(registers.general[kFp]));
-    return registers;
-  }
-
-  // The syscall instruction leaves its return address in rcx.
-  bool AtReturnFromKernel() const { return general[1] == pc; }
-
-  Address pc = 0;
-  std::array<Address, 16> general{};  // Indexed by MachineRegister.
-};
-
-}  // namespace tickvm::signal_safe
+#if defined(__x86_64__)
+#include "profiler/signal/registers_x64.h"  // IWYU pragma: export
+#elif defined(__aarch64__)
+#include "profiler/signal/registers_arm64.h"  // IWYU pragma: export
+#elif defined(__arm__)
+#include "profiler/signal/registers_arm32.h"  // IWYU pragma: export
+#endif

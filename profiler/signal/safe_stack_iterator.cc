@@ -23,7 +23,8 @@ class StackView {
 
   bool Read(Address address, Address& value) const {
     if (!Holds(address, kWordSize)) return false;
-    CopyWords(&value, reinterpret_cast<const void*>(address), 1);
+    using Unaligned [[gnu::may_alias, gnu::aligned(1)]] = Word;
+    value = *reinterpret_cast<const Unaligned*>(address);
     return true;
   }
 
@@ -71,7 +72,7 @@ AddressRange SpanOfRegions(const VmLayout& layout) {
       !stack.Read(return_slot - kWordSize, frame.fp)) {
     return false;
   }
-  frame.pc = return_address - 1;
+  frame.pc = PcOfCall(return_address);
   frame.sp = return_slot + kWordSize;
   return true;
 }
@@ -183,7 +184,7 @@ class SafeStackIterator {
     const Address* const start = next_;
     Address flags = 0;
     for (; scope_; scope_ = scope_->outer()) {
-      const auto place = reinterpret_cast<Address>(scope_);
+      const auto place = AddressOf(scope_);
       if (exit_frame_ != 0 && place >= exit_frame_) break;
       // Scopes of one function are in no order, so only a count can end a corrupt, cyclic list.
       if (++scope_count_ > request_.stack.size() / sizeof(Scope) || !ReadScope(flags)) {
@@ -211,14 +212,18 @@ class SafeStackIterator {
     const size_t allowed = flags & (kHasHostCall | kOutermost)  ? copy_budget_
                            : copy_budget_ > kMaxCopiedBytes / 2 ? copy_budget_ - kMaxCopiedBytes / 2
                                                                 : 0;
-    const size_t words = std::min(end - frame_.sp, allowed) / kWordSize;
+    const size_t words = std::min<Address>(end - frame_.sp, allowed) / sizeof(Address);
     if (!HasRoom(1 + kStretchCopyWords + words)) return;
-    copy_budget_ -= words * kWordSize;
-    const StretchCopy copy{.pc = frame_.pc,
-                           .sp = frame_.sp,
-                           .fp = frame_.fp,
-                           .vm_code = exit_frame_ ? SpanOfRegions(vm_->layout()) : AddressRange{},
-                           .word_count = words};
+    copy_budget_ -= words * sizeof(Address);
+    const bool is_innermost =
+        frame_.pc == registers_.pc && frame_.sp == registers_.general[Registers::kSp];
+    const StretchCopy copy{
+        .pc = frame_.pc,
+        .sp = frame_.sp,
+        .fp = frame_.fp,
+        .interruption = is_innermost ? registers_.ForUnwinding() : Interruption{},
+        .vm_code = exit_frame_ ? SpanOfRegions(vm_->layout()) : AddressRange{},
+        .word_count = words};
     PutWord(Tagged(Tag::kStretch, flags | kCopied));
     Put(&copy, kStretchCopyWords);
     Put(reinterpret_cast<const void*>(frame_.sp), words);
@@ -226,9 +231,7 @@ class SafeStackIterator {
 
   template <typename T>
   const T* ScopeAs() const {
-    return stack_.Holds(reinterpret_cast<Address>(scope_), sizeof(T))
-               ? static_cast<const T*>(scope_)
-               : nullptr;
+    return stack_.Holds(AddressOf(scope_), sizeof(T)) ? static_cast<const T*>(scope_) : nullptr;
   }
 
   bool ReadScope(Address& flags) {
@@ -262,7 +265,7 @@ class SafeStackIterator {
   }
 
   void PutPlacedFrame(Address identity) {
-    const Address item[] = {Tagged(Tag::kPlacedFrame, reinterpret_cast<Address>(scope_)), identity};
+    const Address item[] = {Tagged(Tag::kPlacedFrame, AddressOf(scope_)), identity};
     Put(item, 2);
   }
 
@@ -313,7 +316,7 @@ WalkResult WalkStack(const WalkRequest& request, const Registers& registers,
 }
 
 Address InnermostScope(const internal::ThreadState& thread) noexcept {
-  return reinterpret_cast<Address>(thread.top_scope);
+  return AddressOf(thread.top_scope);
 }
 
 }  // namespace tickvm::signal_safe

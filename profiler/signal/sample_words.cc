@@ -3,10 +3,13 @@
 namespace tickvm::signal_safe {
 namespace {
 
+#if defined(__x86_64__)
 // The loader picks the version once, before the program starts.
-[[gnu::target_clones("avx2", "default")]] void CopyWithWidestVectors(Address* to, const void* from,
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void CopyWithWidestVectors(Address* to, const void* from,
                                                                      size_t blocks) {
-  using Vector [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(1)]] = Address;
+  using Vector [[gnu::vector_size(32), gnu::may_alias, gnu::aligned(4)]] = Address;
   constexpr size_t kVectors = kCopyBlockWords * sizeof(Address) / sizeof(Vector);
   Vector* target = reinterpret_cast<Vector*>(to);
   const Vector* source = static_cast<const Vector*>(from);

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <span>
 
+#include "profiler/signal/machine_word.h"
 #include "tickvm/profiler_types.h"
 
 namespace tickvm::signal_safe {
@@ -39,8 +40,9 @@ struct StretchCopy {
   Address pc;  // Inside the instruction being executed.
   Address sp;
   Address fp;
+  Interruption interruption;
   AddressRange vm_code;  // Spans the regions of the VM that called the stretch.
-  Address word_count;
+  Address word_count;    // In Addresses, like every size in a sample.
 };
 inline constexpr size_t kStretchCopyWords = sizeof(StretchCopy) / sizeof(Address);
 
@@ -58,14 +60,14 @@ void CopyBlocks(Address* to, const void* from, size_t blocks) noexcept;
 
 // Not memcpy, which sanitizers intercept and would fault for reading the stack's red zones.
 inline void CopyWords(Address* to, const void* from, size_t count) {
-  using Word [[gnu::may_alias, gnu::aligned(1)]] = Address;
+  using Unaligned [[gnu::may_alias, gnu::aligned(1)]] = Address;
   if (count >= kCopyBlockWords) {
     const size_t last = count - kCopyBlockWords;
     CopyBlocks(to, from, (count - 1) / kCopyBlockWords);
-    return CopyBlocks(to + last, static_cast<const Word*>(from) + last, 1);
+    return CopyBlocks(to + last, static_cast<const Unaligned*>(from) + last, 1);
   }
   for (size_t i = 0; i < count; ++i) {
-    to[i] = static_cast<const Word*>(from)[i];
+    to[i] = static_cast<const Unaligned*>(from)[i];
     asm("");  // Keeps the compiler from making a memcpy of the loop.
   }
 }
