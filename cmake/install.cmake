@@ -3,10 +3,12 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS tickvm tickproc)
-install(TARGETS tickvm_vm tickvm_base tickvm_parser tickvm_regexp tickvm_profiler tickvm_signal tickvm_serve
-                tickvm_platform
-        EXPORT tickvm-targets)
+install(TARGETS tickproc)
+install(TARGETS tickvm_profiler tickvm_signal tickvm_serve tickvm_platform EXPORT tickvm-targets)
+if(TICKVM_VM)
+  install(TARGETS tickvm)
+  install(TARGETS tickvm_vm tickvm_base tickvm_parser tickvm_regexp EXPORT tickvm-targets)
+endif()
 install(DIRECTORY include/tickvm TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
 

@@ -1,4 +1,7 @@
 file(GLOB tools CONFIGURE_DEPENDS */CMakeLists.txt)
+if(NOT TICKVM_VM)
+  list(FILTER tools INCLUDE REGEX "/tickproc/CMakeLists.txt$")
+endif()
 foreach(tool IN LISTS tools)
   cmake_path(GET tool PARENT_PATH directory)
   add_subdirectory(${directory})
