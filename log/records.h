@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "log/text.h"
-#include "profiler/stream.h"
+#include "profiler/stream/stream.h"
 
 namespace tickvm {
 

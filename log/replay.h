@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "log/log_reader.h"
-#include "profiler/profile_recorder.h"
+#include "profiler/recorder/profile_recorder.h"
 #include "profiler/symbols/symbolizer.h"
 #include "tickvm/profile.h"
 

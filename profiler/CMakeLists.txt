@@ -4,7 +4,7 @@ tickvm_library(signal DIRS signal)
 # would share inline functions with code that is instrumented.
 target_compile_options(tickvm_signal PRIVATE -O2 -fno-sanitize=all -fno-exceptions)
 
-tickvm_library(profiler DIRS . model io source_maps readers writers page export symbols unwind
+tickvm_library(profiler DIRS text stream recorder model io source_maps readers writers page export symbols unwind
                              events sampler session processor api
   LINK tickvm_platform tickvm_signal PkgConfig::elfutils ZLIB::ZLIB Threads::Threads absl::btree
        absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::node_hash_map absl::statusor absl::str_format absl::strings absl::time)

@@ -17,7 +17,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "profiler/code_map.h"
+#include "profiler/stream/code_map.h"
 
 namespace tickvm {
 namespace {

@@ -5,7 +5,7 @@
 #include "profiler/events/capture.h"
 #include "profiler/events/code_table.h"
 #include "profiler/events/locks.h"
-#include "profiler/profile_recorder.h"
+#include "profiler/recorder/profile_recorder.h"
 #include "profiler/session/session.h"
 #include "profiler/unwind/sample_decoder.h"
 

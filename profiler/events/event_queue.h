@@ -16,7 +16,7 @@
 #include <variant>
 #include <vector>
 
-#include "profiler/stream.h"
+#include "profiler/stream/stream.h"
 #include "tickvm/thread_state.h"
 
 namespace tickvm {

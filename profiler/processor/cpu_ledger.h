@@ -10,7 +10,7 @@
 #include <chrono>
 
 #include "profiler/signal/tick_buffer.h"
-#include "profiler/stream.h"
+#include "profiler/stream/stream.h"
 
 namespace tickvm {
 

@@ -12,9 +12,9 @@
 
 #include "absl/container/node_hash_map.h"
 #include "absl/functional/function_ref.h"
-#include "profiler/code_index.h"
 #include "profiler/events/event_queue.h"
 #include "profiler/processor/cpu_ledger.h"
+#include "profiler/recorder/code_index.h"
 #include "profiler/sampler/tick_channel.h"
 #include "profiler/session/session.h"
 #include "profiler/unwind/native_unwinder.h"

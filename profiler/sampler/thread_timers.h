@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "profiler/signal/handler.h"
-#include "profiler/stream.h"
+#include "profiler/stream/stream.h"
 
 namespace tickvm {
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "profiler/stream.h"
+#include "profiler/stream/stream.h"
 
 namespace tickvm {
 

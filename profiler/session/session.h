@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "profiler/profile_recorder.h"
+#include "profiler/recorder/profile_recorder.h"
 #include "profiler/session/rotation_thread.h"
-#include "profiler/tick_log_writer.h"
+#include "profiler/stream/tick_log_writer.h"
 #include "profiler/unwind/sample_decoder.h"
 #include "tickvm/cpu_profiler.h"
 

@@ -20,8 +20,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "profiler/code_map.h"
-#include "profiler/stream.h"
+#include "profiler/stream/code_map.h"
+#include "profiler/stream/stream.h"
 #include "profiler/symbols/elf_file.h"
 #include "profiler/symbols/symbol_table.h"
 

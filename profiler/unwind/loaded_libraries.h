@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "profiler/stream.h"
+#include "profiler/stream/stream.h"
 
 namespace tickvm {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "profiler/stream.h"
+#include "profiler/stream/stream.h"
 
 namespace tickvm {
 namespace {

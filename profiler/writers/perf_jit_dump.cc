@@ -13,10 +13,10 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "profiler/code_positions.h"
 #include "profiler/io/files.h"
 #include "profiler/io/text.h"
 #include "profiler/source_maps/mapped_script.h"
+#include "profiler/stream/code_positions.h"
 #include "tickvm/code_listener.h"
 
 namespace tickvm {

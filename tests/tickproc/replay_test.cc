@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "log/replay.h"
-#include "profiler/profile_recorder.h"
+#include "profiler/recorder/profile_recorder.h"
 #include "tests/tickproc/support.h"
 #include "tickvm/call_tree.h"
 

@@ -1,4 +1,4 @@
-#include "profiler/code_positions.h"
+#include "profiler/stream/code_positions.h"
 
 #include <algorithm>
 

@@ -9,9 +9,9 @@
 #include <memory>
 #include <utility>
 
-#include "profiler/code_map.h"
-#include "profiler/code_positions.h"
-#include "profiler/stream.h"
+#include "profiler/stream/code_map.h"
+#include "profiler/stream/code_positions.h"
+#include "profiler/stream/stream.h"
 #include "profiler/symbols/symbolizer.h"
 
 namespace tickvm {

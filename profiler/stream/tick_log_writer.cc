@@ -1,4 +1,4 @@
-#include "profiler/tick_log_writer.h"
+#include "profiler/stream/tick_log_writer.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

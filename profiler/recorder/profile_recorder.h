@@ -19,8 +19,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
-#include "profiler/code_index.h"
-#include "profiler/stream.h"
+#include "profiler/recorder/code_index.h"
+#include "profiler/stream/stream.h"
 #include "tickvm/profile_builder.h"
 
 namespace tickvm {

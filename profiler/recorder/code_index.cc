@@ -1,4 +1,4 @@
-#include "profiler/code_index.h"
+#include "profiler/recorder/code_index.h"
 
 namespace tickvm {
 

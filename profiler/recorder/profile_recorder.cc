@@ -1,4 +1,4 @@
-#include "profiler/profile_recorder.h"
+#include "profiler/recorder/profile_recorder.h"
 
 #include <algorithm>
 #include <memory>

@@ -12,8 +12,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "profiler/code_positions.h"
-#include "profiler/stream.h"
+#include "profiler/stream/code_positions.h"
+#include "profiler/stream/stream.h"
 
 namespace tickvm {
 
