@@ -32,26 +32,6 @@ std::vector<V8Position> ParseV8Positions(std::string_view text, char head_tag) {
   return positions;
 }
 
-std::vector<uint32_t> FindLineStarts(std::string_view source) {
-  std::vector<uint32_t> starts = {0};
-  uint32_t units = 0;
-  for (size_t i = 0; i < source.size(); ++i) {
-    const uint8_t byte = source[i];
-    if (byte > '\r' && byte < 0x80) [[likely]] {
-      ++units;
-      continue;
-    }
-    const bool is_continuation = (byte & 0xC0) == 0x80;
-    units += is_continuation ? 0 : byte >= 0xF0 ? 2 : 1;
-    const std::string_view rest = source.substr(i);
-    if (byte == '\n' || (byte == '\r' && !rest.starts_with("\r\n")) || rest.starts_with("\u2028") ||
-        rest.starts_with("\u2029")) {
-      starts.push_back(units);
-    }
-  }
-  return starts;
-}
-
 // Takes ":123" from the end of `text`.
 std::optional<int> TakeTrailingNumber(std::string_view& text) {
   const size_t colon = text.rfind(':');
@@ -74,10 +54,9 @@ std::optional<LineEntry> TakeLineAndColumn(std::string_view& name) {
 }
 
 LineEntry LoggedScript::Locate(uint32_t source_offset) {
-  if (line_starts_.empty()) line_starts_ = FindLineStarts(info_->source);
-  const auto next_line = std::upper_bound(line_starts_.begin(), line_starts_.end(), source_offset);
-  return {.line = static_cast<int>(next_line - line_starts_.begin()),
-          .column = static_cast<int>(source_offset - next_line[-1] + 1)};
+  if (!lines_) lines_.emplace(info_->source);
+  const auto [line, column] = lines_->Locate(source_offset);
+  return {.line = line, .column = column};
 }
 
 std::vector<LineEntry> V8PositionTable::Decode() const {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "log/records.h"
+#include "profiler/text/line_table.h"
 #include "tickvm/profiler_types.h"
 
 namespace tickvm {
@@ -29,7 +30,7 @@ class LoggedScript {
 
  private:
   std::shared_ptr<const ScriptInfo> info_;
-  std::vector<uint32_t> line_starts_;
+  std::optional<LineTable> lines_;
 };
 
 // Inlined code gets the position of its outermost call.

@@ -82,13 +82,13 @@ std::unique_ptr<MappedScript> MappedScript::Find(const Profile::Script& script,
   return nullptr;
 }
 
-MappedScript::MappedScript(SourceMap map, std::string_view source) : map_(std::move(map)) {
+MappedScript::MappedScript(SourceMap map, std::string_view source)
+    : map_(std::move(map)), lines_(source) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(source.data());
   for (size_t next = 0; next < source.size();) {
     UChar32 c = 0;
     U8_NEXT_OR_FFFD(bytes, next, source.size(), c);
     text_.append(c > 0xffff ? 2 : 1, c < 0x80 ? static_cast<char>(c) : '_');
-    if (c == '\n') line_starts_.push_back(text_.size());
   }
 }
 
@@ -108,8 +108,9 @@ MappedScript::Place MappedScript::MapPlace(const Origin& function, Place place) 
 // Maps name identifiers, not functions. So this looks for the generated name in the text just
 // before the parameter list, and for the class of a name such as "a.b" further back.
 std::string MappedScript::OriginalName(std::string_view name, SourceMap::Position parameters) {
-  if (parameters.line >= std::ssize(line_starts_)) return std::string(name);
-  const size_t end = std::min(line_starts_[parameters.line] + parameters.column, text_.size());
+  if (parameters.line >= lines_.line_count()) return std::string(name);
+  const size_t end =
+      std::min(size_t{lines_.StartOf(parameters.line + 1)} + parameters.column, text_.size());
   const size_t own_start = name.find_last_of(". ") + 1;
   const std::string_view own = name.substr(own_start);
   std::string prefix(name.substr(0, own_start));
@@ -127,9 +128,8 @@ std::string MappedScript::OriginalName(std::string_view name, SourceMap::Positio
 }
 
 std::string_view MappedScript::NameAt(size_t offset) const {
-  const auto line = std::upper_bound(line_starts_.begin(), line_starts_.end(), offset) - 1;
-  return map_.NameAt(
-      {static_cast<int>(line - line_starts_.begin()), static_cast<int>(offset - *line)});
+  const auto [line, column] = lines_.Locate(offset);
+  return map_.NameAt(FromZero({line, column}));
 }
 
 std::string_view MappedScript::NameJustBefore(std::string_view identifier, size_t end) const {

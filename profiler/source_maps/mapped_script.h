@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "profiler/source_maps/source_map.h"
+#include "profiler/text/line_table.h"
 #include "tickvm/profile.h"
 
 namespace tickvm::exporter {
@@ -48,7 +49,7 @@ class MappedScript {
 
   SourceMap map_;
   std::string text_;  // One char for each UTF-16 unit, so that columns index it.
-  std::vector<size_t> line_starts_ = {0};
+  LineTable lines_;
   std::optional<absl::flat_hash_map<std::string, std::vector<size_t>>> classes_;
 };
 

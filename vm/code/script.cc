@@ -1,6 +1,5 @@
 #include "vm/code/script.h"
 
-#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -19,10 +18,6 @@ bool IsAsciiText(const Units& units) {
   uint32_t seen = 0;
   for (const auto unit : units) seen |= static_cast<uint32_t>(unit);
   return seen < 0x80;
-}
-
-bool EndsLine(char16_t unit) {
-  return unit == '\n' || unit == '\r' || unit == 0x2028 || unit == 0x2029;
 }
 
 }  // namespace
@@ -51,29 +46,16 @@ StringView Script::text() const {
   return {info_->source.data(), static_cast<uint32_t>(info_->source.size()), false};
 }
 
-const std::vector<uint32_t>& Script::LineStarts() const {
-  std::call_once(line_starts_built_, [this] {
-    line_starts_.push_back(0);
-    text().Visit([this](auto units) {
-      for (size_t i = 0; i < units.size(); ++i) {
-        if (!EndsLine(units[i])) continue;
-        if (units[i] == '\r' && i + 1 < units.size() && units[i + 1] == '\n') ++i;
-        line_starts_.push_back(i + 1);
-      }
-    });
-  });
-  return line_starts_;
+const LineTable& Script::Lines() const {
+  std::call_once(lines_built_, [this] { lines_.emplace(info_->source); });
+  return *lines_;
 }
 
-SourceLocation Script::Locate(uint32_t offset) const {
-  const std::vector<uint32_t>& starts = LineStarts();
-  const auto next = std::upper_bound(starts.begin(), starts.end(), offset);
-  return {static_cast<int>(next - starts.begin()), static_cast<int>(offset - next[-1]) + 1};
-}
+SourceLocation Script::Locate(uint32_t offset) const { return Lines().Locate(offset); }
 
 StringView Script::LineText(int line) const {
   const StringView all = text();
-  const uint32_t start = LineStarts()[line - 1];
+  const uint32_t start = Lines().StartOf(line);
   uint32_t end = start;
   while (end < all.length && !EndsLine(all[end])) ++end;
   return all.Sub(start, end - start);

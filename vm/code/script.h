@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <vector>
 
+#include "profiler/text/line_table.h"
 #include "tickvm/profiler_types.h"
 #include "vm/objects/string.h"
 
@@ -17,12 +18,6 @@ namespace tickvm::js {
 struct SourceRange {
   uint32_t start;
   uint32_t end;
-};
-
-// Both count from 1.
-struct SourceLocation {
-  int line;
-  int column;
 };
 
 class Script {
@@ -39,13 +34,13 @@ class Script {
   const std::shared_ptr<const ScriptInfo>& info() const { return info_; }
 
  private:
-  const std::vector<uint32_t>& LineStarts() const;
+  const LineTable& Lines() const;
 
   std::shared_ptr<const ScriptInfo> info_;
   // Empty for ASCII text, which `info_` already holds.
   std::u16string utf16_;
-  mutable std::once_flag line_starts_built_;
-  mutable std::vector<uint32_t> line_starts_;
+  mutable std::once_flag lines_built_;
+  mutable std::optional<LineTable> lines_;
 };
 
 }  // namespace tickvm::js
