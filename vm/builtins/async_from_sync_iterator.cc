@@ -1,6 +1,7 @@
 // Lets `for await` and an async generator's `yield*` use an ordinary iterator.
 #include "vm/builtins/coroutines.h"
 #include "vm/builtins/installer.h"
+#include "vm/compiler/upcalls.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/async.h"
 #include "vm/runtime/call.h"

@@ -1,5 +1,6 @@
 // The iterator protocol. It is inline, so that each site has its own caches.
 #include "vm/compiler/function_compiler.h"
+#include "vm/compiler/upcalls.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/async.h"
 #include "vm/runtime/language.h"

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "vm/objects/string.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {
@@ -21,8 +22,13 @@ Cell* NewRegExpTemplate(Isolate& vm, String* source, String* flags);
 // The runtime function that evaluates a literal. Its argument is the template.
 Result<Value> CreateRegExpLiteral(Isolate& vm, Arguments args);
 
-// Defined in vm/modules.
 namespace runtime {
+
+// Defined in vm/builtins/async_from_sync_iterator.cc.
+
+Function GetAsyncIterator;  // iterable -> iterator
+
+// Defined in vm/modules/loading.cc.
 
 Function ImportDynamically;  // the referrer's URL, specifier -> promise
 Function GetImportMeta;      // the module's id -> object

@@ -20,6 +20,5 @@ Function ResolveAsyncFunction;  // promise, value
 Function RejectAsyncFunction;   // promise, exception
 Function AwaitInFunction;       // CoroutineFrame or undefined, value, function -> CoroutineFrame
 Function AwaitInGenerator;      // CoroutineFrame, value
-Function GetAsyncIterator;      // iterable -> iterator
 
 }  // namespace tickvm::js::runtime
