@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "tests/api/fixture.h"
 #include "tickvm/console_profile.h"
 
 namespace tickvm {
@@ -16,24 +17,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-class VmTest : public testing::Test {
- protected:
-  void Restart(VmOptions options) { vm_ = Vm::Create(std::move(options)).value(); }
-  Value Run(std::string source) { return vm_->RunScript(std::move(source), "test.js").value(); }
-  std::string Text(std::string source) { return vm_->ToString(Run(std::move(source))).value(); }
-  absl::Status Failure(std::string source) {
-    return vm_->RunScript(std::move(source), "test.js").status();
-  }
-  std::string Message(std::string source) {
-    return std::string(Failure(std::move(source)).message());
-  }
-  void Define(const char* name, HostFunction function) {
-    ASSERT_TRUE(vm_->Set(vm_->global(), name, vm_->NewFunction(name, std::move(function))).ok());
-  }
-
-  std::unique_ptr<Vm> vm_ = Vm::Create().value();
-};
 
 absl::StatusOr<Value> CallArgument(const HostCall& call) { return call.vm().Call(call[0]); }
 

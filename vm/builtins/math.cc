@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <limits>
 #include <numbers>
-#include <random>
 
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
+#include "vm/builtins/random.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operators.h"
 
@@ -60,20 +60,7 @@ double Multiply32(double a, double b) {
                               static_cast<uint32_t>(DoubleToInt32(b)));
 }
 
-struct MathRandomState : Extension {
-  explicit MathRandomState(Isolate&) {
-    std::random_device entropy;
-    generator.seed(uint64_t{entropy()} << 32 | entropy());
-  }
-
-  std::mt19937_64 generator;
-};
-
-Result<Value> MathRandom(Isolate& vm, Arguments) {
-  constexpr int kSpareBits = 64 - std::numeric_limits<double>::digits;
-  const auto bits = static_cast<int64_t>(vm.extension<MathRandomState>().generator() >> kSpareBits);
-  return Value::Double(static_cast<double>(bits) * 0x1p-53);
-}
+Result<Value> MathRandom(Isolate& vm, Arguments) { return Value::Double(NextRandomNumber(vm)); }
 
 }  // namespace
 
