@@ -59,8 +59,8 @@ ExportResolution ResolveExport(Module& module, const std::u16string& name) {
         found = {source, std::nullopt};
       }
     } else if (wanted != u"default") {
-      for (const uint32_t request : exporter->star_exports) {
-        open.emplace_back(exporter->requested[request], wanted);
+      for (Module* const source : FindStarExporters(*exporter, wanted)) {
+        open.emplace_back(source, wanted);
       }
     }
     if (found && answer && found != answer) return {std::nullopt, /*is_ambiguous=*/true};

@@ -7,7 +7,9 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "vm/compiler/unit.h"
@@ -15,6 +17,16 @@
 #include "vm/modules/modules.h"
 
 namespace tickvm::js {
+
+struct Module;
+
+// What lies behind a module's `export *` lines, so that finding a name need not visit it all.
+struct StarIndex {
+  // The modules that export each name themselves.
+  absl::flat_hash_map<std::u16string_view, std::vector<Module*>> exporters;
+  // The modules that have an `export *` from each.
+  absl::flat_hash_map<const Module*, std::vector<const Module*>> importers;
+};
 
 struct Module {
   // A name that a requested module exports; with no name, its namespace.
@@ -28,6 +40,9 @@ struct Module {
   void Trace(Tracer& tracer) {
     tracer.VisitPinned(origin->module_context);
     for (Value* const value : {&function, &exports, &meta, &error, &promise}) tracer.Visit(*value);
+  }
+  bool ExportsItself(std::u16string_view name) const {
+    return local_exports.contains(name) || indirect_exports.contains(name);
   }
   bool HasFailed() const { return !error.IsHole(); }
 
@@ -46,6 +61,9 @@ struct Module {
   std::map<std::u16string, uint32_t, std::less<>> local_exports;
   std::map<std::u16string, ForeignName, std::less<>> indirect_exports;
   std::vector<uint32_t> star_exports;
+  // Made once enough names have been looked for behind `star_exports`.
+  std::optional<StarIndex> star_index;
+  uint32_t star_searches = 0;
 
   // Each is the hole until there is one.
   Value function = Value::Hole();
@@ -96,6 +114,11 @@ struct ExportResolution {
   bool is_ambiguous = false;
 };
 
+// For a name that `module` does not export itself: the modules whose export of it reaches `module`
+// by `export *` alone.
+std::vector<Module*> FindStarExporters(Module& module, std::u16string_view name);
+// Sorted. Some may turn out to be ambiguous, or to be another module's `default`.
+std::set<std::u16string> CandidateExportNames(Module& module);
 ExportResolution ResolveExport(Module& module, const std::u16string& name);
 // Resolves the imports of a module whose whole graph is loaded, and compiles it.
 Result<void> LinkModule(Isolate& vm, Module& module);

@@ -1,7 +1,6 @@
 // Module namespace objects. Each export is stored as a property whose value is an ImportSlot.
-#include <absl/container/flat_hash_set.h>
-
-#include <set>
+#include <string>
+#include <vector>
 
 #include "vm/compiler/upcalls.h"
 #include "vm/modules/module.h"
@@ -67,23 +66,6 @@ Result<void> ListExports(Isolate&, Handle<JSObject> object, RootedVector& keys) 
   const std::span<const Value> words = object.Cast<JSModuleNamespace>()->keys->values();
   keys.insert(keys.end(), words.begin(), words.end());
   return {};
-}
-
-// Sorted. Some may turn out to be ambiguous, or to be another module's `default`.
-std::set<std::u16string> CandidateExportNames(const Module& root) {
-  std::set<std::u16string> names;
-  std::vector<const Module*> open = {&root};
-  absl::flat_hash_set<const Module*> seen = {&root};
-  while (!open.empty()) {
-    const Module& module = *open.back();
-    open.pop_back();
-    for (const auto& [name, slot] : module.local_exports) names.insert(name);
-    for (const auto& [name, source] : module.indirect_exports) names.insert(name);
-    for (const uint32_t request : module.star_exports) {
-      if (seen.insert(module.requested[request]).second) open.push_back(module.requested[request]);
-    }
-  }
-  return names;
 }
 
 }  // namespace
