@@ -24,7 +24,8 @@ struct WrittenDate {
     const bool is_midnight = fields[kHour] == 24 && fields[kMinute] == 0 && fields[kSecond] == 0 &&
                              fields[kMillisecond] == 0;
     return fields[kMonth] >= 0 && fields[kMonth] < 12 && fields[kDay] >= 1 && fields[kDay] <= 31 &&
-           (fields[kHour] < 24 || is_midnight) && fields[kMinute] < 60 && fields[kSecond] < 60;
+           (fields[kHour] < 24 || is_midnight) && fields[kMinute] < 60 && fields[kSecond] < 60 &&
+           fields[kMillisecond] < kMsPerSecond;
   }
 
   DateFields fields;
@@ -160,15 +161,29 @@ class InformalDateParser {
     if (!in_.Accept(':')) {
       is_full_year_ = is_full_year_ || negative_;
       numbers_.push_back(std::exchange(negative_, false) ? -number : number);
+      SkipDashInDate();
       return numbers_.size() <= 3;
     }
     date_.fields[kHour] = number;
-    date_.fields[kMinute] = in_.Number();
+    date_.fields[kMinute] = in_.CountDigits() == 0 ? 0 : in_.Number();
     if (in_.Accept(':')) {
       date_.fields[kSecond] = in_.Number();
-      if (in_.Accept('.')) date_.fields[kMillisecond] = in_.Milliseconds();
+      if (in_.Accept('.')) {
+        date_.fields[kMillisecond] = in_.Milliseconds();
+      } else if (in_.Accept(':')) {
+        date_.fields[kMillisecond] = in_.Number();
+      }
+    }
+    // Digits that cling to a time, as in "10:00:05,5", are no part of the date.
+    if ((in_.Accept(',') || in_.Accept('.') || in_.Accept(':')) && in_.CountDigits() != 0) {
+      return false;
     }
     return !std::exchange(has_time_, true);
+  }
+
+  // A dash that follows part of an unfinished date joins it to the next part, and begins no offset.
+  void SkipDashInDate() {
+    if (numbers_.size() + (month_ ? 1 : 0) < 3) in_.Accept('-');
   }
 
   bool ReadOffset() {
@@ -199,6 +214,7 @@ class InformalDateParser {
     for (size_t month = 0; month < kMonthNames.size(); ++month) {
       if (!absl::StartsWithIgnoreCase(word, std::string(kMonthNames[month]))) continue;
       month_ = month;
+      SkipDashInDate();
       return true;
     }
     // Such as the day of the week, but not the likes of "v2".
