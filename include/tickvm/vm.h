@@ -168,6 +168,10 @@ class Vm {
   // Includes garbage that has not been collected yet.
   size_t heap_bytes() const;
 
+  // Local time keeps to the zone that the process had when this VM first needed it. Call this after
+  // changing the variable TZ.
+  void ReloadTimeZone();
+
   // For ProfileOptions::only_vm.
   const ProfiledVm* profiled() const;
 

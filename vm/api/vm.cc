@@ -8,6 +8,7 @@
 
 #include "vm/api/engine.h"
 #include "vm/api/loader_adapter.h"
+#include "vm/builtins/time_zone.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
 #include "vm/modules/modules.h"
@@ -185,6 +186,8 @@ void Vm::CollectGarbage() {
 }
 
 size_t Vm::heap_bytes() const { return engine_->isolate().heap().statistics().used_bytes; }
+
+void Vm::ReloadTimeZone() { js::ForgetLocalTimeZone(engine_->isolate()); }
 
 const ProfiledVm* Vm::profiled() const { return &engine_->profiled(); }
 
