@@ -30,6 +30,7 @@ absl::StatusOr<Value> EvalScript(const HostCall& call) {
 
 // The public API has no such operation.
 absl::StatusOr<Value> DetachArrayBuffer(const HostCall& call) {
+  js::AllowDetachingBuffers(internal::Engine::Raw(call.vm().global()).AsCell()->isolate());
   auto* const buffer = internal::Engine::Raw(call[0]).TryAs<js::JSArrayBuffer>();
   if (buffer == nullptr) return absl::InvalidArgumentError("not an ArrayBuffer");
   buffer->Detach();
@@ -42,7 +43,6 @@ absl::StatusOr<Value> CollectGarbage(const HostCall& call) {
 }
 
 absl::Status InstallGlobals(Vm& vm, std::string& printed) {
-  js::AllowDetachingBuffers(internal::Engine::Raw(vm.global()).AsCell()->isolate());
   const Value host = vm.NewObject();
   TICKVM_TRY(vm.Set(host, "global", vm.global()));
   TICKVM_TRY(vm.Set(host, "evalScript", vm.NewFunction("evalScript", EvalScript)));

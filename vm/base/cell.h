@@ -39,6 +39,7 @@ enum class CellType : uint8_t {
   kWeakMap,
   kWeakSet,
   kWeakRef,
+  kFinalizationRegistry,
   kPromise,
   kArrayBuffer,
   kDataView,
@@ -51,6 +52,10 @@ enum class CellType : uint8_t {
   kMapIterator,
   kSetIterator,
   kForInIterator,
+  kIteratorHelper,
+  kIteratorWrapper,
+  kCallSite,
+  kIntl,
   kHostObject,
 
   // Exotic for index keys: these keep no dense elements, and have ExoticMethods.
@@ -65,6 +70,7 @@ enum class CellType : uint8_t {
   kUint32Array,
   kFloat32Array,
   kFloat64Array,
+  kFloat16Array,  // Machine code reads and writes only the types before this one.
   kBigInt64Array,
   kBigUint64Array,
   // Exotic for every key but private symbols.
@@ -87,7 +93,7 @@ struct Cell {
   static constexpr uint16_t kVariableSize = 0xFFFF;
   // In `flags`, for the collector's use. Lower bits belong to the subclass.
   static constexpr uint8_t kMarked = 1 << 7;
-  // On an unmarked old object: the values of some ephemerons wait for it.
+  // On an unmarked old object or symbol: the values of some ephemerons wait for it.
   static constexpr uint8_t kAwaitedKey = 1 << 6;
 
   static bool Matches(const Cell&) { return true; }

@@ -37,6 +37,7 @@ enum class Intrinsic {
   kUint32ArrayPrototype,
   kFloat32ArrayPrototype,
   kFloat64ArrayPrototype,
+  kFloat16ArrayPrototype,
   kBigInt64ArrayPrototype,
   kBigUint64ArrayPrototype,
   // In the order of ErrorType.

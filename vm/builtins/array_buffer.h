@@ -6,6 +6,7 @@
 
 #include "vm/base/result.h"
 #include "vm/objects/array.h"
+#include "vm/objects/weak_list.h"
 
 namespace tickvm::js {
 
@@ -17,23 +18,30 @@ struct JSArrayBuffer : ObjectOfType<CellType::kArrayBuffer> {
   static Result<JSArrayBuffer*> New(Isolate& vm, uint64_t byte_length,
                                     JSObject* prototype = nullptr);
 
+  // One that can be resized up to `max_byte_length`, for which it takes addresses at once.
+  static Result<JSArrayBuffer*> NewResizable(Isolate& vm, uint64_t byte_length,
+                                             uint64_t max_byte_length,
+                                             JSObject* prototype = nullptr);
+
   bool detached() const { return data == nullptr; }
   // To be called for each new typed array over this buffer.
   void AddView(JSTypedArray* view);
-  // Empties the buffer and its views. It must have been made after AllowDetachingBuffers().
+  // Empties the buffer and its views. AllowDetachingBuffers() must have been called.
   void Detach();
 
   std::byte* data;
   uint64_t byte_length;
+  uint64_t max_byte_length;
+  uint64_t is_resizable;
   // Frees `data` when it dies.
   Field<Cell> owner;
-  // Null unless the buffer can be detached.
-  Field<JSArray> views;
+  // Whose lengths must follow the buffer's. Null if there is none, or none can need to change.
+  Field<WeakList> views;
 };
 
-// Only a host can detach a buffer. It asks first, as each buffer then keeps its views alive.
+// Few programs ever detach a buffer, so buffers do not list their views until this has been
+// called. The first call collects, and finds the views that exist.
 void AllowDetachingBuffers(Isolate& vm);
-
 // A TypeError if the buffer is detached.
 Result<void> RequireAttached(Isolate& vm, const JSArrayBuffer* buffer);
 

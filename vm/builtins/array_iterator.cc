@@ -1,4 +1,4 @@
-// The iterator of arrays and typed arrays, and the prototype that all iterators inherit from.
+// The iterator of arrays and typed arrays.
 
 #include "vm/builtins/array_like.h"
 #include "vm/builtins/families.h"
@@ -22,7 +22,7 @@ struct ArrayIteratorShape : Extension {
 
 template <ArrayFlavor flavor, IterationKind kind>
 Result<Value> ArrayLikeIterate(Isolate& vm, Arguments args) {
-  JSObject* const target = flavor == ArrayFlavor::kTypedArray ? *TRY(AttachedReceiver(vm, args))
+  JSObject* const target = flavor == ArrayFlavor::kTypedArray ? *TRY(TypedArrayReceiver(vm, args))
                                                               : TRY(ToObject(vm, *args.receiver()));
   auto* const iterator =
       static_cast<JSArrayIterator*>(JSObject::New(vm, vm.extension<ArrayIteratorShape>().shape));
@@ -34,7 +34,7 @@ Result<Value> ArrayLikeIterate(Isolate& vm, Arguments args) {
 Result<uint64_t> IteratedLength(Isolate& vm, Handle<JSObject> target) {
   if (const auto* const array = Value(*target).TryAs<JSArray>()) return array->length;
   if (const auto* const typed = Value(*target).TryAs<JSTypedArray>()) {
-    TRY(RequireAttached(vm, typed));
+    TRY(RequireInBounds(vm, typed));
     return typed->length;
   }
   return LengthOfArrayLike(vm, target);
@@ -71,9 +71,6 @@ void ArrayLikeInstaller::IteratorMethods() {
 }
 
 void InstallArrayIterator(Isolate& vm) {
-  Installer(vm, Intrinsic::kIteratorPrototype, "Iterator.prototype")
-      .Method("@@iterator", 0, ReturnReceiver);
-
   Installer prototype(vm, Intrinsic::kArrayIteratorPrototype, "ArrayIterator.prototype");
   JSFunction* const next = prototype.Method("next", 0, IteratorNext<ArrayIteratorStep>);
   next->info->iterator_step = ArrayIteratorStep;

@@ -146,7 +146,7 @@ Result<Value> SliceOfSpecies(Isolate& vm, const ArrayLike& self, IndexRange rang
 
 Result<void> ArrayLike::OpenSlow(Arguments args) {
   if (typed()) {
-    object_ = *TRY(AttachedReceiver(vm_, args));
+    object_ = *TRY(TypedArrayReceiver(vm_, args));
     length_ = typed_array()->length;
   } else {
     object_ = TRY(ToObject(vm_, *args.receiver()));

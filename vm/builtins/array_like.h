@@ -1,6 +1,7 @@
 // The methods that arrays and typed arrays share, each written once over an ArrayLike.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "vm/builtins/array_elements.h"
@@ -14,6 +15,10 @@ enum class ArrayFlavor : bool { kArray, kTypedArray };
 
 struct IndexRange {
   uint64_t size() const { return end - begin; }
+  // What is left of it in something that has shrunk to `length`.
+  IndexRange Below(uint64_t length) const {
+    return {std::min(begin, length), std::min(end, length)};
+  }
 
   uint64_t begin;
   uint64_t end;

@@ -93,7 +93,10 @@ Result<Value> runtime::GetAsyncIterator(Isolate& vm, Arguments args) {
     if (iterator.IsObject()) return iterator;
     return ThrowTypeError(vm, "Result of the Symbol.asyncIterator method is not an object");
   }
-  const Root iterator(vm, TRY(GetIterator(vm, args[0])));
+  return NewAsyncFromSyncIterator(vm, Root(vm, TRY(GetIterator(vm, args[0]))));
+}
+
+Result<Value> NewAsyncFromSyncIterator(Isolate& vm, Handle<> iterator) {
   const Value next = TRY(Get(vm, iterator, Name<"next">(vm)));
   auto* const adapter = NewObject<JSAsyncFromSyncIterator>(
       vm, *vm.intrinsic(Intrinsic::kAsyncFromSyncIteratorPrototype));

@@ -8,6 +8,7 @@
 #include "vm/builtins/families.h"
 #include "vm/builtins/function.h"
 #include "vm/builtins/installer.h"
+#include "vm/builtins/iterator.h"
 #include "vm/builtins/object.h"
 #include "vm/builtins/symbol.h"
 #include "vm/builtins/typed_array.h"
@@ -90,8 +91,10 @@ void InstallBuiltins(Isolate& vm) {
   InstallSymbol(vm);
   InstallNumber(vm);
   InstallMath(vm);
+  InstallIterator(vm);
   InstallArrayIterator(vm);
   InstallArray(vm);
+  InstallArrayFromAsync(vm);
   InstallArrayMutators(vm);
   InstallString(vm);
   InstallStringHtml(vm);
@@ -99,6 +102,7 @@ void InstallBuiltins(Isolate& vm) {
   InstallStringPatterns(vm);
   InstallStringUnicode(vm);
   InstallRegExp(vm);
+  InstallRegExpEscape(vm);
   InstallRegExpStatics(vm);
   InstallRegExpStringIterator(vm);
   InstallUri(vm);
@@ -112,7 +116,9 @@ void InstallBuiltins(Isolate& vm) {
   InstallBigInt(vm);
   InstallJson(vm);
   InstallCollections(vm);
+  InstallSetAlgebra(vm);
   InstallWeakRef(vm);
+  InstallFinalizationRegistry(vm);
   InstallPromise(vm);
   InstallPromiseCombinators(vm);
   InstallCoroutines(vm);

@@ -9,6 +9,7 @@
 #include "vm/builtins/receiver.h"
 #include "vm/objects/collection.h"
 #include "vm/objects/names.h"
+#include "vm/objects/weak_list.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/iteration.h"
@@ -35,7 +36,7 @@ struct CollectionClass {
     if (!args.receiver()->HasType(type)) return ThrowIncompatibleReceiver(vm, args);
     return args.receiver()->As<JSCollection>();
   }
-  static bool CanBeKey(Value key) { return !kWeak || key.IsObject(); }
+  static bool CanBeKey(Value key) { return !kWeak || CanBeHeldWeakly(key); }
 
   static Result<void> Insert(Isolate& vm, JSCollection* collection, Value key, Value value) {
     if (CanBeKey(key)) return collection->Insert(key, value);

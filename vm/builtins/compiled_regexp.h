@@ -32,6 +32,7 @@ class CompiledRegExp : public Native<CompiledRegExp> {
 
   String* source() const { return source_; }
   bool Has(regexp::Flag flag) const { return flags_.Has(flag); }
+  bool EitherUnicode() const { return flags_.EitherUnicode(); }
   String* FlagsText() const;
   CompiledRegExp* WithoutFlag(regexp::Flag flag);
 

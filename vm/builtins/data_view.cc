@@ -5,10 +5,10 @@
 #include <cstring>
 #include <string>
 
-#include "vm/builtins/array_buffer.h"
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/receiver.h"
+#include "vm/builtins/typed_array.h"
 #include "vm/builtins/typed_array_elements.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
@@ -19,8 +19,20 @@ namespace {
 struct JSDataView : ObjectOfType<CellType::kDataView> {
   Field<JSArrayBuffer> buffer;
   uint64_t byte_offset;
-  uint64_t byte_length;
+  // Or JSTypedArray::kTracksBuffer.
+  uint64_t fixed_length;
 };
+
+// A TypeError if the buffer is detached, or has shrunk from under the view.
+Result<uint64_t> ViewedLength(Isolate& vm, const JSDataView* view) {
+  const JSArrayBuffer* const buffer = view->buffer;
+  const bool tracks = view->fixed_length == JSTypedArray::kTracksBuffer;
+  if (buffer->detached() ||
+      view->byte_offset + (tracks ? 0 : view->fixed_length) > buffer->byte_length) {
+    return ThrowOutOfBounds(vm, buffer);
+  }
+  return tracks ? buffer->byte_length - view->byte_offset : view->fixed_length;
+}
 
 Result<Value> DataViewConstructor(Isolate& vm, Arguments args) {
   TRY(RequireNew(vm, args));
@@ -42,7 +54,11 @@ Result<Value> DataViewConstructor(Isolate& vm, Arguments args) {
   TRY(RequireAttached(vm, *buffer));
   view->buffer = *buffer;
   view->byte_offset = offset;
-  view->byte_length = length;
+  view->fixed_length =
+      args[2]->IsUndefined() && buffer->is_resizable ? JSTypedArray::kTracksBuffer : length;
+  if (offset + (args[2]->IsUndefined() ? 0 : length) > buffer->byte_length) {
+    return ThrowRangeError(vm, "The buffer has shrunk from under the new DataView");
+  }
   return view;
 }
 
@@ -50,11 +66,14 @@ Result<Value> DataViewBuffer(Isolate& vm, Arguments args) {
   return TRY(ReceiverAs<JSDataView>(vm, args))->buffer.get();
 }
 
-template <uint64_t JSDataView::*extent>
-Result<Value> DataViewExtent(Isolate& vm, Arguments args) {
+Result<Value> DataViewByteLength(Isolate& vm, Arguments args) {
+  return Value::Integer(TRY(ViewedLength(vm, *TRY(ReceiverAs<JSDataView>(vm, args)))));
+}
+
+Result<Value> DataViewByteOffset(Isolate& vm, Arguments args) {
   const JSDataView* const view = *TRY(ReceiverAs<JSDataView>(vm, args));
-  TRY(RequireAttached(vm, view->buffer));
-  return Value::Integer(view->*extent);
+  TRY(ViewedLength(vm, view));
+  return Value::Integer(view->byte_offset);
 }
 
 Result<uint64_t> ToViewOffset(Isolate& vm, Handle<> value) {
@@ -63,8 +82,7 @@ Result<uint64_t> ToViewOffset(Isolate& vm, Handle<> value) {
 }
 
 Result<std::byte*> ViewedBytes(Isolate& vm, const JSDataView* view, uint64_t offset, size_t size) {
-  if (view->buffer->detached()) TRY(RequireAttached(vm, view->buffer));
-  if (offset + size > view->byte_length) {
+  if (offset + size > TRY(ViewedLength(vm, view))) {
     return ThrowRangeError(vm, "Offset is outside the bounds of the DataView");
   }
   return view->buffer->data + view->byte_offset + offset;
@@ -113,14 +131,15 @@ void InstallDataView(Isolate& vm) {
   InstallConstructor(vm, "DataView", 1, DataViewConstructor, Intrinsic::kDataViewPrototype);
   Installer prototype(vm, Intrinsic::kDataViewPrototype, "DataView.prototype");
   prototype.Accessor("buffer", DataViewBuffer);
-  prototype.Accessor("byteLength", DataViewExtent<&JSDataView::byte_length>);
-  prototype.Accessor("byteOffset", DataViewExtent<&JSDataView::byte_offset>);
+  prototype.Accessor("byteLength", DataViewByteLength);
+  prototype.Accessor("byteOffset", DataViewByteOffset);
   InstallViewAccess<int8_t>(prototype, "Int8");
   InstallViewAccess<uint8_t>(prototype, "Uint8");
   InstallViewAccess<int16_t>(prototype, "Int16");
   InstallViewAccess<uint16_t>(prototype, "Uint16");
   InstallViewAccess<int32_t>(prototype, "Int32");
   InstallViewAccess<uint32_t>(prototype, "Uint32");
+  InstallViewAccess<Float16>(prototype, "Float16");
   InstallViewAccess<float>(prototype, "Float32");
   InstallViewAccess<double>(prototype, "Float64");
   InstallViewAccess<int64_t>(prototype, "BigInt64");

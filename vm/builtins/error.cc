@@ -72,13 +72,15 @@ Result<Value> ErrorCaptureStackTrace(Isolate& vm, Arguments args) {
   FixedArray* const frames =
       CaptureStack(vm, args[1]->Is<JSFunction>() ? *args[1] : Value(*args.callee()));
   const std::optional<PropertyInfo> property = object->shape()->Find(Name<"stack">(vm));
-  if (property && property->attributes == (kMethodAttributes | kVirtual)) {
+  if (object->type == CellType::kError && property &&
+      property->attributes == (kMethodAttributes | kVirtual)) {
     JSError* const error = args[0]->As<JSError>();
     error->frames = frames;
     error->stack = Value::Hole();
     return Value::Undefined();
   }
-  const PropertyDescriptor stack(vm, FormatStack(vm, *object, frames), kMethodAttributes);
+  const Value prepared = TRY(PrepareStack(vm, object, Root(vm, frames)));
+  const PropertyDescriptor stack(vm, prepared, kMethodAttributes);
   TRY(DefineOwnProperty(vm, object, Name<"stack">(vm), stack, OnFailure::kThrow));
   return Value::Undefined();
 }

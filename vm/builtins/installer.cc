@@ -1,6 +1,7 @@
 #include "vm/builtins/installer.h"
 
 #include "vm/objects/names.h"
+#include "vm/objects/string_units.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
@@ -83,14 +84,33 @@ void Installer::ToStringTag(std::string_view tag) {
 
 void Installer::Species() { Accessor("@@species", ReturnReceiver); }
 
-JSFunction* NewConstructor(Isolate& vm, std::string_view name, uint32_t length,
-                           NativeFunction native, Intrinsic prototype) {
-  JSFunction* const constructor =
-      NewNamedBuiltin(vm, "", name, KeyFromUtf8(vm, name), length, native);
+JSFunction* NewUnlinkedConstructor(Isolate& vm, std::string_view name, uint32_t length,
+                                   NativeFunction native, JSObject* prototype) {
+  // "NumberFormat" for "Intl.NumberFormat".
+  String* const own_name = Intern(vm, ViewOf(name.substr(name.rfind('.') + 1)));
+  JSFunction* const constructor = NewBuiltinFunction(vm, native, own_name, length, name);
   constructor->flags |= JSObject::kConstructor;
-  constructor->Put(Name<"prototype">(vm), *vm.intrinsic(prototype), kNoAttributes);
+  constructor->Put(Name<"prototype">(vm), prototype, kNoAttributes);
+  return constructor;
+}
+
+JSFunction* NewConstructor(Isolate& vm, std::string_view name, uint32_t length,
+                           NativeFunction native, JSObject* prototype) {
+  JSFunction* const constructor = NewUnlinkedConstructor(vm, name, length, native, prototype);
   Installer(vm, prototype, "").Property("constructor", constructor);
   return constructor;
+}
+
+JSFunction* NewConstructor(Isolate& vm, std::string_view name, uint32_t length,
+                           NativeFunction native, Intrinsic prototype) {
+  return NewConstructor(vm, name, length, native, *vm.intrinsic(prototype));
+}
+
+Result<JSObject*> PrototypeForNewObject(Isolate& vm, Arguments args) {
+  const PropertyKey key = Name<"prototype">(vm);
+  const Value given =
+      args.new_target()->IsUndefined() ? Value() : TRY(Get(vm, args.new_target(), key));
+  return (given.IsObject() ? given : PeekProperty(vm, *args.callee(), key)).As<JSObject>();
 }
 
 Installer InstallConstructor(Isolate& vm, std::string_view name, uint32_t length,

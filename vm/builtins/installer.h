@@ -7,6 +7,7 @@
 
 #include "vm/code/function.h"
 #include "vm/heap/isolate.h"
+#include "vm/runtime/deferred_globals.h"
 #include "vm/runtime/species.h"
 
 namespace tickvm::js {
@@ -45,11 +46,31 @@ class Installer {
 // A constructor linked both ways with `prototype`, and not yet reachable from anywhere else.
 JSFunction* NewConstructor(Isolate& vm, std::string_view name, uint32_t length,
                            NativeFunction native, Intrinsic prototype);
-// The same as a global. The result installs its static methods.
+JSFunction* NewConstructor(Isolate& vm, std::string_view name, uint32_t length,
+                           NativeFunction native, JSObject* prototype);
+// The same, except that the prototype gets no `constructor` property.
+JSFunction* NewUnlinkedConstructor(Isolate& vm, std::string_view name, uint32_t length,
+                                   NativeFunction native, JSObject* prototype);
+// A linked constructor as a global. The result installs its static methods.
 Installer InstallConstructor(Isolate& vm, std::string_view name, uint32_t length,
                              NativeFunction native, Intrinsic prototype);
 // A global such as Math.
 Installer InstallNamespace(Isolate& vm, std::string_view name);
+
+// GetPrototypeFromConstructor for a built-in class whose prototype is no intrinsic. A call without
+// `new` gives that prototype.
+Result<JSObject*> PrototypeForNewObject(Isolate& vm, Arguments args);
+
+// What `make` gave when this VM first asked: an intrinsic that costs nothing until it is needed.
+template <JSObject* (*make)(Isolate&)>
+Handle<JSObject> MadeOnce(Isolate& vm) {
+  struct Holder : Extension {
+    explicit Holder(Isolate& isolate) : object(make(isolate)) {}
+    void Trace(Tracer& tracer) override { tracer.Visit(object); }
+    Value object;
+  };
+  return Handle<JSObject>(&vm.extension<Holder>().object);
+}
 
 // Makes the intrinsics and the global object, then calls each family's installer.
 void InstallBuiltins(Isolate& vm);

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "vm/builtins/families.h"
+#include "vm/builtins/float16.h"
 #include "vm/builtins/installer.h"
 #include "vm/builtins/random.h"
 #include "vm/runtime/conversions.h"
@@ -52,6 +53,7 @@ double RoundHalfUp(double x) {
 double CubeRoot(double x) { return static_cast<double>(std::cbrt(static_cast<long double>(x))); }
 double SignOfNumber(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
 double RoundToFloat(double x) { return static_cast<float>(x); }
+double RoundToFloat16(double x) { return static_cast<double>(Float16(x)); }
 double LeadingZeros32(double x) {
   return std::countl_zero(static_cast<uint32_t>(DoubleToInt32(x)));
 }
@@ -92,6 +94,7 @@ void InstallMath(Isolate& vm) {
   math.Method("exp", 1, MathUnary<std::exp>);
   math.Method("expm1", 1, MathUnary<std::expm1>);
   math.Method("floor", 1, MathUnary<std::floor>, InlineBuiltin::kMathFloor);
+  math.Method("f16round", 1, MathUnary<RoundToFloat16>);
   math.Method("fround", 1, MathUnary<RoundToFloat>, InlineBuiltin::kMathFround);
   math.Method("hypot", 2, MathHypot);
   math.Method("imul", 2, MathBinary<Multiply32>, InlineBuiltin::kMathImul);

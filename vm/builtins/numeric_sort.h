@@ -11,6 +11,7 @@
 #include <span>
 #include <type_traits>
 
+#include "vm/builtins/typed_array_elements.h"
 #include "vm/heap/isolate.h"
 
 namespace tickvm::js {
@@ -19,10 +20,14 @@ namespace tickvm::js {
 template <typename T>
 uint64_t NumericSortKey(T element) {
   constexpr uint64_t kSign = uint64_t{1} << (8 * sizeof(T) - 1);
-  if constexpr (std::is_floating_point_v<T>) {
-    using Bits = std::conditional_t<sizeof(T) == sizeof(uint32_t), uint32_t, uint64_t>;
+  if constexpr (kIsFloatElement<T>) {
+    using Bits =
+        std::conditional_t<sizeof(T) == sizeof(uint16_t), uint16_t,
+                           std::conditional_t<sizeof(T) == sizeof(uint32_t), uint32_t, uint64_t>>;
     const auto bits = std::bit_cast<Bits>(element);
-    return static_cast<Bits>(std::isnan(element) ? ~Bits{0} : bits & kSign ? ~bits : bits | kSign);
+    return static_cast<Bits>(std::isnan(static_cast<double>(element)) ? ~Bits{0}
+                             : bits & kSign                           ? ~bits
+                                                                      : bits | kSign);
   } else {
     return static_cast<uint64_t>(element) + (std::is_signed_v<T> ? kSign : 0);
   }

@@ -40,6 +40,15 @@ Result<Value> PromiseRejectMethod(Isolate& vm, Arguments args) {
   return PromiseOfCapability(*capability);
 }
 
+Result<Value> PromiseTry(Isolate& vm, Arguments args) {
+  if (!args.receiver()->IsObject()) return ThrowIncompatibleReceiver(vm, args);
+  const Root capability(vm, TRY(NewCapability(vm, args.receiver())));
+  const Result<Value> outcome = Call(vm, args[0], Value::Undefined(), args.From(1).values());
+  const Root value(vm, outcome.ok() ? outcome.value() : TRY(vm.Catch()));
+  TRY(SettleCapability(vm, capability, value, /*rejected=*/!outcome.ok()));
+  return PromiseOfCapability(*capability);
+}
+
 Result<Value> PromiseWithResolvers(Isolate& vm, Arguments args) {
   const FixedArray* const capability = TRY(NewCapabilityWithFunctions(vm, args.receiver()));
   JSObject* const result = JSObject::NewPlain(vm);
@@ -113,6 +122,7 @@ void InstallPromise(Isolate& vm) {
   vm.SetIntrinsic(Intrinsic::kPromiseConstructor, constructor.target());
   constructor.Method("resolve", 1, PromiseResolveMethod);
   constructor.Method("reject", 1, PromiseRejectMethod);
+  constructor.Method("try", 1, PromiseTry);
   constructor.Method("withResolvers", 0, PromiseWithResolvers);
   constructor.Species();
 

@@ -20,7 +20,8 @@ namespace {
 
 // In the order of regexp::Flag.
 constexpr std::array<const char*, regexp::Flags::kLetters.size()> kFlagPropertyNames = {
-    "hasIndices", "global", "ignoreCase", "multiline", "dotAll", "unicode", "sticky"};
+    "hasIndices", "global",  "ignoreCase",  "multiline",
+    "dotAll",     "unicode", "unicodeSets", "sticky"};
 
 Result<Value> RegExpConstructor(Isolate& vm, Arguments args) {
   const bool is_regexp = TRY(IsRegExp(vm, args[0]));

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "vm/objects/names.h"
+#include "vm/objects/own_property.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -120,7 +121,11 @@ JSArray* RegExpRunner::NewMatchArray(CompiledRegExp* compiled, String* subject, 
 Value NewGroupsObject(Isolate& vm, CompiledRegExp* compiled, std::span<const Value> values) {
   if (compiled->named_groups().empty()) return Value::Undefined();
   JSObject* const groups = NewObject<PlainObject>(vm, nullptr);
-  for (const auto& [name, group] : compiled->named_groups()) groups->Put(name, values[group]);
+  for (const auto& [name, group] : compiled->named_groups()) {
+    // Of the groups that share a name, at most one has matched.
+    if (!values[group].IsUndefined() || !OwnProperty(groups, name).exists())
+      groups->Put(name, values[group]);
+  }
   return groups;
 }
 

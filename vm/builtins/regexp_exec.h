@@ -69,7 +69,7 @@ uint64_t AdvanceStringIndex(String* subject, uint64_t index, bool unicode);
 // Where a global search goes on after `match`.
 inline uint64_t IndexAfter(Captures match, CompiledRegExp* compiled, String* subject) {
   if (match.end() != match.start()) return match.end();
-  return AdvanceStringIndex(subject, match.end(), compiled->Has(regexp::Flag::kUnicode));
+  return AdvanceStringIndex(subject, match.end(), compiled->EitherUnicode());
 }
 // The same for any object, whose `lastIndex` it advances if `matched` is empty.
 Result<void> StepOverEmptyMatch(Isolate& vm, Handle<JSObject> regexp, Handle<String> subject,

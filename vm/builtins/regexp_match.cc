@@ -81,7 +81,7 @@ Result<Value> RegExpMatch(Isolate& vm, Handle<JSObject> regexp, Handle<String> s
   }
   String* const flags = TRY(GetRegExpFlags(vm, regexp));
   if (!ContainsFlag(flags, Flag::kGlobal)) return RegExpExec(vm, regexp, subject);
-  const bool unicode = ContainsFlag(flags, Flag::kUnicode);
+  const bool unicode = ContainsUnicodeFlag(flags);
   TRY(SetLastIndex(vm, regexp, Value::Int32(0)));
   const Root list(vm, JSArray::New(vm));
   for (;;) {
@@ -102,7 +102,7 @@ Result<Value> RegExpMatchAll(Isolate& vm, Handle<JSObject> regexp, Handle<String
     JSRegExp* const copy = JSRegExp::New(vm, compiled);
     copy->last_index() = Value::Int32(std::max(original->last_index()->AsInt32(), 0));
     return NewRegExpStringIterator(vm, copy, *subject, compiled->Has(Flag::kGlobal),
-                                   compiled->Has(Flag::kUnicode));
+                                   compiled->EitherUnicode());
   }
   const Root constructor(vm, TRY(SpeciesConstructor(vm, regexp, Intrinsic::kRegExpConstructor)));
   const Root flags(vm, TRY(GetRegExpFlags(vm, regexp)));
@@ -110,7 +110,7 @@ Result<Value> RegExpMatchAll(Isolate& vm, Handle<JSObject> regexp, Handle<String
   const Root last_index(vm, TRY(Get(vm, regexp, Name<"lastIndex">(vm))));
   TRY(SetLastIndex(vm, copy, Value::Integer(TRY(ToLength(vm, last_index)))));
   return NewRegExpStringIterator(vm, *copy, *subject, ContainsFlag(*flags, Flag::kGlobal),
-                                 ContainsFlag(*flags, Flag::kUnicode));
+                                 ContainsUnicodeFlag(*flags));
 }
 
 Result<Value> RegExpSearch(Isolate& vm, Handle<JSObject> regexp, Handle<String> subject, Handle<>) {

@@ -67,5 +67,9 @@ Result<CompiledRegExp*> CompileRegExp(Isolate& vm, Handle<> pattern, Handle<> fl
 // The `flags` property of any object, as a string.
 Result<String*> GetRegExpFlags(Isolate& vm, Handle<> regexp);
 bool ContainsFlag(String* flags, regexp::Flag flag);
+inline bool ContainsUnicodeFlag(String* flags) {
+  return ContainsFlag(flags, regexp::Flag::kUnicode) ||
+         ContainsFlag(flags, regexp::Flag::kUnicodeSets);
+}
 
 }  // namespace tickvm::js

@@ -138,7 +138,7 @@ Result<void> CollectExecResults(Isolate& vm, Handle<JSObject> regexp, Handle<Str
                                 Handle<JSArray> results) {
   String* const flags = TRY(GetRegExpFlags(vm, regexp));
   const bool global = ContainsFlag(flags, Flag::kGlobal);
-  const bool unicode = ContainsFlag(flags, Flag::kUnicode);
+  const bool unicode = ContainsUnicodeFlag(flags);
   if (global) TRY(SetLastIndex(vm, regexp, Value::Int32(0)));
   for (;;) {
     const Root result(vm, TRY(RegExpExec(vm, regexp, subject)));

@@ -92,7 +92,7 @@ Result<Value> RegExpSplit(Isolate& vm, Handle<JSObject> regexp, Handle<String> s
   }
   const Root constructor(vm, TRY(SpeciesConstructor(vm, regexp, Intrinsic::kRegExpConstructor)));
   String* flags = TRY(GetRegExpFlags(vm, regexp));
-  const bool unicode = ContainsFlag(flags, Flag::kUnicode);
+  const bool unicode = ContainsUnicodeFlag(flags);
   if (!ContainsFlag(flags, Flag::kSticky)) {
     flags = TRY(String::Concat(vm, flags, String::FromCodeUnit(vm, 'y')));
   }

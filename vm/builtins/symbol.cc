@@ -75,8 +75,9 @@ void InstallSymbol(Isolate& vm) {
   constructor.Method("for", 1, SymbolFor);
   constructor.Method("keyFor", 1, SymbolKeyFor);
   for (const std::string name :
-       {"asyncIterator", "hasInstance", "isConcatSpreadable", "iterator", "match", "matchAll",
-        "replace", "search", "species", "split", "toPrimitive", "toStringTag", "unscopables"}) {
+       {"asyncDispose", "asyncIterator", "dispose", "hasInstance", "isConcatSpreadable", "iterator",
+        "match", "matchAll", "replace", "search", "species", "split", "toPrimitive", "toStringTag",
+        "unscopables"}) {
     constructor.Property(name, PermanentKey(vm, "@@" + name).word(), kNoAttributes);
   }
 

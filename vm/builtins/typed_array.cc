@@ -1,7 +1,7 @@
 #include "vm/builtins/typed_array.h"
 
 #include <array>
-#include <initializer_list>
+#include <optional>
 #include <string>
 
 #include "vm/builtins/array_elements.h"
@@ -18,10 +18,10 @@ namespace tickvm::js {
 namespace {
 
 // In the order of their CellTypes.
-constexpr std::array<std::string_view, 11> kTypedArrayNames{
-    "Int8Array",    "Uint8Array",    "Uint8ClampedArray", "Int16Array",
-    "Uint16Array",  "Int32Array",    "Uint32Array",       "Float32Array",
-    "Float64Array", "BigInt64Array", "BigUint64Array"};
+constexpr std::array<std::string_view, 12> kTypedArrayNames{
+    "Int8Array",    "Uint8Array",   "Uint8ClampedArray", "Int16Array",
+    "Uint16Array",  "Int32Array",   "Uint32Array",       "Float32Array",
+    "Float64Array", "Float16Array", "BigInt64Array",     "BigUint64Array"};
 
 size_t TypedArrayOrdinal(CellType type) {
   return static_cast<size_t>(type) - static_cast<size_t>(CellType::kFirstTypedArray);
@@ -53,8 +53,28 @@ JSTypedArray* NewTypedView(Isolate& vm, CellType type, JSObject* prototype, JSAr
   array->length = length;
   array->byte_offset = byte_offset;
   array->buffer = buffer;
+  array->fixed_length = length;
+  if (length == JSTypedArray::kTracksBuffer) FitViewToBuffer(array);
   buffer->AddView(array);
   return array;
+}
+
+// With no length, it reaches to the buffer's end.
+Result<JSTypedArray*> NewCheckedView(Isolate& vm, CellType type, JSObject* prototype,
+                                     JSArrayBuffer* buffer, uint64_t offset,
+                                     std::optional<uint64_t> length) {
+  TRY(RequireAttached(vm, buffer));
+  if (offset > buffer->byte_length) {
+    return ThrowRangeError(vm, "Start offset ", std::to_string(offset),
+                           " is outside the bounds of the buffer");
+  }
+  const uint64_t room = buffer->byte_length - offset;
+  if (!length) {
+    length = buffer->is_resizable ? JSTypedArray::kTracksBuffer : room / ElementSize(type);
+  } else if (*length * ElementSize(type) > room) {
+    return ThrowRangeError(vm, "Invalid typed array length: ", std::to_string(*length));
+  }
+  return NewTypedView(vm, type, prototype, buffer, offset, *length);
 }
 
 // `args` is the buffer, the offset and the length.
@@ -68,20 +88,12 @@ Result<Value> TypedArrayOverBuffer(Isolate& vm, CellType type, Handle<JSObject> 
   const uint64_t offset = TRY(ToIndex(vm, args[1]));
   if (offset % size != 0) return misaligned("start offset");
   const bool to_end = args[2]->IsUndefined();
-  uint64_t length = TRY(ToIndex(vm, args[2]));
+  const auto length = to_end ? std::nullopt : std::optional(TRY(ToIndex(vm, args[2])));
   auto* const buffer = args[0]->As<JSArrayBuffer>();
-  TRY(RequireAttached(vm, buffer));
-  if (to_end && buffer->byte_length % size != 0) return misaligned("byte length");
-  if (offset > buffer->byte_length) {
-    return ThrowRangeError(vm, "Start offset ", std::to_string(offset),
-                           " is outside the bounds of the buffer");
+  if (to_end && !buffer->is_resizable && buffer->byte_length % size != 0) {
+    return misaligned("byte length");
   }
-  const uint64_t room = (buffer->byte_length - offset) / size;
-  if (to_end) length = room;
-  if (length > room) {
-    return ThrowRangeError(vm, "Invalid typed array length: ", std::to_string(length));
-  }
-  return NewTypedView(vm, type, *prototype, buffer, offset, length);
+  return NewCheckedView(vm, type, *prototype, buffer, offset, length);
 }
 
 // What iterating `source` gives, as an array; or `source` as an object if it has no iterator. If
@@ -111,7 +123,7 @@ Result<Value> TypedArrayConstructor(Isolate& vm, Arguments args) {
   if (!args[0]->IsObject()) return NewTypedArray(vm, type, length, *prototype);
   if (args[0]->Is<JSArrayBuffer>()) return TypedArrayOverBuffer(vm, type, prototype, args);
   if (const auto* const source = args[0]->TryAs<JSTypedArray>()) {
-    TRY(RequireAttached(vm, source));
+    TRY(RequireInBounds(vm, source));
     TRY(RequireSameContent(vm, type, source->type));
     JSTypedArray* const copy = TRY(NewTypedArray(vm, type, source->length, *prototype));
     CopyTypedElements(copy, 0, source);
@@ -129,12 +141,11 @@ Result<Value> AbstractTypedArrayConstructor(Isolate& vm, Arguments) {
 }
 
 Result<JSTypedArray*> ConstructTypedArray(Isolate& vm, Handle<> constructor,
-                                          std::initializer_list<Value> arguments,
-                                          uint64_t least_length) {
-  const Value result = TRY(Construct(vm, constructor, arguments));
+                                          std::span<const Value> arguments, uint64_t least_length) {
+  const Value result = TRY(Construct(vm, constructor, arguments, constructor));
   auto* const array = result.TryAs<JSTypedArray>();
   if (array == nullptr) return ThrowTypeError(vm, Describe(vm, result), " is not a typed array");
-  TRY(RequireAttached(vm, array));
+  TRY(RequireInBounds(vm, array));
   if (array->length < least_length) {
     return ThrowTypeError(vm, "The constructor made a typed array that is too small");
   }
@@ -142,7 +153,8 @@ Result<JSTypedArray*> ConstructTypedArray(Isolate& vm, Handle<> constructor,
 }
 
 Result<JSTypedArray*> ConstructOfLength(Isolate& vm, Handle<> constructor, uint64_t length) {
-  return ConstructTypedArray(vm, constructor, {Value::Integer(length)}, length);
+  const Value argument = Value::Integer(length);
+  return ConstructTypedArray(vm, constructor, {&argument, 1}, length);
 }
 
 // Undefined where it is the built-in constructor of the array's own type.
@@ -184,9 +196,32 @@ Result<Value> TypedArrayFrom(Isolate& vm, Arguments args) {
 
 }  // namespace
 
-Result<Handle<JSTypedArray>> AttachedReceiver(Isolate& vm, Arguments args) {
+bool IsOutOfBounds(const JSTypedArray* array) {
+  const uint64_t least_length =
+      array->fixed_length == JSTypedArray::kTracksBuffer ? 0 : array->fixed_length;
+  return BufferOf(array)->detached() ||
+         array->byte_offset + least_length * ElementSize(array->type) >
+             BufferOf(array)->byte_length;
+}
+
+void FitViewToBuffer(JSTypedArray* array) {
+  if (IsOutOfBounds(array)) {
+    array->length = 0;
+  } else if (array->fixed_length == JSTypedArray::kTracksBuffer) {
+    array->length = (BufferOf(array)->byte_length - array->byte_offset) / ElementSize(array->type);
+  } else {
+    array->length = array->fixed_length;
+  }
+}
+
+Thrown ThrowOutOfBounds(Isolate& vm, const JSArrayBuffer* buffer) {
+  TRY(RequireAttached(vm, buffer));
+  return ThrowTypeError(vm, "The view is out of the bounds of its ArrayBuffer");
+}
+
+Result<Handle<JSTypedArray>> TypedArrayReceiver(Isolate& vm, Arguments args) {
   const Handle<JSTypedArray> array = TRY(ReceiverAs<JSTypedArray>(vm, args));
-  TRY(RequireAttached(vm, *array));
+  TRY(RequireInBounds(vm, *array));
   return array;
 }
 
@@ -213,15 +248,16 @@ Result<JSTypedArray*> TypedArraySpeciesCreate(Isolate& vm, Handle<JSTypedArray> 
 }
 
 Result<JSTypedArray*> NewViewOfSpecies(Isolate& vm, Handle<JSTypedArray> original,
-                                       uint64_t byte_offset, uint64_t length) {
+                                       uint64_t byte_offset, std::optional<uint64_t> length) {
   const Root species(vm, TRY(TypedArraySpecies(vm, original)));
   JSArrayBuffer* const buffer = BufferOf(*original);
   if (species->IsUndefined()) {
-    TRY(RequireAttached(vm, buffer));
-    return NewTypedView(vm, original->type, nullptr, buffer, byte_offset, length);
+    return NewCheckedView(vm, original->type, nullptr, buffer, byte_offset, length);
   }
-  JSTypedArray* const result = TRY(ConstructTypedArray(
-      vm, species, {buffer, Value::Integer(byte_offset), Value::Integer(length)}, 0));
+  const Value arguments[] = {buffer, Value::Integer(byte_offset),
+                             Value::Integer(length.value_or(0))};
+  JSTypedArray* const result =
+      TRY(ConstructTypedArray(vm, species, std::span(arguments, length ? 3 : 2), 0));
   TRY(RequireSameContent(vm, result->type, original->type));
   return result;
 }

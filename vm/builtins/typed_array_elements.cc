@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "vm/builtins/array_elements.h"
+#include "vm/builtins/typed_array.h"
+#include "vm/objects/own_property.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/exotic.h"
 #include "vm/runtime/properties.h"
@@ -19,7 +21,7 @@ namespace {
 // Whether converting between the two types leaves the bytes as they are.
 bool SharesEncoding(CellType target, CellType source) {
   const auto is_float = [](CellType type) {
-    return type == CellType::kFloat32Array || type == CellType::kFloat64Array;
+    return VisitElementType(type, []<typename T>(T) { return kIsFloatElement<T>; });
   };
   return target == source ||
          (ElementSize(target) == ElementSize(source) && !is_float(target) && !is_float(source) &&
@@ -120,6 +122,17 @@ Result<void> TypedArrayOwnKeys(Isolate& vm, Handle<JSObject> object, RootedVecto
   return OrdinaryOwnPropertyKeys(vm, object, keys);
 }
 
+// A view of a resizable buffer can lose elements, and then gain them again.
+Result<bool> TypedArrayPreventExtensions(Isolate& vm, Handle<JSObject> object,
+                                         OnFailure on_failure) {
+  if (BufferOf(*object.Cast<JSTypedArray>())->is_resizable) {
+    if (on_failure == OnFailure::kReturnFalse) return false;
+    return ThrowTypeError(vm, "Cannot prevent extensions of a view of a resizable buffer");
+  }
+  EndExtensibility(*object);
+  return true;
+}
+
 }  // namespace
 
 const ExoticMethods kTypedArrayMethods{.get_own = TypedArrayGetOwnProperty,
@@ -128,7 +141,8 @@ const ExoticMethods kTypedArrayMethods{.get_own = TypedArrayGetOwnProperty,
                                        .set = TypedArraySetProperty,
                                        .has = TypedArrayHasProperty,
                                        .remove = TypedArrayDeleteProperty,
-                                       .own_keys = TypedArrayOwnKeys};
+                                       .own_keys = TypedArrayOwnKeys,
+                                       .prevent_extensions = TypedArrayPreventExtensions};
 
 Value LoadTypedElement(Isolate& vm, const JSTypedArray* array, uint64_t index) {
   return VisitElementType(array->type, [&]<typename T>(T) {
@@ -164,9 +178,11 @@ void CopyTypedElements(JSTypedArray* target, uint64_t to, const JSTypedArray* so
       if constexpr (!kIsBigIntElement<From> && !kIsBigIntElement<To>) {
         const auto* const first = reinterpret_cast<const From*>(in);
         std::transform(first, first + source->length, reinterpret_cast<To*>(out), [](From element) {
-          return std::is_floating_point_v<From>
-                     ? ElementFromDouble<To>(static_cast<double>(element))
-                     : ElementFromInteger<To>(static_cast<int64_t>(element));
+          if constexpr (kIsFloatElement<From>) {
+            return ElementFromDouble<To>(static_cast<double>(element));
+          } else {
+            return ElementFromInteger<To>(static_cast<int64_t>(element));
+          }
         });
       }
     });

@@ -1,4 +1,4 @@
-// The eleven element types of typed arrays, and moving values in and out of them.
+// The twelve element types of typed arrays, and moving values in and out of them.
 #pragma once
 
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <span>
 #include <type_traits>
 
+#include "vm/builtins/float16.h"
 #include "vm/objects/array.h"
 #include "vm/objects/bigint.h"
 #include "vm/runtime/conversions.h"
@@ -15,6 +16,8 @@ namespace tickvm::js {
 // A Uint8ClampedArray's element.
 enum class ClampedByte : uint8_t {};
 
+template <typename T>
+inline constexpr bool kIsFloatElement = std::is_floating_point_v<T> || std::is_same_v<T, Float16>;
 template <typename T>
 inline constexpr bool kIsBigIntElement = std::is_integral_v<T> && sizeof(T) == sizeof(int64_t);
 
@@ -40,6 +43,8 @@ decltype(auto) VisitElementType(CellType type, Visitor&& visitor) {
       return visitor(float{});
     case CellType::kFloat64Array:
       return visitor(double{});
+    case CellType::kFloat16Array:
+      return visitor(Float16{});
     case CellType::kBigInt64Array:
       return visitor(int64_t{});
     default:
@@ -68,7 +73,7 @@ T ElementFromInteger(int64_t integer) {
 
 template <typename T>
 T ElementFromDouble(double number) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (kIsFloatElement<T>) {
     return static_cast<T>(number);
   } else if constexpr (std::is_same_v<T, ClampedByte>) {
     return ElementFromInteger<T>(number > 0 ? std::lrint(std::fmin(number, UINT8_MAX)) : 0);
@@ -94,8 +99,8 @@ Value ElementToValue(Isolate& vm, T element) {
     return BigInt::FromInt64(vm, element);
   } else if constexpr (std::is_same_v<T, uint64_t>) {
     return BigInt::FromUint64(vm, element);
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return Value::Number(element);
+  } else if constexpr (kIsFloatElement<T>) {
+    return Value::Number(static_cast<double>(element));
   } else {
     return Value::Integer(static_cast<int64_t>(element));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "vm/builtins/array_like.h"
 #include "vm/builtins/receiver.h"
@@ -26,7 +27,7 @@ Result<Value> TypedArrayByteLength(Isolate& vm, Arguments args) {
 
 Result<Value> TypedArrayByteOffset(Isolate& vm, Arguments args) {
   const Handle<JSTypedArray> array = TRY(ReceiverAs<JSTypedArray>(vm, args));
-  return Value::Integer(BufferOf(*array)->detached() ? 0 : array->byte_offset);
+  return Value::Integer(IsOutOfBounds(*array) ? 0 : array->byte_offset);
 }
 
 Result<Value> TypedArrayToStringTag(Isolate& vm, Arguments args) {
@@ -39,17 +40,20 @@ Result<Value> TypedArrayCopyWithin(Isolate& vm, const ArrayLike& self, Arguments
   const auto [to, from] = TRY(ToCopyWithinRanges(vm, args, self.length()));
   JSTypedArray* const array = *self.typed_array();
   if (from.size() == 0) return array;
-  TRY(RequireAttached(vm, array));
+  TRY(RequireInBounds(vm, array));
   const size_t size = ElementSize(array->type);
-  std::memmove(array->data + to * size, array->data + from.begin * size, from.size() * size);
+  const uint64_t count = std::min(from.Below(array->length).size(),
+                                  IndexRange{to, to + from.size()}.Below(array->length).size());
+  std::memmove(array->data + to * size, array->data + from.begin * size, count * size);
   return array;
 }
 
 Result<Value> TypedArrayFill(Isolate& vm, const ArrayLike& self, Arguments args) {
   const Root value(vm, TRY(ToElementValue(vm, self.object()->type, args[0])));
-  const IndexRange range = TRY(ToIndexRange(vm, args.From(1), self.length()));
+  const IndexRange wanted = TRY(ToIndexRange(vm, args.From(1), self.length()));
   JSTypedArray* const array = *self.typed_array();
-  TRY(RequireAttached(vm, array));
+  const IndexRange range = wanted.Below(array->length);
+  TRY(RequireInBounds(vm, array));
   VisitElementType(array->type, [&]<typename T>(T) {
     std::fill_n(TypedElements<T>(array).data() + range.begin, range.size(),
                 ElementFromValue<T>(*value));
@@ -76,10 +80,10 @@ Result<Value> TypedArraySet(Isolate& vm, Arguments args) {
     return ThrowRangeError(vm, "offset is out of bounds");
   };
   if (offset < 0) TRY(require_room(0, 0));
-  TRY(RequireAttached(vm, *target));
+  TRY(RequireInBounds(vm, *target));
   const uint64_t capacity = target->length;
   if (const auto* const typed = args[0]->TryAs<JSTypedArray>()) {
-    TRY(RequireAttached(vm, typed));
+    TRY(RequireInBounds(vm, typed));
     TRY(RequireSameContent(vm, target->type, typed->type));
     TRY(require_room(typed->length, capacity));
     CopyTypedElements(*target, static_cast<uint64_t>(offset), typed);
@@ -93,11 +97,12 @@ Result<Value> TypedArraySet(Isolate& vm, Arguments args) {
 }
 
 Result<Value> TypedArraySlice(Isolate& vm, const ArrayLike& self, Arguments args) {
-  const IndexRange range = TRY(ToIndexRange(vm, args, self.length()));
+  IndexRange range = TRY(ToIndexRange(vm, args, self.length()));
   const Handle<JSTypedArray> source = self.typed_array();
   const Root result(vm, TRY(TypedArraySpeciesCreate(vm, source, range.size())));
   if (range.size() == 0) return *result;
-  TRY(RequireAttached(vm, *source));
+  TRY(RequireInBounds(vm, *source));
+  range = range.Below(source->length);
   // A species may put the result over the same bytes, and then sees them copied in order.
   if (result->type == source->type && *result->buffer != *source->buffer) {
     const size_t size = ElementSize(source->type);
@@ -113,8 +118,9 @@ Result<Value> TypedArraySlice(Isolate& vm, const ArrayLike& self, Arguments args
 Result<Value> TypedArraySubarray(Isolate& vm, Arguments args) {
   const Handle<JSTypedArray> self = TRY(ReceiverAs<JSTypedArray>(vm, args));
   const IndexRange range = TRY(ToIndexRange(vm, args, self->length));
+  const bool tracks = self->fixed_length == JSTypedArray::kTracksBuffer && args[1]->IsUndefined();
   return NewViewOfSpecies(vm, self, self->byte_offset + range.begin * ElementSize(self->type),
-                          range.size());
+                          tracks ? std::nullopt : std::optional(range.size()));
 }
 
 }  // namespace

@@ -10,8 +10,8 @@ namespace tickvm::js {
 
 struct FixedArray : Cell {
   static constexpr uint32_t kMaxLength = 1 << 28;
-  // In `flags`: the array holds pairs of an object and a value that lives only while the object
-  // does. The collector replaces a dead pair by null and the hole.
+  // In `flags`: the array holds pairs of an object or symbol and a value that lives only while
+  // that does. The collector replaces a dead pair by null and the hole.
   static constexpr uint8_t kEphemerons = 1 << 0;
   static bool Matches(const Cell& cell) { return cell.type == CellType::kFixedArray; }
   static constexpr size_t SizeFor(size_t length) { return sizeof(FixedArray) + length * kWordSize; }

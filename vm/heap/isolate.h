@@ -109,7 +109,7 @@ class Isolate : public IsolateData {
   std::array<PropertyKey, kMaxNames> names;
 
  private:
-  static constexpr size_t kMaxExtensions = 48;
+  static constexpr size_t kMaxExtensions = 128;
 
   // These two make and destroy every layer's part, so vm/api/isolate_parts.cc defines them.
   explicit Isolate(const IsolateOptions& options);

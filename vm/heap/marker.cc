@@ -120,10 +120,14 @@ class Marker final : public Tracer {
       auto& native = static_cast<NativeCell&>(*cell);
       return native.methods->trace(native, *this);
     }
+    if (cell->type == CellType::kSymbol && (cell->flags & Cell::kAwaitedKey) != 0) {
+      ReleaseWaitingValues(cell);
+    }
     for (const Value word : BodyOf(cell, SizeOfCell(*cell))) Mark(word);
   }
 
   bool IsUnmarkedKey(Value key) const {
+    if (pinned_.Contains(key)) return key.IsSymbol() && (key.AsCell()->flags & Cell::kMarked) == 0;
     return old_.Contains(key) && !live_.IsMarked(key.AsCell());
   }
 

@@ -31,11 +31,16 @@ struct JSTypedArray : JSObject {
     return cell.type >= CellType::kFirstTypedArray && cell.type <= CellType::kLastTypedArray;
   }
 
-  // Outside the heap. Detaching the buffer sets `length` to zero.
+  // `fixed_length` of a view that reaches to the end of a resizable buffer.
+  static constexpr uint64_t kTracksBuffer = UINT32_MAX;
+
+  // Outside the heap. The buffer keeps `length` current, and makes it zero when it is detached or
+  // has shrunk from under the view.
   std::byte* data;
   uint64_t length;
   uint64_t byte_offset;
   Field<JSObject> buffer;
+  uint64_t fixed_length;
 };
 
 enum class IterationKind : uint64_t { kValues, kKeys, kEntries };

@@ -156,16 +156,22 @@ uint32_t RemoveSparseElementsFrom(JSArray* array, uint32_t length) {
 }  // namespace
 
 Value OwnProperty::ReadVirtual() const {
+  if (IsVirtual(VirtualProperty::kDeferredGlobal)) {
+    const Value value = MakeDeferredGlobal(holder_->isolate(), key_);
+    WriteVirtual(value);
+    return value;
+  }
   return ReadVirtualProperty(holder_, static_cast<VirtualProperty>(info_.slot));
 }
 
 void OwnProperty::WriteVirtual(Value value) const {
+  if (IsVirtual(VirtualProperty::kDeferredGlobal)) return Redefine(value, attributes());
   WriteVirtualProperty(holder_, static_cast<VirtualProperty>(info_.slot), value);
 }
 
 // Closures share their `length` and `name`, so those stay virtual only while they cannot differ.
 bool OwnProperty::CanStayVirtual(Value value, Attributes attributes) const {
-  if ((attributes & kAccessor) != 0) return false;
+  if ((attributes & kAccessor) != 0 || IsVirtual(VirtualProperty::kDeferredGlobal)) return false;
   const bool shared =
       IsVirtual(VirtualProperty::kFunctionLength) || IsVirtual(VirtualProperty::kFunctionName);
   return !shared || ((attributes & kWritable) == 0 && value == ReadVirtual());

@@ -42,6 +42,8 @@ class OwnProperty {
   bool Has(Attributes attribute) const { return (info_.attributes & attribute) != 0; }
   bool IsArrayLength() const { return IsVirtual(VirtualProperty::kArrayLength); }
 
+  bool IsErrorStack() const { return IsVirtual(VirtualProperty::kErrorStack); }
+
   // The data value, or the AccessorPair.
   Value Read() const {
     if (place_ == Place::kSlot) return holder_->SlotAt(info_.slot);

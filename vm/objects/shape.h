@@ -49,6 +49,7 @@ enum class VirtualProperty : uint8_t {
   kFunctionName,
   kFunctionPrototype,
   kErrorStack,
+  kDeferredGlobal,  // Gets a slot when first read or assigned.
 };
 
 struct PropertyInfo {

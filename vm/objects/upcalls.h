@@ -35,6 +35,10 @@ enum class ErrorType : uint8_t {
 Value ReadVirtualProperty(JSObject* holder, VirtualProperty property);
 void WriteVirtualProperty(JSObject* holder, VirtualProperty property, Value value);
 
+// Defined in vm/runtime/deferred_globals.cc.
+
+Value MakeDeferredGlobal(Isolate& vm, PropertyKey name);
+
 // Defined in vm/caches/property_caches.cc. See the invariants of Shape for when to call these.
 
 void InvalidateCaches(Isolate& vm, PropertyKey key);

@@ -4,7 +4,9 @@
 #include <unicode/uset.h>
 #include <unicode/ustring.h>
 
+#include <unicode/utf16.h>
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string>
 #include <utility>
@@ -48,18 +50,33 @@ bool IsAlias(std::string_view name, auto alias_at) {
   }
 }
 
-CharSet CharactersWith(UProperty property, int32_t value) {
+ClassSet MembersWith(UProperty property, int32_t value) {
   const std::unique_ptr<USet, decltype(&uset_close)> set(uset_openEmpty(), uset_close);
   UErrorCode error = U_ZERO_ERROR;
   uset_applyIntPropertyValue(set.get(), property, value, &error);
+  ClassSet members;
   CharSet::Ranges ranges;
-  for (int32_t i = 0, count = uset_getRangeCount(set.get()); i < count; ++i) {
+  for (int32_t i = 0, count = uset_getItemCount(set.get()); i < count; ++i) {
     UChar32 first = 0;
     UChar32 last = 0;
-    uset_getItem(set.get(), i, &first, &last, nullptr, 0, &error);
-    ranges.push_back({static_cast<char32_t>(first), static_cast<char32_t>(last)});
+    std::array<char16_t, ClassSet::kMaxStringLength> units;
+    const int32_t length =
+        uset_getItem(set.get(), i, &first, &last, units.data(), units.size(), &error);
+    if (length == 0) ranges.push_back({static_cast<char32_t>(first), static_cast<char32_t>(last)});
+    std::u32string text;
+    for (int32_t next = 0; next < length;) {
+      char32_t c = 0;
+      U16_NEXT_UNSAFE(units, next, c);
+      text.push_back(c);
+    }
+    if (length > 0) members.strings.insert(std::move(text));
   }
-  return CharSet(std::move(ranges));
+  members.characters = CharSet(std::move(ranges));
+  return members;
+}
+
+CharSet CharactersWith(UProperty property, int32_t value) {
+  return MembersWith(property, value).characters;
 }
 
 std::optional<CharSet> CharactersWithNamedValue(UProperty property, std::string_view name) {
@@ -144,7 +161,7 @@ CharSet WhiteSpace() {
 
 CharSet WordCharacters(Flags flags) {
   const CharSet basic{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
-  return flags.Has(Flag::kIgnoreCase) ? CloseOverCase(basic, flags.Has(Flag::kUnicode)) : basic;
+  return flags.Has(Flag::kIgnoreCase) ? CloseOverCase(basic, flags.EitherUnicode()) : basic;
 }
 
 std::optional<CharSet> UnicodeProperty(std::string_view expression) {
@@ -161,6 +178,19 @@ std::optional<CharSet> UnicodeProperty(std::string_view expression) {
   if (name == "Script" || name == "sc") return CharactersWithNamedValue(UCHAR_SCRIPT, value);
   if (name == "Script_Extensions" || name == "scx") {
     return CharactersWithNamedValue(UCHAR_SCRIPT_EXTENSIONS, value);
+  }
+  return std::nullopt;
+}
+
+std::optional<ClassSet> UnicodeStringProperty(std::string_view name) {
+  for (const UProperty property :
+       {UCHAR_BASIC_EMOJI, UCHAR_EMOJI_KEYCAP_SEQUENCE, UCHAR_RGI_EMOJI_MODIFIER_SEQUENCE,
+        UCHAR_RGI_EMOJI_FLAG_SEQUENCE, UCHAR_RGI_EMOJI_TAG_SEQUENCE, UCHAR_RGI_EMOJI_ZWJ_SEQUENCE,
+        UCHAR_RGI_EMOJI}) {
+    if (name != u_getPropertyName(property, U_LONG_PROPERTY_NAME)) continue;
+    ClassSet members = MembersWith(property, 1);
+    members.may_contain_strings = true;
+    return members;
   }
   return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "vm/regexp/char_set.h"
+#include "vm/regexp/class_set.h"
 #include "vm/regexp/flags.h"
 
 namespace tickvm::regexp {
@@ -18,6 +19,9 @@ CharSet WordCharacters(Flags flags);
 
 // The set that \p{expression} names. Names must be spelled exactly as Unicode spells them.
 std::optional<CharSet> UnicodeProperty(std::string_view expression);
+
+// The same for a property of strings, such as RGI_Emoji.
+std::optional<ClassSet> UnicodeStringProperty(std::string_view name);
 
 // The specification's Canonicalize: two characters match under the i flag if it maps them alike.
 char32_t Canonicalize(char32_t c, bool unicode);

@@ -16,14 +16,15 @@ enum class Flag : uint8_t {
   kMultiline,
   kDotAll,
   kUnicode,
+  kUnicodeSets,
   kSticky,
 };
 
 class Flags {
  public:
-  static constexpr std::u16string_view kLetters = u"dgimsuy";
+  static constexpr std::u16string_view kLetters = u"dgimsuvy";
 
-  // Returns nothing if a letter is unknown or repeated.
+  // Returns nothing if a letter is unknown or repeated, or for both u and v.
   static constexpr std::optional<Flags> Parse(std::u16string_view letters) {
     Flags flags;
     for (const char16_t letter : letters) {
@@ -31,10 +32,18 @@ class Flags {
       if (index == kLetters.npos || flags.Has(static_cast<Flag>(index))) return std::nullopt;
       flags.bits_ |= 1 << index;
     }
+    if (flags.Has(Flag::kUnicode) && flags.Has(Flag::kUnicodeSets)) return std::nullopt;
     return flags;
   }
 
   constexpr bool Has(Flag flag) const { return (bits_ >> static_cast<int>(flag) & 1) != 0; }
+  // Whether the pattern and its subjects are read as code points.
+  constexpr bool EitherUnicode() const { return Has(Flag::kUnicode) || Has(Flag::kUnicodeSets); }
+  constexpr Flags With(Flag flag) const {
+    Flags more = *this;
+    more.bits_ |= 1 << static_cast<int>(flag);
+    return more;
+  }
   constexpr Flags Without(Flag flag) const {
     Flags rest = *this;
     rest.bits_ &= ~(1 << static_cast<int>(flag));

@@ -23,6 +23,14 @@ constexpr int64_t kEndlessFuel = std::numeric_limits<int64_t>::max();
 constexpr size_t kUsualStackBytes = 1 << 20;
 constexpr size_t kStackGrowth = 16;
 
+// Machine code compares all of a program's backreferences in one way.
+bool MixesBackreferences(const Program& program) {
+  return std::ranges::any_of(program.code, [&](const Instruction& step) {
+    return step.op == Op::kBackreference &&
+           step.ignore_case != program.flags.Has(Flag::kIgnoreCase);
+  });
+}
+
 }  // namespace
 
 absl::StatusOr<Pattern> Pattern::New(std::u16string_view source, Flags flags) {
@@ -76,7 +84,7 @@ inline Outcome Matcher::Run(const Pattern& pattern, Pattern::Form& form, Subject
   const std::optional<Outcome> outcome = Interpret(form.program, registers_.data(), subject.units,
                                                    subject.length, start, workspace_, form.fuel);
   if (outcome) return *outcome;
-  form.machine_code = MachineCode::New(form.program);
+  if (!MixesBackreferences(form.program)) form.machine_code = MachineCode::New(form.program);
   if (form.machine_code) {
     form.entry = form.machine_code->entry();
     if (pattern.on_machine_code) pattern.on_machine_code(form.machine_code->bytes());

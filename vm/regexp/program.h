@@ -58,6 +58,7 @@ struct Instruction {
   SetId set{};
   int32_t value = 0;
   LabelId target{};
+  bool ignore_case = false;  // Of kBackreference.
 };
 
 // A condition on the unit at `offset` from the position.
@@ -79,6 +80,7 @@ struct Program {
   const CharSet& operator[](SetId id) const { return sets[static_cast<size_t>(id)]; }
 
   Encoding encoding;
+  // Has kUnicode for the v flag too, and kIgnoreCase if any backreference ignores case.
   Flags flags;
   std::vector<Instruction> code{};
   std::vector<int32_t> labels{};  // Indexes into `code`.

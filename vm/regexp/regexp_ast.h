@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "vm/regexp/char_set.h"
@@ -28,7 +29,7 @@ enum class NodeKind : uint8_t {
   kInputEnd,
   kLineStart,
   kLineEnd,
-  kWordBoundary,
+  kWordBoundary,  // Between a member of `set` and anything else.
 };
 
 // A cheap superset of what may come next in a subject: a bit for each Latin-1 unit, then these.
@@ -52,9 +53,10 @@ struct Node {
   const Node& child() const { return children.front(); }
 
   NodeKind kind;
-  bool negated = false;   // kLookaround, kWordBoundary.
-  bool backward = false;  // kLookaround.
-  bool lazy = false;      // kRepeat.
+  bool negated = false;      // kLookaround, kWordBoundary.
+  bool backward = false;     // kLookaround.
+  bool lazy = false;         // kRepeat.
+  bool ignore_case = false;  // kBackreference.
   int32_t min = 0;
   int32_t max = 0;
   // Groups [group, groups_end) lie within a kRepeat or kLookaround.
@@ -65,6 +67,13 @@ struct Node {
   NodeFacts facts;
 };
 
+inline Node CharacterNode(CharSet set) {
+  Node node(NodeKind::kCharacter);
+  node.set = std::move(set);
+  return node;
+}
+
+// Groups in different alternatives may share a name.
 struct GroupName {
   std::u16string name;
   int32_t group;

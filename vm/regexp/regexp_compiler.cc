@@ -240,7 +240,9 @@ class ProgramCompiler {
         Emit({.op = Op::kBackreference,
               .reg = GroupRegister(node.group, false),
               .value = direction(),
-              .target = fail_});
+              .target = fail_,
+              .ignore_case = node.ignore_case});
+        if (node.ignore_case) program_.flags = program_.flags.With(Flag::kIgnoreCase);
         if (has_pairs_) Emit({.op = Op::kJumpIfInsidePair, .target = fail_});
         return;
       default:
@@ -255,7 +257,7 @@ class ProgramCompiler {
   }
 
   void TestAnchor(const Node& node, LabelId otherwise) {
-    if (node.kind == NodeKind::kWordBoundary) return TestWordBoundary(node.negated, otherwise);
+    if (node.kind == NodeKind::kWordBoundary) return TestWordBoundary(node, otherwise);
     const int32_t side =
         node.kind == NodeKind::kInputStart || node.kind == NodeKind::kLineStart ? -1 : 1;
     if (node.kind == NodeKind::kLineStart || node.kind == NodeKind::kLineEnd) {
@@ -264,8 +266,8 @@ class ProgramCompiler {
     Emit({.op = Op::kForbid, .value = side, .target = otherwise});
   }
 
-  void TestWordBoundary(bool negated, LabelId otherwise) {
-    const CharSet word = WordCharacters(program_.flags);
+  void TestWordBoundary(const Node& node, LabelId otherwise) {
+    const CharSet& word = node.set;
     const auto test_next = [&](bool is_word) {
       if (is_word) return TestNeighbour(word, 1, otherwise, otherwise);
       TestNeighbourOrEdge(OtherUnits(word), 1, otherwise);
@@ -273,10 +275,10 @@ class ProgramCompiler {
     const LabelId after_other = NewLabel();
     const LabelId done = NewLabel();
     TestNeighbour(word, -1, after_other, after_other);
-    test_next(negated);
+    test_next(node.negated);
     Jump(done);
     Bind(after_other);
-    test_next(!negated);
+    test_next(!node.negated);
     Bind(done);
   }
 
@@ -527,8 +529,9 @@ class ProgramCompiler {
 }  // namespace
 
 Program Compile(Tree tree, Flags flags, Encoding encoding) {
+  if (flags.EitherUnicode()) flags = flags.With(Flag::kUnicode);
   Analyze(tree.root, encoding, flags.Has(Flag::kUnicode));
-  return ProgramCompiler(tree, flags, encoding).Run();
+  return ProgramCompiler(tree, flags.Without(Flag::kIgnoreCase), encoding).Run();
 }
 
 }  // namespace tickvm::regexp

@@ -43,7 +43,7 @@ class ProgramInterpreter {
           jump_if(!ConsumeCodePoint(program_[step.set], step.value));
           break;
         case Op::kBackreference:
-          jump_if(!ConsumeCapture(&reg(), step.value));
+          jump_if(!ConsumeCapture(&reg(), step.value, step.ignore_case));
           break;
         case Op::kFind:
           Find(program_.searches[step.value], fuel);
@@ -129,21 +129,21 @@ class ProgramInterpreter {
     return true;
   }
 
-  bool ConsumeCapture(const int32_t* ends, int32_t direction) {
+  bool ConsumeCapture(const int32_t* ends, int32_t direction, bool ignore_case) {
     if (ends[0] < 0 || ends[1] < 0) return true;
     const int64_t size = ends[1] - ends[0];
     const int64_t end = position_ + size * direction;
     if (!IsInSubject(end)) return false;
     for (int64_t i = 0; i < size; ++i) {
-      if (!AreAlike(ends[0] + i, std::min(position_, end) + i)) return false;
+      if (!AreAlike(ends[0] + i, std::min(position_, end) + i, ignore_case)) return false;
     }
     position_ = end;
     return true;
   }
 
-  bool AreAlike(int64_t left, int64_t right) const {
+  bool AreAlike(int64_t left, int64_t right, bool ignore_case) const {
     if (text_[left] == text_[right]) return true;
-    if (!program_.flags.Has(Flag::kIgnoreCase)) return false;
+    if (!ignore_case) return false;
     const bool unicode = program_.flags.Has(Flag::kUnicode);
     const auto canonical = [&](int64_t index) {
       return Canonicalize(unicode ? CodePointAround(index) : text_[index], unicode);

@@ -8,10 +8,13 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "vm/base/utf.h"
 #include "vm/regexp/char_classes.h"
+#include "vm/regexp/class_set.h"
 #include "vm/regexp/regexp_ast.h"
 
 namespace tickvm::regexp {
@@ -37,22 +40,13 @@ bool IsNameCharacter(char32_t c, bool is_first) {
                              is_first ? UCHAR_ID_START : UCHAR_ID_CONTINUE);
 }
 
-Node CharacterNode(CharSet set) {
-  Node node(NodeKind::kCharacter);
-  node.set = std::move(set);
-  return node;
-}
-
 // Recursive descent. The first error moves the cursor to the end, which unwinds every loop.
 class PatternParser {
  public:
   // The meaning of \1 and \k depends on groups that may come later, so a pattern that has such
   // escapes is parsed twice. `first_pass` is the result of the first time.
   PatternParser(std::u16string_view source, Flags flags, const PatternParser* first_pass)
-      : source_(source),
-        flags_(flags),
-        unicode_(flags.Has(Flag::kUnicode)),
-        first_pass_(first_pass) {}
+      : source_(source), flags_(flags), unicode_(flags.EitherUnicode()), first_pass_(first_pass) {}
 
   absl::StatusOr<Tree> Run() {
     if (source_.size() > kMaxPatternLength) {
@@ -70,6 +64,12 @@ class PatternParser {
   }
 
  private:
+  struct OpenDisjunction {
+    int32_t first_group;
+    // Of the alternative that the cursor is in.
+    int32_t first_group_of_alternative = 0;
+  };
+
   char32_t Peek(size_t ahead = 0) const {
     return cursor_ + ahead < source_.size() ? source_[cursor_ + ahead] : kEndOfPattern;
   }
@@ -108,9 +108,12 @@ class PatternParser {
 
   Node ParseDisjunction() {
     Node node(NodeKind::kAlternation);
+    open_disjunctions_.push_back({.first_group = tree_.group_count});
     do {
+      open_disjunctions_.back().first_group_of_alternative = tree_.group_count;
       node.children.push_back(ParseAlternative());
     } while (Eat(u"|"));
+    open_disjunctions_.pop_back();
     if (node.children.size() == 1) return std::move(node.children.front());
     CharSet::Ranges ranges;
     for (const Node& child : node.children) {
@@ -133,7 +136,7 @@ class PatternParser {
     if (std::optional<Node> anchor = ParseAnchor()) return *std::move(anchor);
     Node repeat(NodeKind::kRepeat);
     repeat.group = tree_.group_count;
-    const bool is_lookaround = Peek() == '(' && Peek(1) == '?' && Peek(2) != ':';
+    const bool is_lookaround = Peek() == '(' && Peek(1) == '?' && IsOneOf(Peek(2), U"=!<");
     Node atom = Eat(u"(") ? ParseGroup() : ParseAtom();
     const bool can_repeat =
         !is_lookaround || atom.kind != NodeKind::kLookaround || !(unicode_ || atom.backward);
@@ -152,6 +155,7 @@ class PatternParser {
     if (!negated && !Eat(u"\\b")) return std::nullopt;
     Node node(NodeKind::kWordBoundary);
     node.negated = negated;
+    node.set = WordCharacters(flags_);
     return node;
   }
 
@@ -178,10 +182,11 @@ class PatternParser {
   Node ParseGroup() {
     Node node(NodeKind::kLookaround);
     node.group = tree_.group_count;
-    if (Eat(u"?:")) return ParseGroupBody();
+    if (Peek() == '?' && IsOneOf(Peek(1), U":ims-")) return ParseGroupWithModifiers();
+    const bool was_backward = backward_;
     if (Eat(u"?=") || Eat(u"?!") || Eat(u"?<=") || Eat(u"?<!")) {
       node.negated = source_[cursor_ - 1] == '!';
-      node.backward = source_[cursor_ - 2] == '<';
+      backward_ = node.backward = source_[cursor_ - 2] == '<';
     } else {
       node.kind = NodeKind::kGroup;
       ++tree_.group_count;
@@ -189,23 +194,63 @@ class PatternParser {
     }
     node.children.push_back(ParseGroupBody());
     node.groups_end = tree_.group_count;
+    backward_ = was_backward;
     return node;
   }
 
-  Node ParseGroupBody() {
+  // (?:...), or such as (?i-s:...).
+  Node ParseGroupWithModifiers() {
+    const Flags outer = flags_;
+    Flags named;
+    bool removes = false;
+    for (Next(false); !Eat(u":") && error_.empty();) {
+      const char32_t letter = Next(false);
+      if (letter == '-' && !removes) {
+        removes = true;
+      } else if (IsOneOf(letter, U"ims")) {
+        const auto flag = static_cast<Flag>(Flags::kLetters.find(letter));
+        if (named.Has(flag)) Fail("Repeated flag in flag group");
+        named = named.With(flag);
+        flags_ = removes ? flags_.Without(flag) : flags_.With(flag);
+      } else {
+        Fail("Invalid group");
+      }
+    }
+    if (removes && named.bits() == 0) Fail("Invalid flag group");
+    Node body = ParseGroupBody();
+    flags_ = outer;
+    return body;
+  }
+
+  void Nest() {
     if (++depth_ > kMaxGroupNesting) {
       Fail(absl::StrCat("Groups nest deeper than ", kMaxGroupNesting));
     }
+  }
+
+  Node ParseGroupBody() {
+    Nest();
     Node body = ParseDisjunction();
     --depth_;
     if (!Eat(u")")) Fail("Unterminated group");
     return body;
   }
 
+  // Whether no match can pass through both `group` and the cursor.
+  bool IsInEarlierAlternative(int32_t group) const {
+    return std::ranges::any_of(open_disjunctions_, [group](const OpenDisjunction& open) {
+      return group >= open.first_group && group < open.first_group_of_alternative;
+    });
+  }
+
   void DeclareName(int32_t group) {
     if (!Eat(u"<")) Fail("Invalid group");
     const std::u16string name = ParseName();
-    if (!groups_by_name_.emplace(name, group).second) Fail("Duplicate capture group name");
+    std::vector<int32_t>& namesakes = groups_by_name_[name];
+    if (!namesakes.empty() && !IsInEarlierAlternative(namesakes.back())) {
+      Fail("Duplicate capture group name");
+    }
+    namesakes.push_back(group);
     tree_.names.push_back({name, group});
   }
 
@@ -229,28 +274,39 @@ class PatternParser {
       return CharacterNode(
           (flags_.Has(Flag::kDotAll) ? CharSet() : LineTerminators()).Complement());
     }
-    if (Eat(u"[")) return CharacterNode(ParseClass());
+    if (Eat(u"[")) return has_sets() ? NodeOf(ParseNestedClass()) : CharacterNode(ParseClass());
     if (Eat(u"\\")) return ParseAtomEscape();
     if (Node stray(NodeKind::kRepeat); ParseQuantifier(stray)) Fail("Nothing to repeat");
     if (unicode_ && IsOneOf(Peek(), U"{}]")) Fail("Lone quantifier brackets");
     return Literal(Next(unicode_));
   }
 
+  bool has_sets() const { return flags_.Has(Flag::kUnicodeSets); }
+  bool ignores_case() const { return flags_.Has(Flag::kIgnoreCase); }
+
+  Node NodeOf(const ClassSet& set) const { return set.ToNode(ignores_case(), backward_); }
+
   Node Literal(char32_t c) const { return CharacterNode(WithCaseVariants({{c, c}})); }
 
   CharSet WithCaseVariants(const CharSet& set) const {
-    return flags_.Has(Flag::kIgnoreCase) ? CloseOverCase(set, unicode_) : set;
+    return ignores_case() ? CloseOverCase(set, unicode_) : set;
   }
 
   Node ParseAtomEscape() {
+    if (Peek() == 'k' && HasNamedReferences()) return ParseNamedReference();
     if (const std::optional<int32_t> group = ParseBackreference()) {
-      Node node(NodeKind::kBackreference);
-      node.group = *group;
-      tree_.has_backreferences = true;
-      return node;
+      return Backreference(*group);
     }
-    if (std::optional<CharSet> set = ParseClassEscape()) return CharacterNode(*std::move(set));
+    if (const std::optional<ClassSet> set = ParseClassEscape()) return NodeOf(*set);
     return Literal(ParseCharacterEscape());
+  }
+
+  Node Backreference(int32_t group) {
+    Node node(NodeKind::kBackreference);
+    node.group = group;
+    node.ignore_case = ignores_case();
+    tree_.has_backreferences = true;
+    return node;
   }
 
   // Whether \k introduces a name, as far as this pass can tell.
@@ -259,15 +315,24 @@ class PatternParser {
     return unicode_ || (first_pass_ != nullptr && !first_pass_->groups_by_name_.empty());
   }
 
-  std::optional<int32_t> ParseBackreference() {
-    if (Peek() == 'k' && HasNamedReferences()) {
-      if (!Eat(u"k<")) Fail("Invalid named reference");
-      const std::u16string name = ParseName();
-      if (first_pass_ == nullptr) return 0;
-      const auto found = first_pass_->groups_by_name_.find(name);
-      if (found != first_pass_->groups_by_name_.end()) return found->second;
+  // At most one of the groups with a name is set, and the others match the empty string.
+  Node ParseNamedReference() {
+    if (!Eat(u"k<")) Fail("Invalid named reference");
+    const std::u16string name = ParseName();
+    Node sequence(NodeKind::kSequence);
+    if (first_pass_ == nullptr) return sequence;
+    const auto found = first_pass_->groups_by_name_.find(name);
+    if (found == first_pass_->groups_by_name_.end()) {
       Fail("Invalid named capture referenced");
+    } else if ((named_reference_count_ += found->second.size()) > kMaxPatternLength) {
+      Fail("Too many references to groups that share a name");
+    } else {
+      for (const int32_t group : found->second) sequence.children.push_back(Backreference(group));
     }
+    return sequence;
+  }
+
+  std::optional<int32_t> ParseBackreference() {
     if (Peek() < '1' || Peek() > '9') return std::nullopt;
     const size_t start = cursor_;
     const int32_t group = *ParseNumber(10);
@@ -279,30 +344,34 @@ class PatternParser {
   }
 
   // \d, \s, \w, \p and their complements. The result is closed over case.
-  std::optional<CharSet> ParseClassEscape() {
+  std::optional<ClassSet> ParseClassEscape() {
     if (!IsOneOf(Peek(), unicode_ ? U"dDsSwWpP" : U"dDsSwW")) return std::nullopt;
     const char letter = static_cast<char>(Next(false));
-    const auto signed_set = [&](const CharSet& set) {
-      return absl::ascii_isupper(letter) ? set.Complement() : set;
+    const auto signed_set = [&](const ClassSet& set) {
+      return absl::ascii_isupper(letter) ? Negate(set) : set;
     };
     switch (absl::ascii_tolower(letter)) {
       case 'd':
-        return signed_set(Digits());
+        return signed_set({Digits()});
       case 's':
-        return signed_set(WhiteSpace());
+        return signed_set({WhiteSpace()});
       case 'w':
-        return signed_set(WordCharacters(flags_));
+        return signed_set({WordCharacters(flags_)});
       default:
-        return WithCaseVariants(signed_set(ParseProperty()));
+        // The u flag negates a property before folding case, and the v flag after.
+        return has_sets() ? signed_set(FoldCase(ParseProperty()))
+                          : FoldCase(signed_set(ParseProperty()));
     }
   }
 
-  CharSet ParseProperty() {
-    if (Eat(u"{")) {
-      std::string expression;
-      while (Peek() < 0x80 && Peek() != '}') expression.push_back(static_cast<char>(Next(false)));
-      std::optional<CharSet> set = UnicodeProperty(expression);
-      if (set && Eat(u"}")) return *std::move(set);
+  ClassSet ParseProperty() {
+    std::string expression;
+    const bool is_open = Eat(u"{");
+    while (Peek() < 0x80 && Peek() != '}') expression.push_back(static_cast<char>(Next(false)));
+    if (is_open && Eat(u"}")) {
+      if (std::optional<CharSet> set = UnicodeProperty(expression)) return {*std::move(set)};
+      std::optional<ClassSet> set = has_sets() ? UnicodeStringProperty(expression) : std::nullopt;
+      if (set) return *std::move(set);
     }
     Fail("Invalid property name");
     return {};
@@ -388,21 +457,131 @@ class PatternParser {
     if (!unicode_ && Peek() == 'c' && (Peek(1) == '_' || DigitValue(Peek(1), 10))) {
       return ParseControlLetter();
     }
-    const std::optional<CharSet> set = ParseClassEscape();
+    const std::optional<ClassSet> set = ParseClassEscape();
     if (!set) return ParseCharacterEscape();
-    escapes = escapes.Union(*set);
+    escapes = escapes.Union(set->characters);
     return std::nullopt;
   }
 
+  // A class under the v flag. The cursor is just past the bracket.
+  ClassSet ParseNestedClass() {
+    Nest();
+    const bool negated = Eat(u"^");
+    ClassSet set = ParseSetExpression();
+    if (!Eat(u"]")) {
+      Fail(Peek() == kEndOfPattern ? "Unterminated character class"
+                                   : "Invalid set operation in character class");
+    }
+    --depth_;
+    return negated ? Negate(set) : set;
+  }
+
+  ClassSet Negate(const ClassSet& set) {
+    if (set.may_contain_strings) Fail("Negated character class may contain strings");
+    return {set.characters.Complement()};
+  }
+
+  // A union, an intersection or a difference. The three cannot be mixed.
+  ClassSet ParseSetExpression() {
+    ClassSet set;
+    CharSet::Ranges literals;
+    for (bool is_first = true; Peek() != ']' && Peek() != kEndOfPattern; is_first = false) {
+      const std::optional<char32_t> first = ParseSetOperand(set);
+      if (first && Peek(1) != '-' && Eat(u"-")) {
+        const std::optional<char32_t> last = ParseSetOperand(set);
+        if (!last) Fail("Invalid character class");
+        if (last && *first > *last) Fail("Range out of order in character class");
+        if (error_.empty()) literals.push_back({*first, *last});
+        continue;
+      }
+      if (first) literals.push_back({*first, *first});
+      if (is_first && IsOneOf(Peek(), U"&-") && Peek(1) == Peek()) break;
+    }
+    set.Add({WithCaseVariants(CharSet(std::move(literals)))});
+
+    const bool intersects = Peek() == '&';
+    while (Eat(intersects ? u"&&" : u"--")) {
+      if (intersects && Peek() == '&') Fail("Invalid character in character class");
+      ClassSet operand;
+      if (const std::optional<char32_t> c = ParseSetOperand(operand)) {
+        operand.characters = WithCaseVariants({{*c, *c}});
+      }
+      intersects ? set.KeepOnly(operand) : set.Remove(operand);
+    }
+    return set;
+  }
+
+  // Returns a character, or adds any other operand to `set`.
+  std::optional<char32_t> ParseSetOperand(ClassSet& set) {
+    if (Eat(u"[")) {
+      set.Add(ParseNestedClass());
+    } else if (Eat(u"\\q{")) {
+      set.Add(ParseClassStrings());
+    } else if (Peek() == '\\' && IsOneOf(Peek(1), U"dDsSwWpP")) {
+      Next(false);
+      set.Add(*ParseClassEscape());
+    } else {
+      return ParseSetCharacter();
+    }
+    return std::nullopt;
+  }
+
+  char32_t ParseSetCharacter() {
+    if (Eat(u"\\b")) return '\b';
+    if (Eat(u"\\"))
+      return IsOneOf(Peek(), U"&-!#%,:;<=>@`~") ? Next(false) : ParseCharacterEscape();
+    const bool is_doubled = Peek() == Peek(1) && IsOneOf(Peek(), U"&!#$%*+,.:;<=>?@^`~");
+    if (is_doubled || Peek() == kEndOfPattern || IsOneOf(Peek(), U"()[]{}/-|")) {
+      Fail("Invalid character in character class");
+      return 0;
+    }
+    return Next(true);
+  }
+
+  // The cursor is just past \q{.
+  ClassSet ParseClassStrings() {
+    ClassSet set;
+    CharSet::Ranges singles;
+    do {
+      std::u32string text;
+      while (error_.empty() && Peek() != '|' && Peek() != '}') text += ParseSetCharacter();
+      if (text.size() > ClassSet::kMaxStringLength) {
+        Fail(absl::StrCat("A string in a class is longer than ", ClassSet::kMaxStringLength));
+      } else if (text.size() == 1) {
+        singles.push_back({text[0], text[0]});
+      } else {
+        set.strings.insert(std::move(text));
+        set.may_contain_strings = true;
+      }
+    } while (Eat(u"|"));
+    Eat(u"}");
+    set.characters = CharSet(std::move(singles));
+    return FoldCase(std::move(set));
+  }
+
+  ClassSet FoldCase(ClassSet set) const {
+    if (!ignores_case()) return set;
+    set.characters = WithCaseVariants(set.characters);
+    for (std::u32string text : std::exchange(set.strings, {})) {
+      for (char32_t& c : text) c = Canonicalize(c, /*unicode=*/true);
+      set.strings.insert(std::move(text));
+    }
+    return set;
+  }
+
   const std::u16string_view source_;
-  const Flags flags_;
+  // As the modifiers around the cursor have changed them.
+  Flags flags_;
   const bool unicode_;
   const PatternParser* const first_pass_;
   size_t cursor_ = 0;
   int depth_ = 0;
+  bool backward_ = false;
+  size_t named_reference_count_ = 0;
+  std::vector<OpenDisjunction> open_disjunctions_;
   bool needs_second_pass_ = false;
   Tree tree_;
-  std::map<std::u16string, int32_t> groups_by_name_;
+  std::map<std::u16string, std::vector<int32_t>> groups_by_name_;
   std::string error_;
 };
 

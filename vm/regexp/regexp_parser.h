@@ -1,4 +1,4 @@
-// Parses ECMAScript 2022 patterns, with the syntax of Annex B unless the u flag is set.
+// Parses ECMAScript 2025 patterns, with the syntax of Annex B unless the u or v flag is set.
 // Errors are InvalidArgument statuses whose message is fit for a SyntaxError.
 
 #pragma once

@@ -1,6 +1,8 @@
 // Suspends a function until a promise settles, and resumes it from the job queue.
 #include "vm/runtime/async.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include "vm/code/execution.h"
 #include "vm/heap/isolate.h"
 #include "vm/runtime/call.h"
@@ -28,15 +30,19 @@ Result<void> ResumeCoroutine(Isolate& vm, CoroutineFrame* frame, Value value, bo
 }
 
 // Promises can wait for each other in a circle, which ends at the `running` function.
-void AddAwaitingCallers(AsyncCallersScope& callers, JSPromise* promise, CoroutineFrame* running) {
+void ForEachWaiter(JSPromise* promise, CoroutineFrame* running,
+                   absl::FunctionRef<bool(CoroutineFrame&)> visit) {
   for (;;) {
     auto* const waiter = FindWaiter(promise, ResumeAfterAwait).TryAs<CoroutineFrame>();
-    if (waiter == nullptr || waiter == running ||
-        !callers.Add(reinterpret_cast<Address>(waiter->function()->info->bytecode_start))) {
-      return;
-    }
+    if (waiter == nullptr || waiter == running || !visit(*waiter)) return;
     promise = PromiseOfCoroutine(*waiter);
   }
+}
+
+void AddAwaitingCallers(AsyncCallersScope& callers, JSPromise* promise, CoroutineFrame* running) {
+  ForEachWaiter(promise, running, [&](CoroutineFrame& waiter) {
+    return callers.Add(reinterpret_cast<Address>(waiter.function()->info->bytecode_start));
+  });
 }
 
 // Apart from the plain path, whose stack frame stays small.
@@ -63,6 +69,17 @@ Result<Value> AwaitValue(Isolate& vm, Handle<> frame, Handle<> value) {
 }
 
 }  // namespace
+
+void ForEachAwaitingCaller(Isolate& vm, absl::FunctionRef<bool(CoroutineFrame&)> visit) {
+  auto* const running = RunningJobData(vm, ResumeAfterAwait).TryAs<CoroutineFrame>();
+  JSPromise* const promise =
+      running != nullptr ? PromiseOfCoroutine(*running) : PromiseOfRunningJob(vm);
+  // With no limit on its frames, a stack must still end where other functions wait in a circle.
+  absl::flat_hash_set<const CoroutineFrame*> seen;
+  ForEachWaiter(promise, running, [&](CoroutineFrame& waiter) {
+    return seen.insert(&waiter).second && visit(waiter);
+  });
+}
 
 Result<Value> CallUnderAwaitingCallers(Isolate& vm, Handle<> handler, Value argument,
                                        JSPromise* derived) {

@@ -70,7 +70,9 @@ Result<void> AnswerRequests(Isolate& vm, Handle<JSAsyncGenerator> generator) {
 
 }  // namespace
 
-JSPromise* JSAsyncGenerator::CurrentPromise() const { return first_request->promise; }
+JSPromise* JSAsyncGenerator::CurrentPromise() const {
+  return first_request ? first_request->promise.get() : nullptr;
+}
 
 Result<void> JSAsyncGenerator::Request(Isolate& vm, Handle<JSAsyncGenerator> generator,
                                        JSPromise* promise, CoroutineSignal signal, Value sent) {

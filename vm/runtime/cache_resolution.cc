@@ -146,7 +146,8 @@ Field<Value>* ResolveGlobal(Isolate& vm, PropertyKey name, AccessMode mode) {
     return loads || !binding->is_const ? binding->value : nullptr;
   }
   const std::optional<PropertyInfo> property = vm.global()->shape()->Find(name);
-  if (!property || (loads ? (property->attributes & kAccessor) != 0 : !IsWritableData(*property))) {
+  if (!property ||
+      (loads ? (property->attributes & (kAccessor | kVirtual)) != 0 : !IsWritableData(*property))) {
     return nullptr;
   }
   return &vm.global()->SlotAt(property->slot);

@@ -49,11 +49,15 @@ struct CoroutineFrame : FixedArray {
   Field<Value>& operator[](CoroutineRegister which) {
     return at(function()->info->parameter_count + static_cast<uint32_t>(which));
   }
+  uint32_t resume_point() { return (*this)[CoroutineRegister::kResumePoint]->AsInt32(); }
   CoroutineSignal signal() {
     return static_cast<CoroutineSignal>((*this)[CoroutineRegister::kSignal]->AsInt32());
   }
   // After Resume(): it returned without suspending, so the signal is still the one it was sent.
   bool HasFinished() { return signal() <= CoroutineSignal::kReturn; }
 };
+
+// The place of the `await` or `yield` that has this resume point.
+uint32_t SourceOffsetOfResumePoint(const SharedFunction& function, uint32_t resume_point);
 
 }  // namespace tickvm::js

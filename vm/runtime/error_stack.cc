@@ -1,59 +1,32 @@
 #include "vm/runtime/error_stack.h"
 
 #include <absl/container/inlined_vector.h>
-#include <absl/strings/str_cat.h>
 
-#include <memory>
 #include <string>
-#include <string_view>
 
 #include "vm/code/execution.h"
-#include "vm/code/function_source.h"
 #include "vm/objects/names.h"
+#include "vm/runtime/async.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/coroutine_frame.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/properties.h"
+#include "vm/runtime/stack_frame.h"
 #include "vm/runtime/upcalls.h"
 
 namespace tickvm::js {
 namespace {
 
-// A frame is its SharedFunction, then its source offset, complemented if called by `new`.
-constexpr size_t kWordsPerRecordedFrame = 2;
-constexpr std::string_view kAnonymousFrame = "<anonymous>";
+// A stack that is read while Error.prepareStackTrace runs gets the usual text.
+struct StackHookState : Extension {
+  explicit StackHookState(Isolate&) {}
+  bool is_running = false;
+};
 
 bool OnlyForwardsCall(const JSFunction* function) {
   const InlineBuiltin builtin = function->info->inline_builtin;
   return builtin == InlineBuiltin::kFunctionCall || builtin == InlineBuiltin::kFunctionApply ||
          BoundTarget(function) != nullptr;
-}
-
-// "Array.map" for "Array.prototype.map".
-void AppendFrameName(const SharedFunction& info, std::string& text) {
-  constexpr std::string_view kPrototype = ".prototype";
-  const std::string_view name = info.profile_name();
-  const size_t at = info.IsNative() ? name.find(kPrototype) : std::string_view::npos;
-  text += name.substr(0, at);
-  if (at != std::string_view::npos) text += name.substr(at + kPrototype.size());
-}
-
-void AppendFramePlace(const SharedFunction& info, uint32_t offset, std::string& text) {
-  const std::shared_ptr<const Script> script = info.IsNative() ? nullptr : info.source->script();
-  text += script == nullptr || script->url().empty() ? kAnonymousFrame : script->url();
-  if (script == nullptr) return;
-  const SourceLocation location = script->Locate(offset);
-  absl::StrAppend(&text, ":", location.line, ":", location.column);
-}
-
-void AppendStackLine(const SharedFunction& info, int32_t position, std::string& text) {
-  const bool is_construct = position < 0;
-  text += is_construct ? "\n    at new " : "\n    at ";
-  const size_t name_start = text.size();
-  AppendFrameName(info, text);
-  if (is_construct && text.size() == name_start) text += kAnonymousFrame;
-  const bool is_named = text.size() != name_start;
-  if (is_named) text += " (";
-  AppendFramePlace(info, is_construct ? ~position : position, text);
-  if (is_named) text += ')';
 }
 
 // Error.prototype.toString, as far as it can go without running a getter or a conversion.
@@ -85,32 +58,61 @@ FixedArray* CaptureStack(Isolate& vm, Value boundary) {
   if (!(room >= 1)) return vm.empty_fixed_array;
 
   bool skipping = boundary.Is<JSFunction>();
-  absl::InlinedVector<Value, 32> words;
+  absl::InlinedVector<Value, 10 * StackFrame::kWords> words;
+  const auto record = [&](const StackFrame& frame) {
+    for (const Value word : frame.Words()) words.push_back(word);
+    return --room >= 1;
+  };
   vm.execution().ForEachFrame([&](const FrameSummary& frame) {
     if (skipping) {
       skipping = Value(frame.function) != boundary;
       return true;
     }
     if (OnlyForwardsCall(frame.function)) return true;
-    const auto offset = static_cast<int32_t>(frame.source_offset);
-    words.push_back(frame.function->info.get());
-    words.push_back(Value::Int32(frame.is_construct ? ~offset : offset));
-    return --room >= 1;
+    return record({frame.function, frame.receiver.IsHole() ? Value::Undefined() : frame.receiver,
+                   frame.source_offset,
+                   frame.is_construct ? StackFrame::Kind::kConstruct : StackFrame::Kind::kCall});
   });
+  if (room >= 1 && !skipping) {
+    ForEachAwaitingCaller(vm, [&](CoroutineFrame& frame) {
+      return record(
+          {frame.function(), Value::Undefined(), frame.resume_point(), StackFrame::Kind::kAwait});
+    });
+  }
   return FixedArray::New(vm, {words.data(), words.size()});
 }
 
 Value FormatStack(Isolate& vm, JSObject* error, const FixedArray* frames) {
   if (frames == nullptr) return Value::Undefined();
   std::string lines;
-  for (size_t i = 0; i < frames->length && lines.size() < String::kMaxLength / 2;
-       i += kWordsPerRecordedFrame) {
-    AppendStackLine(*frames->get(i).As<SharedFunction>(), frames->get(i + 1).AsInt32(), lines);
+  for (size_t i = 0; i < StackFrame::CountIn(frames) && lines.size() < String::kMaxLength / 2;
+       ++i) {
+    lines += "\n    at ";
+    StackFrame::At(frames, i).AppendText(lines);
   }
   StringBuilder text;
   AppendStackHeader(vm, error, text);
   text.Append(String::FromUtf8(vm, lines));
   return text.overflowed() ? Value::Undefined() : String::New(vm, text.View());
+}
+
+Result<Value> PrepareStack(Isolate& vm, Handle<JSObject> error, Handle<FixedArray> frames) {
+  const Handle<JSObject> constructor = vm.intrinsic(Intrinsic::kErrorConstructor);
+  bool& is_running = vm.extension<StackHookState>().is_running;
+  if (*frames == nullptr || is_running) return FormatStack(vm, *error, *frames);
+  const Root hook(vm, TRY(Get(vm, constructor, Name<"prepareStackTrace">(vm))));
+  if (!IsCallable(*hook)) return FormatStack(vm, *error, *frames);
+  is_running = true;
+  const Result<Value> stack = Call(vm, hook, *constructor, {*error, NewCallSites(vm, *frames)});
+  is_running = false;
+  return stack;
+}
+
+Result<Value> PreparedErrorStack(Isolate& vm, Handle<JSError> error) {
+  if (!error->stack->IsHole()) return *error->stack;
+  const Value stack = TRY(PrepareStack(vm, error, Root(vm, *error->frames)));
+  SetErrorStack(*error, stack);
+  return stack;
 }
 
 Value ErrorStack(Isolate& vm, JSObject* object) {

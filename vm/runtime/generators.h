@@ -30,7 +30,7 @@ struct JSAsyncGenerator : ObjectOfType<CellType::kAsyncGenerator> {
   // Goes on from an `await`.
   static Result<void> Resume(Isolate& vm, Handle<JSAsyncGenerator> generator,
                              CoroutineSignal signal, Value sent);
-  // Of the request that it is working on.
+  // Of the request that it is working on; null if there is none.
   JSPromise* CurrentPromise() const;
 
   // Null once it has finished.

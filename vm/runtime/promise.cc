@@ -1,5 +1,7 @@
 #include "vm/runtime/promise.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <utility>
 
 #include "vm/objects/names.h"
@@ -69,6 +71,7 @@ struct JobQueue : Extension {
   explicit JobQueue(Isolate&) {}
   void Trace(Tracer& tracer) override {
     for (JobList* const list : {&ready, &rejections, &kept}) list->Trace(tracer);
+    tracer.Visit(running);
   }
 
   JobList ready;
@@ -77,6 +80,9 @@ struct JobQueue : Extension {
   JobList rejections;
   JobList kept;
   uint64_t round = 1;
+  // A Job, or the hole.
+  Value running = Value::Hole();
+  void (*idle_hook)(Isolate&) = nullptr;
 };
 
 JSPromise* RejectedPromiseOf(const Job* entry) { return entry->data->As<JSPromise>(); }
@@ -164,6 +170,13 @@ JSPromise* DependentPromise(const Job* job) {
   return (array != nullptr && array->length != 0 ? array->get(0) : *job->data).TryAs<JSPromise>();
 }
 
+Job* TakeNextJob(Isolate& vm, JobQueue& queue) {
+  if (queue.ready.front() == nullptr && queue.idle_hook != nullptr) queue.idle_hook(vm);
+  return queue.ready.PopFront();
+}
+
+const Job* RunningJob(Isolate& vm) { return Unboxed<Job>::From(vm.extension<JobQueue>().running); }
+
 }  // namespace
 
 JSPromise* JSPromise::New(Isolate& vm) {
@@ -227,7 +240,10 @@ Result<void> RunJobs(Isolate& vm) {
   JobQueue& queue = vm.extension<JobQueue>();
   Root<> data(vm);
   Root<> argument(vm);
-  while (const Job* const job = queue.ready.PopFront()) {
+  const Root outer_job(vm, queue.running);
+  const absl::Cleanup restore = [&] { queue.running = *outer_job; };
+  while (const Job* const job = TakeNextJob(vm, queue)) {
+    queue.running = job;
     data = job->data;
     argument = job->argument;
     const bool rejected = job->rejected != 0;
@@ -239,6 +255,20 @@ Result<void> RunJobs(Isolate& vm) {
   queue.kept = {};
   ++queue.round;
   return {};
+}
+
+Value RunningJobData(Isolate& vm, Continuation continuation) {
+  const Job* const job = RunningJob(vm);
+  return job != nullptr && job->run == continuation ? *job->data : Value::Hole();
+}
+
+JSPromise* PromiseOfRunningJob(Isolate& vm) {
+  const Job* const job = RunningJob(vm);
+  return job != nullptr ? DependentPromise(job) : nullptr;
+}
+
+void SetIdleHook(Isolate& vm, void (*hook)(Isolate& vm)) {
+  vm.extension<JobQueue>().idle_hook = hook;
 }
 
 JSPromise* TakeUnhandledRejection(Isolate& vm) {

@@ -40,6 +40,12 @@ Value FindWaiter(JSPromise* promise, Continuation continuation);
 void EnqueueJob(Isolate& vm, Continuation job, Value data, Value value);
 // Runs jobs until none is left, or one throws.
 Result<void> RunJobs(Isolate& vm);
+// The `data` of the running job if that is `continuation`; else the hole.
+Value RunningJobData(Isolate& vm, Continuation continuation);
+// The promise that the running job works towards, or null.
+JSPromise* PromiseOfRunningJob(Isolate& vm);
+// `hook` is called whenever the queue has run dry, and may queue more. It must not collect.
+void SetIdleHook(Isolate& vm, void (*hook)(Isolate& vm));
 // The oldest promise that was rejected and still has no handler, once; or null.
 JSPromise* TakeUnhandledRejection(Isolate& vm);
 // Keeps `value` alive until the queue is next empty. `stamp` begins as zero, and lets repeated

@@ -5,6 +5,7 @@
 #include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/error_stack.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/exotic.h"
 #include "vm/runtime/properties.h"
@@ -53,7 +54,9 @@ Result<Value> GetFromChain(Isolate& vm, JSObject* holder, PropertyKey key, Handl
       const auto get = MethodsOf(holder).get;
       return (get != nullptr ? get : OrdinaryGet)(vm, exotic, key, receiver);
     }
-    if (const OwnProperty own(holder, key); own.exists()) return ReadProperty(vm, own, receiver);
+    const OwnProperty own(holder, key);
+    if (own.IsErrorStack()) return PreparedErrorStack(vm, Root(vm, static_cast<JSError*>(holder)));
+    if (own.exists()) return ReadProperty(vm, own, receiver);
   }
   return Value::Undefined();
 }

@@ -7,6 +7,7 @@
 #include "vm/objects/names.h"
 #include "vm/objects/own_property.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/error_stack.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/exotic.h"
 #include "vm/runtime/properties.h"
@@ -90,8 +91,11 @@ void AppendStoredKeys(const JSObject* object, Attributes required, bool with_sym
 
 }  // namespace
 
-Result<bool> OrdinaryGetOwnProperty(Isolate&, Handle<JSObject> object, PropertyKey key,
+Result<bool> OrdinaryGetOwnProperty(Isolate& vm, Handle<JSObject> object, PropertyKey key,
                                     PropertyDescriptor& found) {
+  if (object->type == CellType::kError && OwnProperty(*object, key).IsErrorStack()) {
+    TRY(PreparedErrorStack(vm, object.Cast<JSError>()));
+  }
   const OwnProperty own(*object, key);
   if (!own.exists()) return false;
   found.SetData(own.Read(), own.attributes());

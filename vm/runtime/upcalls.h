@@ -31,4 +31,9 @@ extern const ExoticMethods kProxyMethods;
 
 extern const ExoticMethods kModuleNamespaceMethods;
 
+// Defined in vm/builtins/call_site.cc.
+
+// An array of CallSites for what CaptureStack() gave. Does not collect.
+Value NewCallSites(Isolate& vm, FixedArray* frames);
+
 }  // namespace tickvm::js

@@ -19,6 +19,8 @@ Value ReadVirtualProperty(JSObject* holder, VirtualProperty property) {
       return VirtualPrototypeOf(static_cast<JSFunction*>(holder));
     case VirtualProperty::kErrorStack:
       return ErrorStack(holder->isolate(), holder);
+    case VirtualProperty::kDeferredGlobal:
+      break;
   }
   __builtin_unreachable();
 }
