@@ -57,10 +57,15 @@ void Unmap(std::span<std::byte> range);
 // contents are lost.
 void DiscardPages(std::span<std::byte> range);
 
+// Makes whole pages what they were when mapped with Access::kNone.
+void Decommit(std::span<std::byte> range);
+
 // A hint that the whole pages of `range` will all be used.
 void PreferHugePages(std::span<std::byte> range);
 
-// How many more bytes the process may map under its caps (`ulimit -v` and `-d`), if it has any.
+// How many bytes the process may map in all (`ulimit -v` or `-d`), if it is capped.
+std::optional<size_t> AddressSpaceCap();
+// How many more it may map now.
 std::optional<size_t> AddressSpaceLeft();
 
 }  // namespace tickvm::platform

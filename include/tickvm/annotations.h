@@ -8,9 +8,12 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "tickvm/profiler_types.h"
 #include "tickvm/thread_state.h"
 
@@ -50,6 +53,7 @@ class ScopedFrame : public internal::Scope {
 };
 
 // Labels every sample taken in its scope. Of two labels with one key, the inner one counts.
+// A promise job has the labels from where it was made, by `then` or `await`, wherever it runs.
 class ScopedLabel : public internal::Scope {
  public:
   // Longer text is cut at a character's boundary.
@@ -67,6 +71,11 @@ class ScopedLabel : public internal::Scope {
   char key_[kMaxKeySize];
   char value_[kMaxValueSize];
 };
+
+// To carry labels to work that runs later or on another thread, such as a timer's callback.
+std::vector<Label> CurrentLabels();
+// Calls `body` with these labels in place of the thread's.
+void WithLabels(std::span<const Label> labels, absl::FunctionRef<void()> body);
 
 struct MarkerOptions {
   std::string_view detail{};

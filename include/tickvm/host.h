@@ -31,9 +31,10 @@ class HostCall {
   Value receiver() const;
 
   // In a constructor: a host object whose prototype is that of the class being constructed.
+  // `bytes` is as for Vm::NewHostObject.
   template <typename T>
-  absl::StatusOr<Value> NewInstance(std::shared_ptr<T> object) const {
-    return NewInstance(std::move(object), typeid(T));
+  absl::StatusOr<Value> NewInstance(std::shared_ptr<T> object, size_t bytes = 0) const {
+    return NewInstance(std::move(object), typeid(T), bytes);
   }
 
  private:
@@ -41,7 +42,8 @@ class HostCall {
 
   HostCall(internal::Engine& engine, const void* arguments, size_t size)
       : engine_(engine), arguments_(arguments), size_(size) {}
-  absl::StatusOr<Value> NewInstance(std::shared_ptr<void> object, const std::type_info& type) const;
+  absl::StatusOr<Value> NewInstance(std::shared_ptr<void> object, const std::type_info& type,
+                                    size_t bytes) const;
 
   internal::Engine& engine_;
   const void* arguments_;

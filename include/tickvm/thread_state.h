@@ -40,7 +40,7 @@ inline void SignalFence() { std::atomic_signal_fence(std::memory_order_seq_cst);
 // place them among its frames.
 class Scope {
  public:
-  enum class Kind : uint8_t { kVmEntry, kHostCall, kFrame, kAsyncCallers, kLabel };
+  enum class Kind : uint8_t { kVmEntry, kHostCall, kFrame, kAsyncCallers, kLabel, kLabelBarrier };
 
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;

@@ -42,7 +42,8 @@ struct VmOptions {
   static constexpr size_t kMinStackBytes = size_t{64} << 10;
 
   size_t max_heap_bytes = size_t{4} << 30;
-  // Deeper recursion is a RangeError. A script also leaves the last 256 KB of its thread's stack.
+  // Deeper recursion is a RangeError. A script also leaves a quarter of its thread's stack, but at
+  // least 48 KB and at most 256 KB.
   size_t max_stack_bytes = size_t{4} << 20;
   JitMode jit = JitMode::kWhenHot;
   // Profiles show the functions that await a job as its callers.
@@ -107,12 +108,17 @@ class Vm {
   absl::StatusOr<Value> Await(const Value& promise);
   // Reports, once, the oldest promise that was rejected and has no handler. OK if there is none.
   absl::Status TakeUnhandledRejection();
+  // A value of the host's that follows jobs, as labels do: while a job runs, it is what it was when
+  // the job was made. Undefined at first.
+  Value async_context() const;
+  absl::Status set_async_context(const Value& value);
   // Calls `wait`, which may block, and has profiles show that time as idle.
   void Idle(const std::function<void()>& wait);
 
   // Stopping a script. Any thread may call these two.
 
-  // Stops the running script or, if there is none, the next.
+  // Stops the running script or, if there is none, the next. The jobs that the stopped call queued
+  // are dropped, and so are all the others if it was running them.
   void Terminate();
   // Withdraws a request that has not yet stopped a script.
   void CancelTermination();
@@ -133,10 +139,13 @@ class Vm {
   Value NewConstructor(std::string_view name, HostFunction construct);
   // An object that shares the ownership of `object`: see Value::AsHostObject. If the collector
   // drops the last reference, T's destructor may destroy Values but must not call the VM.
+  // `bytes` is the memory that it owns, which counts towards collections and the heap's limit.
   template <typename T>
-  Value NewHostObject(std::shared_ptr<T> object) {
-    return NewHostObject(std::move(object), typeid(T));
+  Value NewHostObject(std::shared_ptr<T> object, size_t bytes = 0) {
+    return NewHostObject(std::move(object), typeid(T), bytes);
   }
+  // For when a host object has grown or shrunk. Fails for any other value.
+  absl::Status SetHostObjectSize(const Value& object, size_t bytes);
 
   // Properties and conversions, as strict code would do them. They may run getters and the like.
 
@@ -177,7 +186,7 @@ class Vm {
 
  private:
   Vm();
-  Value NewHostObject(std::shared_ptr<void> object, const std::type_info& type);
+  Value NewHostObject(std::shared_ptr<void> object, const std::type_info& type, size_t bytes);
 
   std::unique_ptr<internal::Engine> engine_;
 };

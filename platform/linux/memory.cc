@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <fstream>
 
 #include "platform/posix/pages.h"
@@ -16,9 +17,16 @@ void AdvisePagesInside(std::span<std::byte> range, int advice) {
   if (!pages.empty()) madvise(pages.data(), pages.size(), advice);
 }
 
-size_t BytesLeftUnder(const rlimit& cap, size_t used_pages) {
-  const auto allowed = static_cast<size_t>(std::min<rlim_t>(cap.rlim_cur, SIZE_MAX));
-  return allowed - std::min(allowed, used_pages * PageSize());
+// SIZE_MAX if there is none.
+size_t CapOn(int resource) {
+  rlimit cap{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(resource, &cap);
+  return static_cast<size_t>(std::min<rlim_t>(cap.rlim_cur, SIZE_MAX));
+}
+
+size_t BytesLeftOf(int resource, size_t used_pages) {
+  const size_t cap = CapOn(resource);
+  return cap - std::min(cap, used_pages * PageSize());
 }
 
 }  // namespace
@@ -36,19 +44,19 @@ void DiscardPages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_DO
 
 void PreferHugePages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_HUGEPAGE); }
 
-std::optional<size_t> AddressSpaceLeft() {
-  rlimit all{RLIM_INFINITY, RLIM_INFINITY};
-  rlimit data = all;
-  getrlimit(RLIMIT_AS, &all);
-  getrlimit(RLIMIT_DATA, &data);
-  if (all.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY) return std::nullopt;
+std::optional<size_t> AddressSpaceCap() {
+  const size_t cap = std::min(CapOn(RLIMIT_AS), CapOn(RLIMIT_DATA));
+  return cap == SIZE_MAX ? std::nullopt : std::optional(cap);
+}
 
+std::optional<size_t> AddressSpaceLeft() {
+  if (!AddressSpaceCap()) return std::nullopt;
   // Without /proc these stay zero, and the caps themselves are the best answer.
   size_t all_pages = 0;
   size_t data_pages = 0;
   size_t other = 0;
   std::ifstream("/proc/self/statm") >> all_pages >> other >> other >> other >> other >> data_pages;
-  return std::min(BytesLeftUnder(all, all_pages), BytesLeftUnder(data, data_pages));
+  return std::min(BytesLeftOf(RLIMIT_AS, all_pages), BytesLeftOf(RLIMIT_DATA, data_pages));
 }
 
 }  // namespace tickvm::platform

@@ -38,6 +38,11 @@ void Unmap(std::span<std::byte> range) {
   if (!range.empty()) munmap(range.data(), range.size());
 }
 
+void Decommit(std::span<std::byte> range) {
+  if (MapPages(range.data(), range.size(), Access::kNone, MAP_FIXED) == nullptr)
+    DiscardPages(range);
+}
+
 bool Protect(std::span<std::byte> range, Access access) {
   if (range.empty()) return true;
   const size_t before = OffsetInPage(range.data());

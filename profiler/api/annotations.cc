@@ -17,6 +17,18 @@ uint8_t CopyWholeCharacters(std::string_view text, std::span<char> to) {
   return static_cast<uint8_t>(text.copy(to.data(), size));
 }
 
+// Hides the labels of the scopes outside it.
+struct LabelBarrier : internal::Scope {
+  LabelBarrier() : Scope(Kind::kLabelBarrier) { Publish(); }
+};
+
+// A scope must be on the stack, so each label takes a call.
+void AddLabelsAround(std::span<const Label> labels, absl::FunctionRef<void()> body) {
+  if (labels.empty()) return body();
+  const ScopedLabel label(labels.back().key, labels.back().value);
+  AddLabelsAround(labels.first(labels.size() - 1), body);
+}
+
 std::unique_ptr<RawMarker> BeginMarker(std::string_view name, const MarkerOptions& options) {
   return std::make_unique<RawMarker>(RawMarker{.kind = options.kind,
                                                .name = std::string(name),
@@ -56,6 +68,25 @@ ScopedLabel::ScopedLabel(std::string_view key, std::string_view value) : Scope(K
   key_size_ = CopyWholeCharacters(key, key_);
   value_size_ = CopyWholeCharacters(value, value_);
   Publish();
+}
+
+std::vector<Label> CurrentLabels() {
+  using internal::Scope;
+  std::vector<Label> labels;
+  for (const Scope* scope = internal::this_thread.top_scope;
+       scope != nullptr && scope->kind() != Scope::Kind::kLabelBarrier; scope = scope->outer()) {
+    if (scope->kind() != Scope::Kind::kLabel) continue;
+    const auto& label = static_cast<const ScopedLabel&>(*scope);
+    if (std::ranges::find(labels, label.key(), &Label::key) == labels.end()) {
+      labels.push_back({std::string(label.key()), std::string(label.value())});
+    }
+  }
+  return labels;
+}
+
+void WithLabels(std::span<const Label> labels, absl::FunctionRef<void()> body) {
+  const LabelBarrier barrier;
+  AddLabelsAround(labels, body);
 }
 
 void AddMarker(std::string_view name, const MarkerOptions& options) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "absl/strings/str_cat.h"
+#include "profiler/io/sources.h"
 #include "profiler/model/state_work.h"
 #include "profiler/symbols/callable_name.h"
 
@@ -109,6 +110,7 @@ void ProfileRecorder::OnThread(ThreadId thread, std::string_view name) {
 
 void ProfileRecorder::OnTick(const Tick& tick) {
   Thread& thread = threads_[tick.thread];
+  thread.last_tick_time = tick.time;
   const Path path = NameStack(thread, tick.stack, tick.walk_end);
   StackId stack = path.stack;
   if (const std::optional<FunctionKind> work = WorkOfState(tick.state)) {
@@ -133,6 +135,12 @@ void ProfileRecorder::OnTick(const Tick& tick) {
 void ProfileRecorder::OnMarker(const MarkerEvent& marker) {
   if (!options_.timeline) return;
   Thread& thread = threads_[marker.thread];
+  // A program can compile without end, and its profile should grow only with its samples.
+  constexpr uint64_t kMaxUnsampledCompilations = 1000;
+  if (marker.kind == MarkerKind::kCompile && thread.last_tick_time < marker.start &&
+      ++unsampled_compilations_ > kMaxUnsampledCompilations) {
+    return;
+  }
   builder_.AddMarker({
       .name = std::string(marker.name),
       .start = marker.start,
@@ -204,6 +212,8 @@ Profile ProfileRecorder::Take() {
   builder_.info() = std::move(next);
   code_frames_.clear();
   native_frames_.clear();
+  scripts_.clear();
+  unsampled_compilations_ = 0;
   for (auto& [id, thread] : threads_) {
     thread.track.reset();
     thread.paths = std::vector<Path>();
@@ -311,12 +321,7 @@ StackId ProfileRecorder::AddWorkLeaf(const Path& path, FunctionKind work) {
 
 FrameId ProfileRecorder::CodeFrame(CodeKind kind, const SourcePosition& position) {
   const FunctionInfo& function = *position.function;
-  ScriptId script = ScriptId::kNone;
-  if (const std::shared_ptr<const ScriptInfo>& info = function.script) {
-    std::shared_ptr<const std::string> source;
-    if (!info->source.empty()) source = {info, &info->source};
-    script = builder_.AddScript(info->url, std::move(source));
-  }
+  const ScriptId script = function.script ? ScriptOf(function.script) : ScriptId::kNone;
   return builder_.AddFrame({
       .function = builder_.AddFunction({.name = function.name,
                                         .kind = FunctionKindOfCode(kind),
@@ -327,6 +332,18 @@ FrameId ProfileRecorder::CodeFrame(CodeKind kind, const SourcePosition& position
       .line = position.line,
       .column = position.column,
   });
+}
+
+// Scripts with one URL are the same script only if they have the same text.
+ScriptId ProfileRecorder::ScriptOf(const std::shared_ptr<const ScriptInfo>& info) {
+  if (info->source.empty()) return builder_.AddScript(info->url);
+  const std::shared_ptr<const std::string> source(info, &info->source);
+  ScriptId& known = scripts_.try_emplace(source, ScriptId::kNone).first->second;
+  if (known == ScriptId::kNone) {
+    known = builder_.AddScript(
+        {.url = info->url, .source = source, .version = exporter::SourceChecksum(*source)});
+  }
+  return known;
 }
 
 FrameId ProfileRecorder::NoteFrame(std::string name) {

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -84,6 +85,7 @@ class ProfileRecorder final : public StreamSink {
     std::vector<Address> last_stack;
     std::vector<Path> paths;  // Element n is for the n outermost frames of `last_stack`.
     uint64_t index_version = 0;
+    Nanoseconds last_tick_time{};
   };
 
   struct NativeFrame {
@@ -100,6 +102,7 @@ class ProfileRecorder final : public StreamSink {
   StackId AddWorkLeaf(const Path& path, FunctionKind work);
 
   FrameId CodeFrame(CodeKind kind, const SourcePosition& position);
+  ScriptId ScriptOf(const std::shared_ptr<const ScriptInfo>& info);
   FrameId NoteFrame(std::string name);
   TrackId TrackOf(ThreadId id, Thread& thread);
 
@@ -111,7 +114,9 @@ class ProfileRecorder final : public StreamSink {
   absl::flat_hash_map<ThreadId, Thread> threads_;
   // By the code's serial and the offset. There are several if the place is in an inlined function.
   absl::flat_hash_map<std::pair<uint64_t, Address>, absl::InlinedVector<FrameId, 4>> code_frames_;
-  std::vector<NativeFrame> native_frames_;  // By index.
+  std::vector<NativeFrame> native_frames_;                                     // By index.
+  absl::flat_hash_map<std::shared_ptr<const std::string>, ScriptId> scripts_;  // By source.
+  uint64_t unsampled_compilations_ = 0;
 };
 
 }  // namespace tickvm

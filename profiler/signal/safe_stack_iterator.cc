@@ -257,7 +257,11 @@ class SafeStackIterator {
           for (size_t i = 0; i < count; ++i) PutPlacedFrame(callers.data()[i]);
         }
         return true;
+      case Scope::Kind::kLabelBarrier:
+        labels_are_hidden_ = true;
+        return true;
       case Scope::Kind::kLabel:
+        if (labels_are_hidden_) return true;
         if (const auto* label = ScopeAs<ScopedLabel>()) PutLabel(label->key(), label->value());
         return true;
     }
@@ -306,6 +310,7 @@ class SafeStackIterator {
   Address* next_;
   Address* const limit_;  // One word short of the end, which is kept for a failure.
   bool overflowed_ = false;
+  bool labels_are_hidden_ = false;
 };
 
 }  // namespace

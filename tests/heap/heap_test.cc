@@ -26,7 +26,7 @@ class HeapTest : public testing::Test {
     return heap.statistics().used_bytes;
   }
 
-  const Isolate::Owner owner = Isolate::New({.max_heap_bytes = 32 << 20});
+  const Isolate::Owner owner = Isolate::New({.max_heap_bytes = 32 << 20}).value();
   Isolate& vm = *owner;
   Heap& heap = vm.heap();
 };
@@ -185,7 +185,7 @@ TEST_F(HeapTest, PassingTheLimitEndsTheScriptAndGarbageDoesNot) {
 }
 
 TEST(HeapStressTest, EachSafepointAfterAnAllocationMovesAndPoisons) {
-  const Isolate::Owner vm = Isolate::New({.gc_stress = true});
+  const Isolate::Owner vm = Isolate::New({.gc_stress = true}).value();
   const Root object(*vm, JSObject::NewPlain(*vm));
   const JSObject* const stale = *object;
 

@@ -160,6 +160,17 @@ test("a cap on the address space lowers the heap's limit", () => {
   assert.match(stderr, /Out of memory: the heap is limited to 192 MB/);
 });
 
+test("under any cap on the address space, a hoarding script ends with an error", () => {
+  const messages = new Set();
+  for (const megabytes of [100, 140, 170, 200, 300]) {
+    const { status, stderr } = spawnSync("prlimit", [`--as=${megabytes * 2 ** 20}`, "--core=0", tickvm, "-"],
+      { input: hoarding("{}"), encoding: "utf8" });
+    assert.equal(status, 1, `${megabytes} MB: ${stderr}`);
+    messages.add(/not enough memory for a VM|Out of memory: the heap/.exec(stderr)?.[0]);
+  }
+  assert.deepEqual([...messages], ["not enough memory for a VM", "Out of memory: the heap"]);
+});
+
 test("garbage does not count towards the heap's limit", () => {
   const { status, stdout } = runCapped(`${MEGABYTE}
     for (let i = 0; i < 1500; i++) new Uint8Array(2 ** 20), text.repeat(2);

@@ -7,14 +7,20 @@
 #include "vm/api/error_text.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/upcalls.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/promise.h"
 
 namespace tickvm::internal {
 namespace {
 
 // Left for the C++ that a script calls at its deepest, and for signal handlers.
-constexpr size_t kStackReserve = 256 << 10;
+size_t StackReserveOf(AddressRange stack) {
+  constexpr size_t kLeast = 48 << 10;
+  constexpr size_t kMost = 256 << 10;
+  return std::clamp<size_t>((stack.end - stack.start) / 4, kLeast, kMost);
+}
 
 js::ErrorType ErrorTypeOf(absl::StatusCode code) {
   switch (code) {
@@ -49,6 +55,7 @@ Engine::Engine(Vm& owner, js::Isolate::Owner isolate, size_t max_stack_bytes)
     : owner_(owner),
       isolate_(std::move(isolate)),
       profiled_(isolate_->execution().profiled()),
+      job_context_(isolate_->extension<js::JobContext>()),
       max_stack_bytes_(max_stack_bytes) {
   static_assert(Value::kUndefinedWord == js::Value::Undefined().bits());
   values_.previous_ = values_.next_ = &values_;
@@ -60,14 +67,21 @@ Engine::~Engine() {
   while (values_.next_ != &values_) *values_.next_ = Value();
 }
 
+void Engine::EnterFromOutside() {
+  failed_for_memory_ = false;
+  js::MarkEarlierJobs(isolate());
+  SetStackLimit();
+}
+
 void Engine::SetStackLimit() {
   thread_local const AddressRange stack = platform::StackOfThisThread();
   const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
   Address limit = here - std::min(here, max_stack_bytes_);
   // On a fiber's stack, whose bounds are unknown, the option alone counts.
-  if (stack.Contains(here)) limit = std::max(limit, stack.start + kStackReserve);
+  if (stack.Contains(here)) limit = std::max(limit, stack.start + StackReserveOf(stack));
 
   js::Isolate& vm = isolate();
+  vm.stack_floor = stack.Contains(here) ? stack.start : 0;
   if (limit == vm.real_stack_limit) return;
   vm.real_stack_limit = limit;
   // An interrupt that this overwrites is pending still, and is polled for next.
@@ -129,8 +143,36 @@ absl::Status Engine::TakeFailure() {
   if (depth_ > 1) termination_ = Wrap(reason);
   const bool is_out_of_memory =
       reason.As<js::JSObject>()->prototype() == *vm.intrinsic(js::Intrinsic::kRangeErrorPrototype);
-  return {is_out_of_memory ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kCancelled,
-          ExceptionText(vm, reason)};
+  absl::Status status(
+      is_out_of_memory ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kCancelled,
+      ExceptionText(vm, reason));
+  if (depth_ > 1) return status;
+  js::DropStrandedJobs(vm);
+  failed_for_memory_ = is_out_of_memory;
+  if (is_out_of_memory) vm.heap().EndCall(/*failed=*/true);
+  return status;
+}
+
+absl::Status Engine::EndCallOverLimit() {
+  js::Heap& heap = isolate().heap();
+  if (failed_for_memory_ || !heap.is_overrun() || !heap.IsCallWorthChecking())
+    return absl::OkStatus();
+  return Run([](js::Isolate& vm) -> js::Result<void> {
+    if (vm.heap().EndCall(/*failed=*/false)) return js::TerminateOutOfMemory(vm);
+    return {};
+  });
+}
+
+void Engine::CollectGarbage() {
+  const Entry entry(*this, VmState::kOther);
+  js::Heap& heap = isolate().heap();
+  if (depth_ == 1) {
+    heap.EndCall(/*failed=*/false);
+    return;
+  }
+  heap.CollectAll();
+  // This has put off the collection that would have stopped the script.
+  if (heap.exhausted()) isolate().RequestInterrupt(js::kCollectAll);
 }
 
 js::Thrown Engine::Raise(const absl::Status& status) {

@@ -21,7 +21,9 @@
 #include "vm/code/execution.h"
 #include "vm/code/function.h"
 #include "vm/code/script.h"
+#include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
+#include "vm/runtime/job_context.h"
 
 namespace tickvm::internal {
 
@@ -31,9 +33,13 @@ class Engine {
   class Entry {
    public:
     Entry(Engine& engine, VmState state) : engine_(engine), scope_(engine.profiled_, state) {
-      if (engine_.depth_++ == 0) engine_.SetStackLimit();
+      engine_.job_context_.ForgetLabels();
+      if (engine_.depth_++ == 0) engine_.EnterFromOutside();
     }
-    ~Entry() { --engine_.depth_; }
+    ~Entry() {
+      engine_.job_context_.ForgetLabels();
+      --engine_.depth_;
+    }
 
    private:
     Engine& engine_;
@@ -74,6 +80,19 @@ class Engine {
     PollInterrupts();
     return Export(termination_ ? RaiseTermination() : body(isolate()));
   }
+  // The same for a `body` whose purpose is to run code. While the heap is over its limit, such a
+  // call gets an allowance, and is checked when it ends.
+  template <typename Body>
+  auto RunCode(const Body& body) {
+    if (depth_ > 0 || !isolate().heap().is_overrun()) [[likely]] {
+      return Run(body);
+    }
+    isolate().heap().BeginCall();
+    auto result = Run(body);
+    absl::Status failure = EndCallOverLimit();
+    if (!failure.ok()) result = std::move(failure);
+    return result;
+  }
   // The same for a `body` that only makes a value.
   template <typename Body>
   Value Make(const Body& body) {
@@ -100,9 +119,11 @@ class Engine {
     return *std::move(result);
   }
 
+  void CollectGarbage();
+
   js::JSFunction* NewFunction(std::string_view name, HostFunction function);
   js::JSObject* NewHostObject(std::shared_ptr<void> object, const std::type_info& type,
-                              js::JSObject* prototype) const;
+                              size_t bytes, js::JSObject* prototype) const;
 
   // Remembers `exception`, for Thrown() and Raise() to recognize the status by.
   absl::Status StatusOf(js::Value exception);
@@ -114,7 +135,9 @@ class Engine {
   static js::Result<js::Value> CallHostFunction(js::Isolate& vm, js::Arguments arguments);
   static absl::Status StatusOfCppException();
 
+  void EnterFromOutside();
   void SetStackLimit();
+  absl::Status EndCallOverLimit();
   // Allocation never collects, so a host that only makes values needs these safepoints.
   void PollInterrupts() {
     if (!js::CheckInterrupts(isolate()).ok()) termination_ = Wrap(isolate().TakeException());
@@ -140,8 +163,11 @@ class Engine {
   Vm& owner_;
   js::Isolate::Owner isolate_;
   ProfiledVm& profiled_;
+  js::JobContext& job_context_;
   const size_t max_stack_bytes_;
   int depth_ = 0;
+  // Whether the latest outermost call ran out of memory.
+  bool failed_for_memory_ = false;
   // The head of the ring.
   Value values_;
   std::optional<Value> termination_;

@@ -1,6 +1,7 @@
 // Host functions and host objects.
 #include "tickvm/host.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "vm/api/engine.h"
@@ -22,18 +23,23 @@ struct HostCallback : js::Native<HostCallback> {
 };
 
 struct HostData : js::Native<HostData> {
-  // A guess at what the object holds, so that many dead ones bring on a collection.
-  static constexpr ptrdiff_t kAssumedSize = 256;
-
-  HostData(js::Isolate& vm, std::shared_ptr<void> data, const std::type_info& type_of_data)
-      : object(std::move(data)), cpp_type(type_of_data) {
-    js::AdjustExternalMemory(vm, kAssumedSize);
-  }
-  ~HostData() { js::AdjustExternalMemory(isolate(), -kAssumedSize); }
+  HostData(std::shared_ptr<void> data, const std::type_info& type_of_data)
+      : object(std::move(data)), cpp_type(type_of_data) {}
+  ~HostData() { js::AdjustExternalMemory(isolate(), -counted_bytes); }
   void Trace(js::Tracer&) {}
+
+  void SetSize(size_t bytes) {
+    // An object that states no size still holds something, so many dead ones bring on a collection.
+    constexpr size_t kLeast = 256;
+    // Past any heap's limit, yet safe to add up.
+    constexpr size_t kMost = 2 * VmOptions::kMaxHeapBytes;
+    const auto counted = static_cast<ptrdiff_t>(std::clamp(bytes, kLeast, kMost));
+    js::AdjustExternalMemory(isolate(), counted - std::exchange(counted_bytes, counted));
+  }
 
   std::shared_ptr<void> object;
   const std::type_info& cpp_type;
+  ptrdiff_t counted_bytes = 0;
 };
 
 struct JSHostObject : js::ObjectOfType<js::CellType::kHostObject> {
@@ -75,9 +81,10 @@ js::JSFunction* Engine::NewFunction(std::string_view name, HostFunction function
 }
 
 js::JSObject* Engine::NewHostObject(std::shared_ptr<void> object, const std::type_info& type,
-                                    js::JSObject* prototype) const {
+                                    size_t bytes, js::JSObject* prototype) const {
   auto* const wrapper = js::NewObject<JSHostObject>(isolate(), prototype);
-  wrapper->data = js::NewNative<HostData>(isolate(), isolate(), std::move(object), type);
+  wrapper->data = js::NewNative<HostData>(isolate(), std::move(object), type);
+  wrapper->data->SetSize(bytes);
   return wrapper;
 }
 
@@ -106,13 +113,13 @@ Value HostCall::receiver() const {
 }
 
 absl::StatusOr<Value> HostCall::NewInstance(std::shared_ptr<void> object,
-                                            const std::type_info& type) const {
+                                            const std::type_info& type, size_t bytes) const {
   return engine_.Run([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Handle<> new_target = ArgumentsAt(arguments_, size_).new_target();
     if (new_target->IsUndefined()) return js::ThrowTypeError(vm, "NewInstance needs a constructor");
     js::JSObject* const prototype =
         TRY(js::GetPrototypeFromConstructor(vm, new_target, js::Intrinsic::kObjectPrototype));
-    return engine_.NewHostObject(std::move(object), type, prototype);
+    return engine_.NewHostObject(std::move(object), type, bytes, prototype);
   });
 }
 
@@ -132,10 +139,22 @@ Value Vm::NewConstructor(std::string_view name, HostFunction construct) {
   });
 }
 
-Value Vm::NewHostObject(std::shared_ptr<void> object, const std::type_info& type) {
+Value Vm::NewHostObject(std::shared_ptr<void> object, const std::type_info& type, size_t bytes) {
   return engine_->Make([&](js::Isolate& vm) {
-    return engine_->NewHostObject(std::move(object), type,
+    return engine_->NewHostObject(std::move(object), type, bytes,
                                   *vm.intrinsic(js::Intrinsic::kObjectPrototype));
+  });
+}
+
+absl::Status Vm::SetHostObjectSize(const Value& object, size_t bytes) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<void> {
+    const js::Value raw = TRY(engine_->Unwrap(object));
+    const auto* const wrapper = raw.TryAs<JSHostObject>();
+    if (wrapper == nullptr) {
+      return js::ThrowTypeError(vm, js::Describe(vm, raw), " is not a host object");
+    }
+    wrapper->data->SetSize(bytes);
+    return {};
   });
 }
 

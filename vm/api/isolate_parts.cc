@@ -1,12 +1,18 @@
 // Puts an Isolate together from every layer's part, and takes it apart.
 
 #include <memory>
+#include <optional>
+#include <utility>
 
+#include "tickvm/status_macros.h"
 #include "vm/builtins/installer.h"
 #include "vm/caches/property_caches.h"
+#include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/heap_limit.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/vm_range.h"
 #include "vm/objects/object.h"
 #include "vm/objects/string.h"
 
@@ -37,6 +43,21 @@ void MakePinnedConstants(Isolate& vm) {
 
 }  // namespace
 
+absl::StatusOr<Isolate::Owner> Isolate::New(const IsolateOptions& options) {
+  if (HeapLimit::IsAddressSpaceSpent()) return NoRoomForVmError();
+  std::byte* const address = TICKVM_TRY(ClaimVmRange());
+  Owner vm(new (address) Isolate(options));
+  std::optional<CodeMemory> code_memory = CodeMemory::Reserve(vm->heap().max_bytes());
+  if (!code_memory || HeapLimit::IsAddressSpaceSpent()) {
+    vm.reset();
+    return NoRoomForVmError();
+  }
+  vm->execution_ = std::make_unique<Execution>(*vm, *std::move(code_memory));
+  MakePinnedConstants(*vm);
+  InstallBuiltins(*vm);
+  return vm;
+}
+
 Isolate::Isolate(const IsolateOptions& options) : options_(options) {
   // Enough for installing the built-ins. Each entry from the host sets the true limit.
   constexpr size_t kBootstrapStackSize = 256 << 10;
@@ -44,9 +65,6 @@ Isolate::Isolate(const IsolateOptions& options) : options_(options) {
   stack_limit = real_stack_limit;
   heap_ = std::make_unique<Heap>(*this);
   caches_ = std::make_unique<PropertyCaches>(*this);
-  execution_ = std::make_unique<Execution>(*this);
-  MakePinnedConstants(*this);
-  InstallBuiltins(*this);
 }
 
 Isolate::~Isolate() {

@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "tickvm/status_macros.h"
 #include "vm/api/engine.h"
 #include "vm/api/loader_adapter.h"
 #include "vm/builtins/time_zone.h"
@@ -14,6 +15,7 @@
 #include "vm/modules/modules.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/job_context.h"
 #include "vm/runtime/promise.h"
 
 namespace tickvm {
@@ -52,6 +54,12 @@ js::Result<void> CallAsJob(js::Isolate& vm, js::Handle<> function, js::Handle<>,
   return {};
 }
 
+// A call that was to run the jobs strands them even if it is stopped before it begins.
+void DropJobsIfStopped(internal::Engine& engine, const absl::Status& status) {
+  if (absl::IsCancelled(status) || absl::IsResourceExhausted(status))
+    js::DropAllJobs(engine.isolate());
+}
+
 }  // namespace
 
 absl::Status ModuleLoader::InitializeImportMeta(Vm& vm, const std::string& url, const Value& meta) {
@@ -63,14 +71,11 @@ Vm::~Vm() = default;
 
 absl::StatusOr<std::unique_ptr<Vm>> Vm::Create(VmOptions options) {
   if (absl::Status status = CheckOptions(options); !status.ok()) return status;
-  js::Isolate::Owner isolate = js::Isolate::New({.max_heap_bytes = options.max_heap_bytes,
-                                                 .jit = InternalJitMode(options.jit),
-                                                 .gc_stress = options.gc_stress,
-                                                 .async_stacks = options.async_stacks});
-  if (isolate == nullptr) {
-    return absl::ResourceExhaustedError(
-        "cannot reserve address space for the heap; is it limited, as by `ulimit -v`?");
-  }
+  js::Isolate::Owner isolate =
+      TICKVM_TRY(js::Isolate::New({.max_heap_bytes = options.max_heap_bytes,
+                                   .jit = InternalJitMode(options.jit),
+                                   .gc_stress = options.gc_stress,
+                                   .async_stacks = options.async_stacks}));
   std::unique_ptr<Vm> vm(new Vm());
   vm->engine_ =
       std::make_unique<internal::Engine>(*vm, std::move(isolate), options.max_stack_bytes);
@@ -82,13 +87,13 @@ absl::StatusOr<std::unique_ptr<Vm>> Vm::Create(VmOptions options) {
 }
 
 absl::StatusOr<Value> Vm::RunScript(std::string source, std::string url) {
-  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+  return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     return js::RunScript(vm, TRY(engine_->NewScript(std::move(source), std::move(url))));
   });
 }
 
 absl::StatusOr<Value> Vm::RunModule(std::string source, std::string url) {
-  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+  return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     return js::RunModule(vm, TRY(engine_->NewScript(std::move(source), std::move(url))));
   });
 }
@@ -101,7 +106,7 @@ std::optional<Value> Vm::FindModule(const std::string& url) {
 
 absl::StatusOr<Value> Vm::CompileFunction(std::string source, std::string url,
                                           absl::Span<const std::string_view> parameter_names) {
-  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+  return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     return js::CompileFunctionBody(vm, TRY(engine_->NewScript(std::move(source), std::move(url))),
                                    parameter_names);
   });
@@ -109,7 +114,7 @@ absl::StatusOr<Value> Vm::CompileFunction(std::string source, std::string url,
 
 absl::StatusOr<Value> Vm::Call(const Value& function, absl::Span<const Value> arguments,
                                const Value& receiver) {
-  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+  return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Root callee(vm, TRY(engine_->Unwrap(function)));
     RawArguments raw;
     TRY(UnwrapAll(*engine_, arguments, raw));
@@ -118,7 +123,7 @@ absl::StatusOr<Value> Vm::Call(const Value& function, absl::Span<const Value> ar
 }
 
 absl::StatusOr<Value> Vm::Construct(const Value& constructor, absl::Span<const Value> arguments) {
-  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+  return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Root callee(vm, TRY(engine_->Unwrap(constructor)));
     RawArguments raw;
     TRY(UnwrapAll(*engine_, arguments, raw));
@@ -126,7 +131,11 @@ absl::StatusOr<Value> Vm::Construct(const Value& constructor, absl::Span<const V
   });
 }
 
-absl::Status Vm::RunJobs() { return engine_->Run(js::RunJobs); }
+absl::Status Vm::RunJobs() {
+  absl::Status status = engine_->RunCode(js::RunJobs);
+  DropJobsIfStopped(*engine_, status);
+  return status;
+}
 
 absl::Status Vm::EnqueueJob(const Value& function) {
   return engine_->Run([&](js::Isolate& vm) -> js::Result<void> {
@@ -141,7 +150,7 @@ absl::Status Vm::EnqueueJob(const Value& function) {
 
 absl::StatusOr<Value> Vm::Await(const Value& promise) {
   if (promise.type() != Value::Type::kPromise) return promise;
-  absl::StatusOr<Value> outcome = engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+  absl::StatusOr<Value> outcome = engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Root awaited(vm, TRY(engine_->Unwrap(promise)).As<js::JSPromise>());
     if (awaited->state == js::PromiseState::kPending) TRY(js::RunJobs(vm));
     if (awaited->state == js::PromiseState::kPending) return js::Value::Undefined();
@@ -149,6 +158,7 @@ absl::StatusOr<Value> Vm::Await(const Value& promise) {
     if (awaited->state == js::PromiseState::kRejected) return vm.Throw(awaited->result);
     return js::Value(awaited->result);
   });
+  DropJobsIfStopped(*engine_, outcome.status());
   if (outcome.ok() && promise.promise_state() == PromiseState::kPending) {
     return absl::FailedPreconditionError("The promise is pending, and no job is left to settle it");
   }
@@ -158,6 +168,17 @@ absl::StatusOr<Value> Vm::Await(const Value& promise) {
 absl::Status Vm::TakeUnhandledRejection() {
   return engine_->Run([](js::Isolate& vm) -> js::Result<void> {
     if (js::JSPromise* promise = js::TakeUnhandledRejection(vm)) return vm.Throw(promise->result);
+    return {};
+  });
+}
+
+Value Vm::async_context() const {
+  return engine_->Wrap(engine_->isolate().extension<js::JobContext>().host_value);
+}
+
+absl::Status Vm::set_async_context(const Value& value) {
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<void> {
+    vm.extension<js::JobContext>().host_value = TRY(engine_->Unwrap(value));
     return {};
   });
 }
@@ -180,10 +201,7 @@ std::optional<Value> Vm::Thrown(const absl::Status& status) const {
   return engine_->Thrown(status);
 }
 
-void Vm::CollectGarbage() {
-  const internal::Engine::Entry entry(*engine_, VmState::kOther);
-  engine_->isolate().heap().CollectAll();
-}
+void Vm::CollectGarbage() { engine_->CollectGarbage(); }
 
 size_t Vm::heap_bytes() const { return engine_->isolate().heap().statistics().used_bytes; }
 

@@ -72,7 +72,8 @@ Result<void> CheckArrayLikeLength(Isolate& vm, uint64_t length) {
 
 bool TryReserveDense(Isolate& vm, JSArray* array, uint64_t capacity) {
   if (capacity <= array->elements->length) return true;
-  if (capacity > FixedArray::kMaxLength || !vm.heap().CanAllocate(FixedArray::SizeFor(capacity))) {
+  if (capacity > FixedArray::kMaxLength ||
+      !vm.heap().CanGrowContainer(FixedArray::SizeFor(capacity))) {
     return false;
   }
   array->ReserveElements(capacity);

@@ -43,6 +43,7 @@ bool TrySpliceDense(Isolate& vm, JSArray* array, IndexRange range, std::span<con
   }
   if (!items.empty()) array->elements->CopyIn(range.begin, items);
   array->length = length;
+  if (length < old_length) array->ReleaseSpareElements();
   return true;
 }
 
@@ -124,6 +125,7 @@ Result<Value> ArrayPop(Isolate& vm, Arguments args) {
   if (array->length == 0) return Value::Undefined();
   const Value last = array->elements->get(--array->length);
   array->elements->at(array->length) = Value::Hole();
+  array->ReleaseSpareElements();
   return HoleToUndefined(last);
 }
 

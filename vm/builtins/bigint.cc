@@ -46,7 +46,7 @@ Result<Value> BigIntToString(Isolate& vm, Arguments args) {
   if (radix < 2 || radix > 36) {
     return ThrowRangeError(vm, "toString() radix must be between 2 and 36");
   }
-  return integer->ToString(static_cast<int>(radix));
+  return TRY(integer->ToStringIfStackAllows(static_cast<int>(radix)));
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "vm/code/code_spaces.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -9,53 +7,42 @@
 
 #include "vm/code/execution.h"
 #include "vm/code/upcalls.h"
-#include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 
 namespace tickvm::js {
 namespace {
-
-constexpr size_t kCodePageSize = 4096;
-
-// In proportion to the heap, which is small where the process's address space is.
-size_t MaxBytecodeBytes(Isolate& vm) {
-  return std::clamp(std::bit_floor(vm.heap().max_bytes() / 4), kGiB / 32, kGiB);
-}
 
 constexpr size_t RoundUpTo(size_t size, size_t unit) { return (size + unit - 1) & ~(unit - 1); }
 
 // Leaves a gap after each block, so that a return address at its very end still lies in it.
 constexpr size_t BlockFootprint(size_t size) { return RoundUpTo(size + 1, 16); }
 
-std::byte* ReserveCodeMemory(size_t size, int protection) {
-  void* const memory =
-      mmap(nullptr, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) VM_FATAL("cannot reserve address space for code");
-  return static_cast<std::byte*>(memory);
-}
-
 }  // namespace
 
-CodeSpace::CodeSpace(Isolate& vm, Contents contents, size_t half_size)
-    : vm_(vm),
-      contents_(contents),
-      half_size_(half_size),
-      reservation_(ReserveCodeMemory(
-          2 * half_size, PROT_READ | (contents == Contents::kBytecode ? PROT_WRITE : PROT_EXEC))),
-      rules_(contents == Contents::kBytecode ? nullptr
-                                             : reinterpret_cast<uint8_t*>(ReserveCodeMemory(
-                                                   2 * half_size, PROT_READ | PROT_WRITE))),
-      half_(reservation_) {}
-
-CodeSpace::~CodeSpace() {
-  munmap(reservation_, reservation_size());
-  if (rules_ != nullptr) munmap(rules_, reservation_size());
+std::optional<CodeMemory> CodeMemory::Reserve(size_t max_heap_bytes) {
+  using enum platform::Access;
+  // In proportion to the heap, which is small where the process's address space is.
+  const size_t bytes = 2 * std::clamp(std::bit_floor(max_heap_bytes / 4), kGiB / 32, kGiB);
+  auto bytecode = platform::MappedMemory::Map(bytes, kReadWrite);
+  auto machine_code = platform::MappedMemory::Map(bytes / 4, kNone);
+  auto frame_rules = platform::MappedMemory::Map(bytes / 4, kReadWrite);
+  if (!bytecode || !machine_code || !frame_rules) return std::nullopt;
+  return CodeMemory{*std::move(bytecode), *std::move(machine_code), *std::move(frame_rules)};
 }
 
+CodeSpace::CodeSpace(Isolate& vm, Contents contents, std::span<std::byte> memory,
+                     std::span<std::byte> rules)
+    : vm_(vm),
+      contents_(contents),
+      half_size_(memory.size() / 2),
+      reservation_(memory.data()),
+      rules_(reinterpret_cast<uint8_t*>(rules.data())),
+      half_(reservation_) {}
+
 void CodeSpace::SetWritable(std::byte* start, size_t size, bool writable) const {
+  using enum platform::Access;
   if (contents_ == Contents::kBytecode) return;
-  const size_t skew = reinterpret_cast<uintptr_t>(start) % kCodePageSize;
-  if (mprotect(start - skew, size + skew, PROT_READ | (writable ? PROT_WRITE : PROT_EXEC)) != 0) {
+  if (!platform::Protect({start, size}, writable ? kReadWrite : kReadExecute)) {
     VM_FATAL("cannot change the protection of JIT code");
   }
 }
@@ -123,9 +110,11 @@ void CodeSpace::Compact(std::span<const std::byte** const> pointers,
     const size_t index = IndexOf(*pointer);
     *pointer = blocks_[index]->start + (*pointer - starts_[index]);
   }
-  madvise(half_, RoundUpTo(used_, kCodePageSize), MADV_DONTNEED);
+  const size_t old_size = RoundUpTo(used_, platform::PageSize());
+  platform::DiscardPages({half_, old_size});
   if (rules_ != nullptr) {
-    madvise(rules_ + (half_ - reservation_), RoundUpTo(used_, kCodePageSize), MADV_DONTNEED);
+    platform::DiscardPages(
+        {reinterpret_cast<std::byte*>(rules_) + (half_ - reservation_), old_size});
   }
 
   std::erase_if(blocks_, [](const auto& block) { return block->owner == nullptr; });
@@ -136,9 +125,11 @@ void CodeSpace::Compact(std::span<const std::byte** const> pointers,
   freed_ = 0;
 }
 
-CodeSpaces::CodeSpaces(Isolate& vm)
-    : bytecode_(vm, CodeSpace::Contents::kBytecode, MaxBytecodeBytes(vm)),
-      machine_code_(vm, CodeSpace::Contents::kMachineCode, MaxBytecodeBytes(vm) / 4) {}
+CodeSpaces::CodeSpaces(Isolate& vm, CodeMemory memory)
+    : memory_(std::move(memory)),
+      bytecode_(vm, CodeSpace::Contents::kBytecode, memory_.bytecode.bytes()),
+      machine_code_(vm, CodeSpace::Contents::kMachineCode, memory_.machine_code.bytes(),
+                    memory_.frame_rules.bytes()) {}
 
 CodeRegion CodeSpaces::machine_code_region() const {
   return {reinterpret_cast<Address>(machine_code_.reservation()), machine_code_.reservation_size(),

@@ -12,9 +12,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "platform/memory.h"
 #include "tickvm/profiled_vm.h"
 #include "vm/heap/allocation.h"
 
@@ -28,12 +30,23 @@ struct CodeBlock {
   NativeCell* owner;
 };
 
+// The address space for a VM's code, each part with both its halves.
+struct CodeMemory {
+  // Fails if the process has no room for it.
+  static std::optional<CodeMemory> Reserve(size_t max_heap_bytes);
+
+  platform::MappedMemory bytecode;
+  platform::MappedMemory machine_code;
+  platform::MappedMemory frame_rules;
+};
+
 class CodeSpace {
  public:
   enum class Contents : bool { kBytecode, kMachineCode };
 
-  CodeSpace(Isolate& vm, Contents contents, size_t half_size);
-  ~CodeSpace();
+  // `rules` is as large as `memory` for machine code, and empty for bytecode.
+  CodeSpace(Isolate& vm, Contents contents, std::span<std::byte> memory,
+            std::span<std::byte> rules = {});
   CodeSpace(const CodeSpace&) = delete;
   CodeSpace& operator=(const CodeSpace&) = delete;
 
@@ -73,13 +86,14 @@ class CodeSpace {
 
 class CodeSpaces {
  public:
-  explicit CodeSpaces(Isolate& vm);
+  CodeSpaces(Isolate& vm, CodeMemory memory);
 
   CodeSpace& bytecode() { return bytecode_; }
   CodeSpace& machine_code() { return machine_code_; }
   CodeRegion machine_code_region() const;
 
  private:
+  const CodeMemory memory_;
   CodeSpace bytecode_;
   CodeSpace machine_code_;
 };

@@ -1,6 +1,7 @@
 #include "vm/code/execution.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "vm/code/code_spaces.h"
 #include "vm/code/frames.h"
@@ -36,7 +37,8 @@ uint32_t TraceRegisters(CodeSpaces& spaces, const FrameIterator& frame, Tracer& 
 
 }  // namespace
 
-Execution::Execution(Isolate& vm) : vm_(vm), code_(std::make_unique<CodeSpaces>(vm)) {
+Execution::Execution(Isolate& vm, CodeMemory code_memory)
+    : vm_(vm), code_(std::make_unique<CodeSpaces>(vm, std::move(code_memory))) {
   VmLayout layout;
   layout.regions[0] = code_->machine_code_region();
   layout.regions[1] = InstallStaticCode(vm);

@@ -15,6 +15,7 @@
 namespace tickvm::js {
 
 class CodeSpaces;
+struct CodeMemory;
 
 struct FrameSummary {
   JSFunction* function;
@@ -33,7 +34,7 @@ struct CallingFrame {
 
 class Execution {
  public:
-  explicit Execution(Isolate& vm);
+  Execution(Isolate& vm, CodeMemory code_memory);
   ~Execution();
 
   // Innermost first, built-ins included, until `visit` returns false.

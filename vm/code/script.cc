@@ -1,8 +1,11 @@
 #include "vm/code/script.h"
 
+#include <absl/strings/str_format.h>
+
 #include <atomic>
 #include <utility>
 
+#include "profiler/io/sources.h"
 #include "vm/base/utf.h"
 
 namespace tickvm::js {
@@ -10,6 +13,9 @@ namespace {
 
 std::shared_ptr<const ScriptInfo> NewScriptInfo(std::string url, std::string utf8) {
   static std::atomic<uint32_t> last_id = 0;
+  if (url.empty()) {
+    url = absl::StrFormat("<anonymous-%08x>", exporter::SourceChecksum(utf8));
+  }
   return std::make_shared<ScriptInfo>(ScriptInfo{++last_id, std::move(url), std::move(utf8)});
 }
 
@@ -22,12 +28,12 @@ bool IsAsciiText(const Units& units) {
 
 }  // namespace
 
-Script::Script(std::string url, std::string utf8) {
+Script::Script(std::string url, std::string utf8) : url_(url) {
   if (!IsAsciiText(utf8)) utf16_ = Utf8ToUtf16(utf8);
   info_ = NewScriptInfo(std::move(url), std::move(utf8));
 }
 
-Script::Script(std::string url, StringView text) {
+Script::Script(std::string url, StringView text) : url_(url) {
   std::string utf8;
   text.Visit([&](auto units) {
     if (IsAsciiText(units)) {

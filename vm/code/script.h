@@ -26,16 +26,19 @@ class Script {
   Script(std::string url, std::string utf8);
   Script(std::string url, StringView text);
 
-  const std::string& url() const { return info_->url; }
+  const std::string& url() const { return url_; }
   StringView text() const;
   SourceLocation Locate(uint32_t offset) const;
   // Without its terminator.
   StringView LineText(int line) const;
+  // For profiles. There a script with no URL is named after its text, so that it has the same name
+  // in every run and another than other scripts.
   const std::shared_ptr<const ScriptInfo>& info() const { return info_; }
 
  private:
   const LineTable& Lines() const;
 
+  std::string url_;
   std::shared_ptr<const ScriptInfo> info_;
   // Empty for ASCII text, which `info_` already holds.
   std::u16string utf16_;

@@ -6,6 +6,7 @@
 #include "vm/compiler/direct_eval.h"
 #include "vm/compiler/eval_cache.h"
 #include "vm/compiler/unit.h"
+#include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 #include "vm/objects/string_limit.h"
 #include "vm/runtime/call.h"
@@ -33,12 +34,21 @@ std::shared_ptr<const Origin> CountedTowardsHeap(Isolate& vm, Origin origin) {
 
 Result<JSFunction*> CompileProgram(Isolate& vm, Origin origin, const ast::ParseOptions& options) {
   ast::SyntaxTree tree = TRY(ParseSource(vm, *origin.script, options));
+  // The tree may refer to the text that it was parsed from.
+  const std::shared_ptr<const Script> parsed = origin.script;
+  if (parsed->url().empty() && !tree.source_url().empty()) {
+    origin.script = std::make_shared<const Script>(tree.source_url(), parsed->text());
+  }
   Unit unit{vm, tree, CountedTowardsHeap(vm, std::move(origin))};
   return JSFunction::New(vm, TRY(unit.NewFunction(*tree.root())), Value::Undefined());
 }
 
 Result<Value> RunProgram(Isolate& vm, Origin origin, const ast::ParseOptions& options) {
-  const Root program(vm, TRY(CompileProgram(vm, std::move(origin), options)));
+  Root<JSFunction> program(vm);
+  {
+    const Heap::CompilerAllowance allowance(vm.heap());
+    program = TRY(CompileProgram(vm, std::move(origin), options));
+  }
   return Call(vm, program, *vm.global());
 }
 

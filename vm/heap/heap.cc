@@ -1,9 +1,8 @@
 #include "vm/heap/heap.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 
+#include "platform/memory.h"
 #include "tickvm/annotations.h"
 #include "tickvm/profiled_vm.h"
 #include "vm/heap/compactor.h"
@@ -17,18 +16,7 @@
 namespace tickvm::js {
 namespace {
 
-// The rest of the old space is for what is allocated between reaching the limit and a safepoint.
-constexpr size_t kLargestHeapLimit = 5 * kGiB;
 constexpr size_t kMinHeapGrowth = 16 * kMiB;
-
-// A growing array needs its old and new storage at once, and the process needs room of its own.
-size_t LargestHeapInAddressSpace() {
-  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &limit);
-  constexpr size_t kProcessBytes = 256 * kMiB;
-  constexpr size_t kLeastRoom = 32 * kMiB;
-  return (std::max<size_t>(limit.rlim_cur, kProcessBytes + kLeastRoom) - kProcessBytes) / 4;
-}
 
 // Tags ticks with the collector's state, and marks the interval.
 class CollectionScope {
@@ -46,10 +34,7 @@ class CollectionScope {
 }  // namespace
 
 Heap::Heap(Isolate& vm)
-    : vm_(vm),
-      max_bytes_(
-          std::min({vm.options().max_heap_bytes, kLargestHeapLimit, LargestHeapInAddressSpace()})),
-      spaces_(std::make_unique<Spaces>(vm)) {
+    : vm_(vm), limit_(vm.options().max_heap_bytes), spaces_(std::make_unique<Spaces>(vm)) {
   PlanNextFullCollection(0);
 }
 
@@ -60,6 +45,8 @@ void Heap::DestroyNativeCells() { spaces_->pinned.Sweep(); }
 size_t Heap::UsedBytes() const {
   return spaces_->old.used().size + spaces_->pinned.used_bytes() + spaces_->external_bytes;
 }
+
+size_t Heap::AllocatedBytes() const { return UsedBytes() + spaces_->nursery.used().size; }
 
 HeapStatistics Heap::statistics() const {
   HeapStatistics result = statistics_;
@@ -104,16 +91,47 @@ void Heap::CollectAll() {
   const size_t bytes_before = UsedBytes();
   ClearSharedCaches(vm_);
   LiveMap live(spaces_->old.used());
-  MarkLiveCells(vm_, *spaces_, live);
+  const size_t temporary_bytes = MarkLiveCells(vm_, *spaces_, live, is_overrun());
   for (WeakTable* table : spaces_->weak_tables) table->RemoveDead();
   spaces_->pinned.Sweep();
   CompactOldSpace(vm_, *spaces_, live);
   CompactCode(vm_);
 
-  exhausted_ = UsedBytes() > max_bytes_ || spaces_->pinned.nearly_full();
+  // Under a cap, the limit depends on how much address space is left.
+  if (platform::AddressSpaceCap()) spaces_->old.Trim(spaces_->old.used().size);
+  exhausted_ = !limit_.Check(UsedBytes(), temporary_bytes) || spaces_->pinned.nearly_full();
   PlanNextFullCollection(bytes_before - std::min(bytes_before, UsedBytes()));
   // Pages that will be needed again before the next full collection are not worth giving back.
   spaces_->old.Trim(full_collection_threshold_);
+}
+
+void Heap::BeginCall() {
+  if (!limit_.BeginCall(AllocatedBytes())) vm_.RequestInterrupt(kCollectAll);
+  PlanNextFullCollection(0);
+}
+
+bool Heap::EndCall(bool failed) {
+  CollectAll();
+  vm_.interrupts &= ~(kCollectNursery | kCollectAll);
+  const bool kept_too_much = limit_.EndCall(UsedBytes(), failed);
+  PlanNextFullCollection(0);
+  return kept_too_much;
+}
+
+void Heap::AdjustAllowance(ptrdiff_t bytes) {
+  limit_.AdjustAllowance(bytes);
+  full_collection_threshold_ += bytes;
+}
+
+void Heap::ChargeTableEntry() {
+  constexpr ptrdiff_t kEntryBytes = 32;
+  AdjustAllowance(-kEntryBytes);
+  OnGrowth();
+}
+
+Heap::CompilerAllowance::~CompilerAllowance() {
+  if (!heap_.is_overrun() || heap_.AllocatedBytes() < bytes_before_) return;
+  heap_.AdjustAllowance(static_cast<ptrdiff_t>(heap_.AllocatedBytes() - bytes_before_));
 }
 
 // The work of a full collection is in proportion to what is alive, so letting the heap grow in
@@ -124,10 +142,10 @@ void Heap::PlanNextFullCollection(size_t freed_bytes) {
   const bool churns = spaces_->nursery.TakeSurvivalRate() > 0.25 && freed_bytes > live / 2;
   const size_t growth =
       std::clamp(churns ? 2 * live : live, kMinHeapGrowth, std::max(128 * kMiB, live / 2));
-  // Close to the limit, overshooting it a little is better than collecting all the time.
-  const size_t room = std::max(max_bytes_ - std::min(live, max_bytes_), max_bytes_ / 16);
   const size_t pinned_room = (kPinnedSpaceSize - spaces_->pinned.used_bytes()) / 2;
-  full_collection_threshold_ = live + std::min({growth, room, pinned_room});
+  full_collection_threshold_ = live + std::min({growth, limit_.room(), pinned_room});
+  // What is in the nursery is not counted, and all of it may survive.
+  spaces_->nursery.SetMaxCapacity(std::min(limit_.room(), max_bytes() / 4));
   stress_countdown_ = 32 + live / 4096;
 }
 

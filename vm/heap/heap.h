@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "vm/heap/allocation.h"
+#include "vm/heap/heap_limit.h"
 
 namespace tickvm::js {
 
@@ -44,12 +45,42 @@ class Heap {
   // Only at a safepoint.
   void CollectNursery();
   void CollectAll();
-  // Whether the last full collection left more alive than the heap's limit allows.
+  // Whether the last full collection left more alive than the running call may have.
   bool exhausted() const { return exhausted_; }
   // Whether one cell or buffer of this size is within the limit. Callers throw a RangeError if not.
-  bool CanAllocate(size_t bytes) const { return bytes <= max_bytes_; }
-  size_t max_bytes() const { return max_bytes_; }
+  bool CanAllocate(size_t bytes) const { return bytes <= max_bytes(); }
+  // The same for the storage of a container, which keeps it even if the script is then stopped.
+  bool CanGrowContainer(size_t bytes) const {
+    return bytes <= (is_overrun() ? max_bytes() / 32 : max_bytes());
+  }
+  size_t max_bytes() const { return limit_.bytes(); }
   HeapStatistics statistics() const;
+
+  // Whether earlier calls have left the heap over its limit: see heap_limit.h.
+  bool is_overrun() const { return limit_.is_overrun(); }
+  // While overrun, before an outermost call that runs code.
+  void BeginCall();
+  // After such a call, if it has not failed: whether it needs EndCall().
+  bool IsCallWorthChecking() { return limit_.IsWorthChecking(AllocatedBytes()); }
+  // After those, and after any that ran out of memory. Collects, and returns whether the call
+  // must fail for what has been kept.
+  bool EndCall(bool failed);
+  // While overrun, counts an entry of a table that has room for it already.
+  void ChargeTableEntry();
+
+  // What is allocated in its scope does not come out of an overrun heap's allowance, or else the
+  // script that would free memory could not be compiled.
+  class CompilerAllowance {
+   public:
+    explicit CompilerAllowance(Heap& heap) : heap_(heap), bytes_before_(heap.AllocatedBytes()) {}
+    ~CompilerAllowance();
+    CompilerAllowance(const CompilerAllowance&) = delete;
+    CompilerAllowance& operator=(const CompilerAllowance&) = delete;
+
+   private:
+    Heap& heap_;
+    const size_t bytes_before_;
+  };
 
   // Makes room without collecting, and asks for a collection.
   void OnRememberedSlotsFull();
@@ -64,11 +95,14 @@ class Heap {
 
  private:
   size_t UsedBytes() const;
+  // The nursery's too.
+  size_t AllocatedBytes() const;
+  void AdjustAllowance(ptrdiff_t bytes);
   void EmptyNursery();
   void PlanNextFullCollection(size_t freed_bytes);
 
   Isolate& vm_;
-  const size_t max_bytes_;
+  HeapLimit limit_;
   std::unique_ptr<Spaces> spaces_;
   size_t full_collection_threshold_ = 0;
   // Under stress: nursery collections until the next full one.

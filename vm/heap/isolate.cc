@@ -1,22 +1,14 @@
 #include "vm/heap/isolate.h"
 
-#include <sys/mman.h>
-
 #include <atomic>
 
-#include "vm/heap/mapping.h"
+#include "vm/heap/vm_range.h"
 
 namespace tickvm::js {
 
-Isolate::Owner Isolate::New(const IsolateOptions& options) {
-  std::byte* const address = MapIsolate(sizeof(Isolate));
-  if (address == nullptr) return nullptr;
-  return Owner(new (address) Isolate(options));
-}
-
 void Isolate::Deleter::operator()(Isolate* vm) const {
   vm->~Isolate();
-  munmap(vm, sizeof(Isolate));
+  ReleaseVmRange(reinterpret_cast<std::byte*>(vm));
 }
 
 size_t Isolate::NextExtensionIndex() {
@@ -27,6 +19,11 @@ size_t Isolate::NextExtensionIndex() {
 }
 
 void Isolate::TraceRoots(Tracer& tracer) {
+  TraceStackRoots(tracer);
+  TraceLastingRoots(tracer);
+}
+
+void Isolate::TraceStackRoots(Tracer& tracer) {
   // First, so that frames can read the cells they hold before any of those is rewritten.
   TraceFrames(*this, tracer);
   for (RootLink* root = roots; root != nullptr; root = root->previous) tracer.Visit(root->word);
@@ -34,6 +31,9 @@ void Isolate::TraceRoots(Tracer& tracer) {
     for (Value& value : *vector) tracer.Visit(value);
   }
   tracer.Visit(pending_exception);
+}
+
+void Isolate::TraceLastingRoots(Tracer& tracer) {
   for (Value& value : intrinsics) tracer.Visit(value);
   for (const std::unique_ptr<Extension>& extension : extensions_) {
     if (extension) extension->Trace(tracer);

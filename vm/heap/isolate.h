@@ -2,6 +2,8 @@
 // One thread uses it at a time; only RequestInterrupt() may come from another.
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -47,8 +49,8 @@ class Isolate : public IsolateData {
   };
   using Owner = std::unique_ptr<Isolate, Deleter>;
 
-  // With all built-ins installed. Null if the address space cannot be reserved.
-  static Owner New(const IsolateOptions& options);
+  // With all built-ins installed. Fails if the process has no room for another.
+  static absl::StatusOr<Owner> New(const IsolateOptions& options);
 
   const IsolateOptions& options() const { return options_; }
   Heap& heap() { return *heap_; }
@@ -103,6 +105,12 @@ class Isolate : public IsolateData {
 
   // Every root: handles, intrinsics, extensions and frames.
   void TraceRoots(Tracer& tracer);
+  // Those that end with the running call, and the others.
+  void TraceStackRoots(Tracer& tracer);
+  void TraceLastingRoots(Tracer& tracer);
+
+  // The lowest address of the thread's stack, or zero if that is unknown.
+  uintptr_t stack_floor = 0;
 
   // The keys that Name<>() has made so far.
   static constexpr size_t kMaxNames = 512;

@@ -43,6 +43,12 @@ class LiveMap {
     bits_[last / kBlockWords] |= mask & ~uint64_t{0} >> (kBlockWords - 1 - last % kBlockWords);
   }
 
+  size_t MarkedBytes() const {
+    size_t words = 0;
+    for (const uint64_t block : bits_) words += std::popcount(block);
+    return words * kWordSize;
+  }
+
   // Ends marking. Returns the number of live bytes.
   size_t CountLiveWords() {
     words_before_.reserve(bits_.size());

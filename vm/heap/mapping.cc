@@ -1,54 +1,31 @@
 #include "vm/heap/mapping.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <cstdint>
+#include <optional>
 
+#include "platform/memory.h"
 #include "vm/base/check.h"
-#include "vm/base/layout.h"
+#include "vm/heap/vm_range.h"
 
 namespace tickvm::js {
 namespace {
 
+// That of 4 KB pages. With larger ones it is merely the step by which a space grows.
 constexpr size_t kHugePageSize = 2 * kMiB;
 // A space begins in small pages, so that a short script never pays for clearing a huge one.
 constexpr size_t kSmallPagedSize = kMiB;
+static_assert(kSmallPagedSize % platform::kLargestPageSize == 0);
 
-// Above any integer that a cell holds, and below the executable and all that the kernel places.
-constexpr uintptr_t kLowestIsolate = 16 * kIsolateAlignment;
-constexpr uintptr_t kHighestIsolate = 4096 * kIsolateAlignment;
-
-bool MapExactly(std::byte* start, size_t bytes) {
-  return mmap(start, bytes, PROT_READ | PROT_WRITE,
-              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) == start;
-}
-
-// A huge page usually takes 0.1 ms to fault in. Where a virtual machine must fetch it from its
-// host, or the kernel must first make one, it takes milliseconds, and most often in a collection's
-// pause.
-std::atomic<bool> huge_pages_are_slow = false;
-
-void TimeHugePage(volatile std::byte* untouched) {
-  const auto start = std::chrono::steady_clock::now();
-  *untouched = std::byte{0};
-  if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(1)) {
-    huge_pages_are_slow = true;
-  }
+bool MakeUsable(std::span<std::byte> stretch) {
+  constexpr auto kAccess = platform::Access::kReadWrite;
+  if (IsVmRangeReserved(stretch.data())) return platform::Protect(stretch, kAccess);
+  auto memory = platform::MappedMemory::MapAt(stretch.data(), stretch.size(), kAccess);
+  if (memory) memory->Release();
+  return memory.has_value();
 }
 
 }  // namespace
-
-std::byte* MapIsolate(size_t bytes) {
-  for (uintptr_t address = kLowestIsolate; address <= kHighestIsolate;
-       address += kIsolateAlignment) {
-    auto* const start = reinterpret_cast<std::byte*>(address);
-    if (MapExactly(start, bytes)) return start;
-  }
-  return nullptr;
-}
 
 // Ends at a huge page's boundary, unless small pages will do.
 size_t Mapping::RoundedSize(size_t bytes) const {
@@ -58,27 +35,17 @@ size_t Mapping::RoundedSize(size_t bytes) const {
 
 void Mapping::Grow(size_t bytes) {
   const size_t size = std::min(RoundedSize(bytes), max_size_);
-  std::byte* const start = StartOf(size_, size);
-  if (bytes > size || !MapExactly(start, size - size_)) {
-    VM_FATAL("out of memory: the heap cannot grow");
-  }
-  if (huge_pages_are_slow) {
-    // What lies this far back has been touched, and the kernel may merge its pages at leisure.
-    constexpr size_t kUntouchedSize = 32 * kMiB;
-    const size_t settled = size_ - std::min(size_, kUntouchedSize);
-    madvise(StartOf(0, settled), settled, MADV_HUGEPAGE);
-    madvise(start, size - size_, MADV_NOHUGEPAGE);
-  } else if (size > kHugePageSize) {
-    madvise(start, size - size_, MADV_HUGEPAGE);
-    TimeHugePage(StartOf(size - 1, size));
-  }
+  const std::span<std::byte> added = Between(size_, size);
+  if (bytes > size || !MakeUsable(added)) VM_FATAL("out of memory: the heap cannot grow");
+  if (size > kHugePageSize) platform::PreferHugePages(added);
   size_ = size;
 }
 
 void Mapping::Trim(size_t bytes) {
   const size_t kept = RoundedSize(bytes);
   if (kept >= size_) return;
-  munmap(StartOf(kept, size_), size_ - kept);
+  const std::span<std::byte> spare = Between(kept, size_);
+  IsVmRangeReserved(spare.data()) ? platform::Decommit(spare) : platform::Unmap(spare);
   size_ = kept;
 }
 

@@ -1,16 +1,12 @@
-// The memory behind one space. Only what is in use is mapped, so a VM runs under a limit on its
-// address space; the rest of its range is kept free by lying far from where the kernel maps.
+// The memory behind one space, which grows and shrinks inside its VM's range (see vm_range.h).
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace tickvm::js {
 
 inline constexpr size_t kMiB = size_t{1} << 20;
-
-// Maps the first `bytes` at a free boundary for an Isolate (see layout.h), which claims the whole
-// range around it. Null on failure.
-std::byte* MapIsolate(size_t bytes);
 
 class Mapping {
  public:
@@ -35,9 +31,9 @@ class Mapping {
  private:
   void Grow(size_t bytes);
   size_t RoundedSize(size_t bytes) const;
-  // The lowest address of the stretch between two distances from the origin.
-  std::byte* StartOf(size_t near, size_t far) const {
-    return growth_ == Growth::kUpwards ? origin_ + near : origin_ - far;
+  // The stretch between two distances from the origin.
+  std::span<std::byte> Between(size_t near, size_t far) const {
+    return {growth_ == Growth::kUpwards ? origin_ + near : origin_ - far, far - near};
   }
 
   std::byte* const origin_;

@@ -165,12 +165,16 @@ class Marker final : public Tracer {
 
 }  // namespace
 
-void MarkLiveCells(Isolate& vm, Spaces& spaces, LiveMap& live) {
+size_t MarkLiveCells(Isolate& vm, Spaces& spaces, LiveMap& live, bool measure_stack) {
   Marker marker(vm, live);
   for (const Cell* cell : spaces.permanent_cells) marker.Mark(cell);
-  vm.TraceRoots(marker);
+  vm.TraceLastingRoots(marker);
+  marker.Drain();
+  const size_t lasting_bytes = measure_stack ? live.MarkedBytes() : 0;
+  vm.TraceStackRoots(marker);
   marker.Drain();
   marker.ClearDeadEphemerons();
+  return measure_stack ? live.MarkedBytes() - lasting_bytes : 0;
 }
 
 }  // namespace tickvm::js

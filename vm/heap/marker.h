@@ -1,6 +1,8 @@
 // The first half of a full collection: finds what is alive.
 #pragma once
 
+#include <cstddef>
+
 namespace tickvm::js {
 
 class Isolate;
@@ -9,6 +11,7 @@ struct Spaces;
 
 // Marks old cells in `live` and pinned ones in their headers, and clears dead ephemerons.
 // The nursery must be empty.
-void MarkLiveCells(Isolate& vm, Spaces& spaces, LiveMap& live);
+// With `measure_stack`, returns the bytes of the old space that only the stack keeps alive.
+size_t MarkLiveCells(Isolate& vm, Spaces& spaces, LiveMap& live, bool measure_stack);
 
 }  // namespace tickvm::js

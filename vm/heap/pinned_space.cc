@@ -1,11 +1,10 @@
 #include "vm/heap/pinned_space.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
+#include "platform/memory.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
 
@@ -27,14 +26,6 @@ SizeClass SizeClassOf(size_t bytes) {
   const size_t steps = last_byte >> shift;
   const size_t first_index = width <= kLinearBits ? 0 : 24 + 4 * (width - kLinearBits);
   return {first_index + steps, (steps + 1) << shift};
-}
-
-// Keeps the first page, which holds the free list's link.
-void ReleaseInnerPages(void* block, size_t bytes) {
-  constexpr uintptr_t kPageMask = 4095;
-  const uintptr_t start = (reinterpret_cast<uintptr_t>(block) | kPageMask) + 1;
-  const uintptr_t end = (reinterpret_cast<uintptr_t>(block) + bytes) & ~kPageMask;
-  madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
 }
 
 }  // namespace
@@ -67,7 +58,8 @@ void PinnedSpace::Free(void* block, size_t bytes) {
   constexpr size_t kWorthReleasing = 1 << 20;
   const SizeClass size = SizeClassOf(bytes);
   used_bytes_ -= size.bytes;
-  if (size.bytes >= kWorthReleasing) ReleaseInnerPages(block, size.bytes);
+  if (size.bytes >= kWorthReleasing)
+    platform::DiscardPages({static_cast<std::byte*>(block), size.bytes});
   free_lists_[size.index] = new (block) FreeBlock{free_lists_[size.index]};
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/heap/isolate.h"
+#include "vm/heap/vm_range.h"
 
 namespace tickvm::js {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 // The scavenger copies in blocks, and so reads and writes a little past the last cell.
 constexpr size_t kSpaceEndMargin = 4096;
 // The smallest nursery ends where huge pages begin.
-constexpr size_t kNurseryOffset = kMiB;
+constexpr size_t kNurseryOffset = kIsolateRoom;
 constexpr size_t kMinNurserySize = kMiB - kSpaceEndMargin;
 constexpr size_t kMaxNurserySize = 16 * kMiB;
 static_assert(sizeof(Isolate) <= kNurseryOffset);
@@ -36,7 +37,8 @@ Nursery::Nursery(Isolate& vm)
     : vm_(vm),
       memory_(BaseOf(vm) + kNurseryOffset, kOldSpaceOffset - kNurseryOffset),
       start_(memory_.origin()),
-      capacity_(kMinNurserySize) {
+      capacity_(kMinNurserySize),
+      max_capacity_(kMaxNurserySize) {
   vm.allocation_top = start_;
   SetLimit(start_ + capacity_);
 }
@@ -71,7 +73,12 @@ void Nursery::Reset(size_t survived_bytes, size_t root_count) {
     memory_.Trim(kMaxNurserySize + kOverdraftStep);
   }
   vm_.allocation_top = start_;
-  SetLimit(start_ + capacity_);
+  SetLimit(start_ + std::min(capacity_, max_capacity_));
+}
+
+void Nursery::SetMaxCapacity(size_t bytes) {
+  max_capacity_ = bytes;
+  SetLimit(std::min(start_ + capacity_, vm_.allocation_top + bytes));
 }
 
 double Nursery::TakeSurvivalRate() {
@@ -90,7 +97,7 @@ void Nursery::Resize(size_t survived_bytes, size_t root_count) {
   } else if (work < capacity_ / 2048) {
     capacity_ /= 2;
   }
-  capacity_ = std::clamp(capacity_, kMinNurserySize, kMaxNurserySize);
+  capacity_ = std::max(kMinNurserySize, std::min({capacity_, max_capacity_, kMaxNurserySize}));
 }
 
 OldSpace::OldSpace(Isolate& vm) : top_(BaseOf(vm) + kOldSpaceOffset) {

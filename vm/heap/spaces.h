@@ -35,6 +35,8 @@ class Nursery {
   void* AllocatePastLimit(size_t bytes);
   // Starts afresh, at a size that suits what the collection just ended had to do.
   void Reset(size_t survived_bytes, size_t root_count);
+  // From now on, asks for a collection after this many bytes at most.
+  void SetMaxCapacity(size_t bytes);
   // The share of the bytes allocated since the last call that have survived.
   double TakeSurvivalRate();
 
@@ -47,6 +49,7 @@ class Nursery {
   // Differs from the memory's origin only under stress.
   std::byte* start_;
   size_t capacity_;
+  size_t max_capacity_;
   size_t total_allocated_ = 0;
   size_t total_survived_ = 0;
 };

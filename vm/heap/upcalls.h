@@ -23,6 +23,7 @@ void ClearSharedCaches(Isolate& vm);
 
 // Collects, terminates or runs callbacks, as requested.
 Result<void> HandleInterrupts(Isolate& vm);
+Thrown TerminateOutOfMemory(Isolate& vm);
 Thrown ThrowStackOverflow(Isolate& vm);
 
 }  // namespace tickvm::js

@@ -8,6 +8,7 @@
 #include "vm/code/profiling.h"
 #include "vm/code/stubs.h"
 #include "vm/code/tiering.h"
+#include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 #include "vm/jit/baseline_compiler.h"
 
@@ -88,6 +89,7 @@ Result<void> PrepareCall(Isolate& vm, SharedFunction* info) {
   }
   if (!info->bytecode) {
     const CompilationScope scope(vm, VmState::kBytecodeCompiler, *info);
+    const Heap::CompilerAllowance allowance(vm.heap());
     TRY(info->source->Compile(vm, info));
   }
   CompileIfHot(vm, *info);

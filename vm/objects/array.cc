@@ -47,6 +47,12 @@ bool JSArray::IsPlain() const {
          (!isolate().prototypes_have_elements || !MayInheritElements(this));
 }
 
+void JSArray::ReleaseSpareElements() {
+  constexpr uint64_t kMaxIdleCapacity = 1024;
+  if (elements->length <= kMaxIdleCapacity + 4 * length) return;
+  elements = FixedArray::New(isolate(), elements->values().first(length));
+}
+
 void JSArray::Append(Value value) {
   if (length >= elements->length) [[unlikely]] {
     if (length >= FixedArray::kMaxLength) return Put(KeyFromInteger(isolate(), length), value);

@@ -21,6 +21,8 @@ struct JSArray : ObjectOfType<CellType::kArray> {
   bool IsPlain() const;
   // The array must be plain, or fresh.
   void Append(Value value);
+  // After `length` has fallen: shrinks the dense elements if they are now far too many.
+  void ReleaseSpareElements();
 
   // May exceed the dense elements' capacity.
   uint64_t length;

@@ -64,6 +64,7 @@ Result<BigInt*> BigInt::Parse(Isolate& vm, StringView text) {
   while (next < text.length && text[next] == '0') ++next;
   if ((text.length - next) * std::log2(radix) > kMaxBits) return ThrowBigIntTooBig(vm);
 
+  TRY(CheckStackForGmp(vm, static_cast<size_t>((text.length - next) * std::log2(radix) / 64)));
   std::string digits = has_sign && text[0] == '-' ? "-0" : "0";
   for (; next < text.length; ++next) digits += static_cast<char>(text[next]);
   GmpResult& result = vm.extension<GmpResult>();
@@ -90,6 +91,11 @@ double BigInt::ToDouble() const {
       std::any_of(low.begin(), low.end(), [](uint64_t digit) { return digit != 0; });
   const auto leading = static_cast<double>(BitsAt(digits(), dropped) | (inexact ? 1 : 0));
   return std::ldexp(negative ? -leading : leading, static_cast<int>(dropped));
+}
+
+Result<String*> BigInt::ToStringIfStackAllows(int radix) const {
+  TRY(CheckStackForGmp(isolate(), digit_count));
+  return ToString(radix);
 }
 
 String* BigInt::ToString(int radix) const {

@@ -37,6 +37,8 @@ struct BigInt : BigIntCell {
   // Modulo 2^64.
   uint64_t ToUint64() const;
   double ToDouble() const;
+  Result<String*> ToStringIfStackAllows(int radix = 10) const;
+  // A long BigInt takes more stack than a small thread is sure to have.
   String* ToString(int radix = 10) const;
   std::strong_ordering Compare(const BigInt* other) const;
   std::partial_ordering Compare(double other) const;

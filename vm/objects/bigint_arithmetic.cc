@@ -112,6 +112,7 @@ Result<BigInt*> RaiseBigInt(Isolate& vm, BigInt* base, const BigInt* exponent) {
   }
   const uint64_t count = ClampedMagnitude(exponent);
   if ((base->BitLength() - 1) * count > BigInt::kMaxBits) return ThrowBigIntTooBig(vm);
+  TRY(CheckStackForGmp(vm, base->BitLength() * count / 64));
   return ApplyByGmp(vm, mpz_pow_ui, base, count);
 }
 
@@ -136,6 +137,10 @@ Result<BigInt*> BigInt::Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigI
       break;
   }
   if (left->digit_count <= 1 && right->digit_count <= 1) return ApplyToShort(vm, op, left, right);
+  if (op == BinaryOperator::kMultiply || op == BinaryOperator::kDivide ||
+      op == BinaryOperator::kRemainder) {
+    TRY(CheckStackForGmp(vm, std::max(left->digit_count, right->digit_count)));
+  }
   return ApplyByGmp(vm, GmpFunctionFor(op), left, GmpOperand(right));
 }
 

@@ -7,6 +7,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/upcalls.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/equality.h"
 #include "vm/objects/hashing.h"
@@ -137,9 +138,13 @@ Result<void> JSCollection::MakeRoom() {
     for (size_t i = begin; i < end; i += 2) size += IsPresentKey(*this, entries->get(i)) ? 1 : 0;
   }
   const uint32_t capacity = CapacityFor(size);
-  if (size == kMaxSize ||
-      !isolate().heap().CanAllocate(FixedArray::SizeFor(size_t{capacity} * entry_width()))) {
+  const size_t bytes = FixedArray::SizeFor(size_t{capacity} * entry_width());
+  const Heap& heap = isolate().heap();
+  if (size == kMaxSize || !heap.CanAllocate(bytes)) {
     return ThrowError(isolate(), ErrorType::kRangeError, {"Maximum collection size exceeded"});
+  }
+  if (bytes > FixedArray::SizeFor(entries->length) && !heap.CanGrowContainer(bytes)) {
+    return TerminateOutOfMemory(isolate());
   }
   Reallocate(capacity);
   return {};

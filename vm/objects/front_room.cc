@@ -35,7 +35,8 @@ bool TryMakeRoomBefore(JSArray* array, uint32_t count) {
   Isolate& vm = array->isolate();
   const uint64_t room = count + array->length / 2;
   const uint64_t capacity = room + std::min(array->elements->length, 2 * array->length);
-  if (capacity > FixedArray::kMaxLength || !vm.heap().CanAllocate(FixedArray::SizeFor(capacity))) {
+  if (capacity > FixedArray::kMaxLength ||
+      !vm.heap().CanGrowContainer(FixedArray::SizeFor(capacity))) {
     return false;
   }
   FixedArray* const fresh = FixedArray::New(vm, capacity);

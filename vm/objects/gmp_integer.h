@@ -3,6 +3,9 @@
 
 #include <gmp.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include "vm/heap/isolate.h"
@@ -11,6 +14,18 @@
 namespace tickvm::js {
 
 static_assert(std::is_same_v<mp_limb_t, uint64_t>);
+
+// GMP keeps its scratch space on the stack: measured, up to 55 bytes a digit and 131 KB in all.
+// That is more than a small thread leaves to C++.
+inline Result<void> CheckStackForGmp(Isolate& vm, size_t digit_count) {
+  constexpr size_t kBytesPerDigit = 64;
+  constexpr size_t kMostScratch = 144 << 10;
+  constexpr size_t kForCallsAndSignals = 24 << 10;
+  const size_t needed = std::min(digit_count * kBytesPerDigit, kMostScratch) + kForCallsAndSignals;
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (here < vm.stack_floor + needed) return ThrowStackOverflow(vm);
+  return {};
+}
 
 // A BigInt's own digits as an operand. Valid until the next collection.
 class GmpOperand {

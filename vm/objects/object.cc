@@ -31,6 +31,19 @@ struct IdentityHashes : Extension {
   uint32_t count = 0;
 };
 
+void ReplaceOverflow(JSObject* object, std::span<const Value> values, uint32_t capacity) {
+  Isolate& vm = object->isolate();
+  const ShapeId identity_hash = object->overflow->shape_id;
+  if (object->shape()->is_global) {
+    object->overflow = FixedArray::NewPinned(vm, capacity);
+    object->overflow->CopyIn(0, values);
+    InvalidateAllCaches(vm);
+  } else {
+    object->overflow = FixedArray::New(vm, values, capacity);
+  }
+  object->overflow->shape_id = identity_hash;
+}
+
 bool HasAnyElement(const JSObject* object) {
   if (object->type == CellType::kStringWrapper) {
     if (static_cast<const JSPrimitiveWrapper*>(object)->primitive->As<String>()->length != 0) {
@@ -84,14 +97,16 @@ void JSObject::ReserveSlots(uint32_t slot_count) {
   FixedArray* const old = overflow;
   if (slot_count <= layout->inline_capacity + old->length) return;
   const uint32_t capacity = GrownCapacity(old->length, slot_count - layout->inline_capacity);
-  if (layout->is_global) {
-    overflow = FixedArray::NewPinned(isolate(), capacity);
-    overflow->CopyIn(0, old->values());
-    InvalidateAllCaches(isolate());
-  } else {
-    overflow = FixedArray::New(isolate(), old->values(), capacity);
+  ReplaceOverflow(this, old->values(), capacity);
+}
+
+void JSObject::ReplaceSlots(std::span<const Value> values) {
+  const size_t inline_capacity = shape()->inline_capacity;
+  for (size_t i = 0; i < inline_capacity; ++i) {
+    SlotAt(i) = i < values.size() ? values[i] : Value::Hole();
   }
-  overflow->shape_id = old->shape_id;
+  const std::span<const Value> rest = values.subspan(std::min(inline_capacity, values.size()));
+  ReplaceOverflow(this, rest, rest.size());
 }
 
 void JSObject::ReserveElements(uint32_t capacity) {

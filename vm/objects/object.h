@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "vm/heap/field.h"
 #include "vm/heap/fixed_array.h"
@@ -30,7 +31,7 @@ struct JSObject : Cell {
   static JSObject* New(Isolate& vm, Shape* shape);
   // `{}`.
   static JSObject* NewPlain(Isolate& vm);
-  // Its slots are all in a pinned overflow array, and a deleted property's is never used again.
+  // Its slots are all in a pinned overflow array.
   static JSObject* NewGlobal(Isolate& vm, JSObject* prototype);
 
   JSObject* prototype() const { return shape()->prototype; }
@@ -51,6 +52,8 @@ struct JSObject : Cell {
   void PutAccessor(PropertyKey key, Value getter, Value setter, Attributes attributes);
   // Grows the overflow array, geometrically, to hold this many slots in all.
   void ReserveSlots(uint32_t slot_count);
+  // Puts `values` in the first slots, with an overflow array no larger than they need.
+  void ReplaceSlots(std::span<const Value> values);
   // Grows the dense elements, geometrically, to at least this capacity.
   void ReserveElements(uint32_t capacity);
   // Gives the object a shape of its own, which may then be changed in place.

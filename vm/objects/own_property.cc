@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
+#include "vm/objects/deleted_elements.h"
 #include "vm/objects/property_table.h"
 #include "vm/objects/symbol.h"
 #include "vm/objects/upcalls.h"
@@ -56,7 +58,27 @@ uint32_t TakeSlot(JSObject* object) {
   return slot;
 }
 
+// The object's shape is unique and may change. Once most slots are free, it renumbers the others.
+void GiveBackSlot(JSObject* object, uint32_t slot) {
+  constexpr size_t kMaxIdleSlots = 64;
+  Shape* const shape = object->shape();
+  PropertyTable& table = shape->table();
+  table.free_slots.push_back(slot);
+  if (table.free_slots.size() <= kMaxIdleSlots + size_t{shape->slot_count} * 3 / 4) return;
+
+  std::vector<Value> values;
+  for (const PropertyEntry& entry : table.entries()) {
+    if (entry.key.IsEmpty() || (entry.info.attributes & kVirtual) != 0) continue;
+    values.push_back(object->SlotAt(entry.info.slot));
+    table.Find(entry.key)->info.slot = values.size() - 1;
+  }
+  table.free_slots = std::vector<uint32_t>();
+  shape->slot_count = values.size();
+  object->ReplaceSlots(values);
+}
+
 void AddToUniqueShape(JSObject* object, PropertyKey key, Value value, Attributes attributes) {
+  if (Heap& heap = object->isolate().heap(); heap.is_overrun()) heap.ChargeTableEntry();
   Shape* const shape = object->MakeShapeUnique();
   const uint32_t slot = TakeSlot(object);
   shape->table().Add(key, {slot, attributes});
@@ -70,7 +92,8 @@ void AddToUniqueShape(JSObject* object, PropertyKey key, Value value, Attributes
 
 bool CanBeDense(JSObject* object, uint64_t capacity) {
   return object->type < CellType::kFirstExotic && capacity <= FixedArray::kMaxLength &&
-         object->isolate().heap().CanAllocate(FixedArray::SizeFor(capacity));
+         (capacity <= object->elements->length ||
+          object->isolate().heap().CanGrowContainer(FixedArray::SizeFor(capacity)));
 }
 
 bool IsCloseToDenseElements(const JSObject* object, uint32_t index) {
@@ -112,7 +135,18 @@ void TryMakeDense(JSObject* object) {
   }
 }
 
+void MakeElementsSparse(JSObject* object, Attributes attributes) {
+  const std::span<const Value> dense = object->elements->values();
+  object->elements = object->isolate().empty_fixed_array;
+  for (uint32_t i = 0; i < dense.size(); ++i) {
+    if (!dense[i].IsHole()) AddToUniqueShape(object, PropertyKey::Index(i), dense[i], attributes);
+  }
+}
+
 void AddElement(JSObject* object, uint32_t index, Value value, Attributes attributes) {
+  if (index >= object->elements->length && AreThinnedByDeletions(object->elements)) {
+    MakeElementsSparse(object, kDefaultAttributes);
+  }
   Shape* const shape = object->shape();
   if (shape->is_prototype) object->isolate().prototypes_have_elements = true;
   if (attributes == kDefaultAttributes && IsCloseToDenseElements(object, index) &&
@@ -221,7 +255,11 @@ void OwnProperty::Redefine(Value value, Attributes attributes) const {
 }
 
 void OwnProperty::Remove() const {
-  if (place_ == Place::kDense) return Write(Value::Hole());
+  if (place_ == Place::kDense) {
+    Write(Value::Hole());
+    if (CountDeletedElement(holder_->elements)) MakeElementsSparse(holder_, kDefaultAttributes);
+    return;
+  }
   if (place_ == Place::kSlot) holder_->SlotAt(info_.slot) = Value::Hole();
   if (const Shape* const previous = holder_->shape()->WithoutLastProperty(key_)) {
     holder_->shape_id = previous->id();
@@ -230,7 +268,7 @@ void OwnProperty::Remove() const {
   Shape* const shape = holder_->MakeShapeUnique();
   PropertyTable& table = shape->table();
   table.Remove(table.Find(key_));
-  if (place_ == Place::kSlot && !shape->is_global) table.free_slots.push_back(info_.slot);
+  if (place_ == Place::kSlot) GiveBackSlot(holder_, info_.slot);
   TellCaches(holder_, key_);
 }
 
@@ -281,12 +319,7 @@ void RestrictProperties(JSObject* object, Attributes removed) {
       TellCaches(object, entry.key);
     }
   }
-  const std::span<const Value> dense = object->elements->values();
-  object->elements = object->isolate().empty_fixed_array;
-  for (uint32_t i = 0; i < dense.size(); ++i) {
-    if (dense[i].IsHole()) continue;
-    AddToUniqueShape(object, PropertyKey::Index(i), dense[i], Without(kDefaultAttributes, removed));
-  }
+  MakeElementsSparse(object, Without(kDefaultAttributes, removed));
 }
 
 // `length` is an array's first property, and cannot be deleted.
@@ -296,19 +329,14 @@ bool HasWritableLength(const JSArray* array) {
 }
 
 bool ResizeArray(JSArray* array, uint32_t length) {
-  constexpr uint64_t kMaxIdleCapacity = 1024;
   const uint32_t kept = length < array->length && array->shape()->has_sparse_elements
                             ? RemoveSparseElementsFrom(array, length)
                             : length;
+  const uint64_t old_length = std::exchange(array->length, kept);
+  if (kept < old_length) array->ReleaseSpareElements();
   FixedArray* const dense = array->elements;
-  if (kept < array->length && dense->length > kMaxIdleCapacity + uint64_t{4} * kept) {
-    array->elements = FixedArray::New(array->isolate(), dense->values().first(kept));
-  } else {
-    for (uint64_t i = kept; i < std::min(array->length, dense->length); ++i) {
-      dense->at(i) = Value::Hole();
-    }
-  }
-  array->length = kept;
+  for (uint64_t i = kept; i < std::min(old_length, dense->length); ++i)
+    dense->at(i) = Value::Hole();
   if (kept == 0 && array->shape()->has_sparse_elements) TryMakeDense(array);
   return kept == length;
 }

@@ -43,6 +43,7 @@ Lexer::Lexer(Text source, Position end, ScriptSummary& script, Arena& arena)
       end_(end),
       allows_html_comments_(!script.is_module),
       atoms_(script.atoms),
+      source_url_(script.source_url),
       arena_(arena) {}
 
 void Lexer::Advance() {
@@ -115,6 +116,7 @@ bool Lexer::SkipUnusualSpaceOrComment() {
     SkipBlockComment();
   } else if ((c == '/' && At(cursor_ + 1) == '/') ||
              (allows_html_comments_ && (LooksAt("<!--") || (is_at_line_start && LooksAt("-->"))))) {
+    if (LooksAt("//#") || LooksAt("//@")) NoteSourceUrl();
     SkipLine();
   } else if (IsLineTerminator(c)) {
     current_.follows_newline = true;
@@ -130,6 +132,21 @@ bool Lexer::SkipUnusualSpaceOrComment() {
 
 void Lexer::SkipLine() {
   cursor_ = SkipWhile(cursor_, [](char16_t unit) { return !IsLineTerminator(unit); });
+}
+
+// At "//#" or "//@". Reads part of the comment.
+void Lexer::NoteSourceUrl() {
+  constexpr std::string_view kKey = "sourceURL=";
+  const auto is_blank = [](char16_t unit) { return unit == ' ' || unit == '\t'; };
+  cursor_ = SkipWhile(cursor_ + 3, is_blank);
+  if (!LooksAt(kKey)) return;
+  const Position start = SkipWhile(cursor_ + kKey.size(), is_blank);
+  const Position end =
+      SkipWhile(start, [](char16_t unit) { return unit > ' ' && !IsLineTerminator(unit); });
+  cursor_ = SkipWhile(end, is_blank);
+  if (cursor_ == end_ || IsLineTerminator(At(cursor_))) {
+    source_url_ = source_.Slice(start, end).ToUtf8();
+  }
 }
 
 void Lexer::SkipBlockComment() {

@@ -91,6 +91,7 @@ class Lexer {
   void SkipSpaceAndComments();
   bool SkipUnusualSpaceOrComment();
   void SkipLine();
+  void NoteSourceUrl();
   void SkipBlockComment();
   Token ScanToken();
   Token ScanOperator(char first);
@@ -113,6 +114,7 @@ class Lexer {
   const Position end_;
   const bool allows_html_comments_;
   AtomTable& atoms_;
+  std::string& source_url_;
   Arena& arena_;
 
   Position cursor_ = 0;

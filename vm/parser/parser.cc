@@ -46,6 +46,7 @@ SyntaxTree::~SyntaxTree() = default;
 
 const std::optional<ParseError>& SyntaxTree::error() const { return storage_->error; }
 Function* SyntaxTree::root() const { return storage_->root; }
+const std::string& SyntaxTree::source_url() const { return storage_->script->source_url; }
 const ModuleInterface& SyntaxTree::module() const { return storage_->module; }
 
 LazyFunction SyntaxTree::Defer(const Function* function) {

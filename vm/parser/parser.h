@@ -79,6 +79,8 @@ class SyntaxTree {
 
   // The top-level code, or the function that was asked for.
   Function* root() const;
+  // What a `//# sourceURL=` comment calls the script; or empty.
+  const std::string& source_url() const;
   // For Goal::kModule.
   const ModuleInterface& module() const;
 

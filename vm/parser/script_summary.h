@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -51,6 +52,8 @@ struct ScriptSummary {
   // Each function written in the source, in order of `parameters_start`.
   std::vector<FunctionSummary*> functions;
   bool is_module = false;
+  // From the last `//# sourceURL=` comment, in UTF-8; or empty.
+  std::string source_url;
 };
 
 }  // namespace tickvm::parser

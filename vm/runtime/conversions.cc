@@ -42,7 +42,7 @@ Result<double> PrimitiveToNumber(Isolate& vm, Value value) {
 Result<String*> PrimitiveToString(Isolate& vm, Value value) {
   if (value.IsNumber()) return NumberToString(vm, value);
   if (value.IsString()) return value.As<String>();
-  if (value.IsBigInt()) return value.As<BigInt>()->ToString();
+  if (value.IsBigInt()) return value.As<BigInt>()->ToStringIfStackAllows();
   if (value.IsSymbol()) return ThrowTypeError(vm, "Cannot convert a Symbol value to a string");
   if (value.IsBoolean()) return value.IsTrue() ? Atom<"true">(vm) : Atom<"false">(vm);
   return value.IsNull() ? Atom<"null">(vm) : Atom<"undefined">(vm);

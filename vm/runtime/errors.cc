@@ -37,7 +37,11 @@ std::string Describe(Isolate& vm, Value value) {
   if (value.IsNumber()) return NumberToString(vm, value)->ToUtf8();
   if (value.IsBoolean()) return value.IsTrue() ? "true" : "false";
   if (value.IsObject()) return DescribeObject(vm, value.As<JSObject>());
-  if (value.IsBigInt()) return Abridged(value.As<BigInt>()->ToString());
+  if (const BigInt* const integer = value.TryAs<BigInt>()) {
+    constexpr uint32_t kMostDigitsShown = 64;
+    return integer->digit_count > kMostDigitsShown ? "a long BigInt"
+                                                   : Abridged(integer->ToString());
+  }
   if (value.IsSymbol()) {
     const Symbol* const symbol = value.As<Symbol>();
     const std::string description = symbol->description ? Abridged(symbol->description) : "";

@@ -8,15 +8,12 @@
 #include "vm/runtime/errors.h"
 
 namespace tickvm::js {
-namespace {
 
 Thrown TerminateOutOfMemory(Isolate& vm) {
   const std::string message = "Out of memory: the heap is limited to " +
                               std::to_string(vm.heap().max_bytes() >> 20) + " MB";
   return vm.Terminate(NewError(vm, ErrorType::kRangeError, message));
 }
-
-}  // namespace
 
 Result<void> HandleInterrupts(Isolate& vm) {
   // In this order, a request from another thread is either taken now or trips the limit again.

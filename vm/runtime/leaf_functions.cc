@@ -7,6 +7,7 @@
 #include "vm/code/frames.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
+#include "vm/objects/deleted_elements.h"
 #include "vm/runtime/conversions.h"
 
 namespace tickvm::js::leaf {
@@ -54,7 +55,8 @@ void ReserveNextSlot(Isolate&, JSObject* object) {
 bool GrowElements(Isolate& vm, JSObject* object, uint32_t index) {
   constexpr uint32_t kMaxGap = 64;
   if (index > object->elements->length + kMaxGap || index >= FixedArray::kMaxLength ||
-      !vm.heap().CanAllocate(FixedArray::SizeFor(index))) {
+      !vm.heap().CanGrowContainer(FixedArray::SizeFor(index)) ||
+      AreThinnedByDeletions(object->elements)) {
     return false;
   }
   object->ReserveElements(index + 1);

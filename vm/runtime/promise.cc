@@ -1,13 +1,14 @@
 #include "vm/runtime/promise.h"
 
-#include <absl/cleanup/cleanup.h>
-
+#include <span>
 #include <utility>
 
+#include "tickvm/annotations.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/async.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/job_context.h"
 #include "vm/runtime/promise_capability.h"
 #include "vm/runtime/properties.h"
 
@@ -23,6 +24,14 @@ struct Job : FixedArray {
     job->data = data;
     return job;
   }
+  // For one that will run.
+  static Job* NewInContext(Isolate& vm, Continuation run, Value data) {
+    Job* const job = New(vm, run, data);
+    JobContext& context = vm.extension<JobContext>();
+    job->labels = context.labels();
+    job->host_value = context.host_value;
+    return job;
+  }
 
   Field<Job> next;
   // Null for a reaction that calls one of the two handlers and then settles `data`.
@@ -32,6 +41,8 @@ struct Job : FixedArray {
   Field<Value> on_rejected;
   Field<Value> argument;
   uint64_t rejected;
+  Field<JobLabels> labels;
+  Field<Value> host_value;
 };
 
 class JobList {
@@ -55,16 +66,31 @@ class JobList {
     // Or else an old job would keep all later ones alive until a full collection.
     job->next = nullptr;
     if (front() == nullptr) last_ = Value::Hole();
+    if (job == mark()) ClearMark();
     return job;
   }
+
+  // The last of the jobs that were here at MarkEnd(), if it still is.
+  Job* mark() const { return Unboxed<Job>::From(mark_); }
+  void MarkEnd() { mark_ = last_; }
+  void ClearMark() { mark_ = Value::Hole(); }
+  void DropAfterMark() {
+    last_ = mark_;
+    if (mark() != nullptr) {
+      mark()->next = nullptr;
+    } else {
+      first_ = Value::Hole();
+    }
+  }
+
   void Trace(Tracer& tracer) {
-    tracer.Visit(first_);
-    tracer.Visit(last_);
+    for (Value* const job : {&first_, &last_, &mark_}) tracer.Visit(*job);
   }
 
  private:
   Value first_ = Value::Hole();
   Value last_ = Value::Hole();
+  Value mark_ = Value::Hole();
 };
 
 struct JobQueue : Extension {
@@ -93,7 +119,7 @@ void NoteRejection(Isolate& vm, JSPromise* promise) {
   while (rejections.front() != nullptr && RejectedPromiseOf(rejections.front())->handled) {
     rejections.PopFront();
   }
-  if (rejections.back() != nullptr && RejectedPromiseOf(rejections.back())->handled) {
+  if (rejections.back() != rejections.mark() && RejectedPromiseOf(rejections.back())->handled) {
     rejections.back()->data = promise;
   } else {
     rejections.PushBack(Job::New(vm, nullptr, promise));
@@ -170,12 +196,37 @@ JSPromise* DependentPromise(const Job* job) {
   return (array != nullptr && array->length != 0 ? array->get(0) : *job->data).TryAs<JSPromise>();
 }
 
-Job* TakeNextJob(Isolate& vm, JobQueue& queue) {
+bool HasReadyJob(Isolate& vm, JobQueue& queue) {
   if (queue.ready.front() == nullptr && queue.idle_hook != nullptr) queue.idle_hook(vm);
-  return queue.ready.PopFront();
+  return queue.ready.front() != nullptr;
 }
 
 const Job* RunningJob(Isolate& vm) { return Unboxed<Job>::From(vm.extension<JobQueue>().running); }
+
+// Runs the jobs at the front of the queue that have the thread's labels.
+Result<void> RunJobsLabelled(Isolate& vm, JobLabels* labels) {
+  JobQueue& queue = vm.extension<JobQueue>();
+  JobList& ready = queue.ready;
+  JobContext& context = vm.extension<JobContext>();
+  // Keeps another set of labels from taking the address of these.
+  const Root<> kept_labels(vm, Unboxed<JobLabels>::Box(labels));
+  Root<> data(vm);
+  Root<> argument(vm);
+  while (ready.front() != nullptr && *ready.front()->labels == labels) {
+    const Job* const job = ready.PopFront();
+    queue.running = job;
+    context.KnowLabels(labels);
+    context.host_value = job->host_value;
+    data = job->data;
+    argument = job->argument;
+    const bool rejected = job->rejected != 0;
+    TRY(job->run != nullptr ? job->run(vm, data, argument, rejected)
+                            : RunReaction(vm, rejected ? job->on_rejected : job->on_fulfilled, data,
+                                          argument, rejected));
+    TRY(CheckInterrupts(vm));
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -208,12 +259,12 @@ void RejectPromise(Isolate& vm, JSPromise* promise, Value reason) {
 }
 
 void WhenSettled(Isolate& vm, JSPromise* promise, Continuation continuation, Value data) {
-  AddReaction(vm, promise, Job::New(vm, continuation, data));
+  AddReaction(vm, promise, Job::NewInContext(vm, continuation, data));
 }
 
 void PerformPromiseThen(Isolate& vm, JSPromise* promise, Value on_fulfilled, Value on_rejected,
                         Cell* derived) {
-  Job* const job = Job::New(vm, nullptr, derived);
+  Job* const job = Job::NewInContext(vm, nullptr, derived);
   job->on_fulfilled = on_fulfilled;
   job->on_rejected = on_rejected;
   AddReaction(vm, promise, job);
@@ -233,25 +284,26 @@ Value FindWaiter(JSPromise* promise, Continuation continuation) {
 }
 
 void EnqueueJob(Isolate& vm, Continuation job, Value data, Value value) {
-  Schedule(vm, Job::New(vm, job, data), value, /*rejected=*/false);
+  Schedule(vm, Job::NewInContext(vm, job, data), value, /*rejected=*/false);
 }
 
 Result<void> RunJobs(Isolate& vm) {
   JobQueue& queue = vm.extension<JobQueue>();
-  Root<> data(vm);
-  Root<> argument(vm);
   const Root outer_job(vm, queue.running);
-  const absl::Cleanup restore = [&] { queue.running = *outer_job; };
-  while (const Job* const job = TakeNextJob(vm, queue)) {
-    queue.running = job;
-    data = job->data;
-    argument = job->argument;
-    const bool rejected = job->rejected != 0;
-    TRY(job->run != nullptr ? job->run(vm, data, argument, rejected)
-                            : RunReaction(vm, rejected ? job->on_rejected : job->on_fulfilled, data,
-                                          argument, rejected));
-    TRY(CheckInterrupts(vm));
+  JobContext& context = vm.extension<JobContext>();
+  const Root outer_value(vm, context.host_value);
+  // From here on, a termination strands the earlier jobs too.
+  queue.ready.ClearMark();
+  Result<void> outcome;
+  while (outcome.ok() && HasReadyJob(vm, queue)) {
+    JobLabels* const labels = queue.ready.front()->labels;
+    WithLabels(labels != nullptr ? labels->labels : std::span<const Label>(),
+               [&] { outcome = RunJobsLabelled(vm, labels); });
+    context.ForgetLabels();
   }
+  queue.running = *outer_job;
+  context.host_value = *outer_value;
+  TRY(outcome);
   queue.kept = {};
   ++queue.round;
   return {};
@@ -270,6 +322,23 @@ JSPromise* PromiseOfRunningJob(Isolate& vm) {
 void SetIdleHook(Isolate& vm, void (*hook)(Isolate& vm)) {
   vm.extension<JobQueue>().idle_hook = hook;
 }
+
+void MarkEarlierJobs(Isolate& vm) {
+  JobQueue& queue = vm.extension<JobQueue>();
+  queue.ready.MarkEnd();
+  queue.rejections.MarkEnd();
+}
+
+void DropStrandedJobs(Isolate& vm) {
+  JobQueue& queue = vm.extension<JobQueue>();
+  queue.ready.DropAfterMark();
+  queue.rejections.DropAfterMark();
+  if (queue.ready.front() != nullptr) return;
+  queue.kept = {};
+  ++queue.round;
+}
+
+void DropAllJobs(Isolate& vm) { vm.extension<JobQueue>().ready = {}; }
 
 JSPromise* TakeUnhandledRejection(Isolate& vm) {
   while (const Job* const entry = vm.extension<JobQueue>().rejections.PopFront()) {

@@ -46,6 +46,11 @@ Value RunningJobData(Isolate& vm, Continuation continuation);
 JSPromise* PromiseOfRunningJob(Isolate& vm);
 // `hook` is called whenever the queue has run dry, and may queue more. It must not collect.
 void SetIdleHook(Isolate& vm, void (*hook)(Isolate& vm));
+// Before each call from the host: sets the jobs and unhandled rejections so far apart from its own.
+void MarkEarlierJobs(Isolate& vm);
+// After a termination: drops the call's own, and every job if the call was running the queue.
+void DropStrandedJobs(Isolate& vm);
+void DropAllJobs(Isolate& vm);
 // The oldest promise that was rejected and still has no handler, once; or null.
 JSPromise* TakeUnhandledRejection(Isolate& vm);
 // Keeps `value` alive until the queue is next empty. `stamp` begins as zero, and lets repeated

@@ -75,7 +75,10 @@ void AppendStoredKeys(const JSObject* object, Attributes required, bool with_sym
     }
   };
   const size_t first = keys.size();
-  const std::span<const Value> dense = object->elements->values();
+  std::span<const Value> dense = object->elements->values();
+  if (const auto* const array = Value(object).TryAs<JSArray>()) {
+    dense = dense.first(std::min(dense.size(), array->length));
+  }
   if (first == 0) keys.reserve(shape->properties().size());
   for (uint32_t i = 0; i < dense.size(); ++i) {
     if (!dense[i].IsHole()) keys.push_back(PropertyKey::Index(i).word());
