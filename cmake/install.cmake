@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS tickproc)
-install(TARGETS tickvm_profiler tickvm_signal tickvm_serve tickvm_platform EXPORT tickvm-targets)
+install(TARGETS tickvm_profiler tickvm_signal tickvm_serve tickvm_platform
+                tickvm_platform_signal_safe EXPORT tickvm-targets)
 if(TICKVM_VM)
   install(TARGETS tickvm)
   install(TARGETS tickvm_vm tickvm_base tickvm_parser tickvm_regexp EXPORT tickvm-targets)

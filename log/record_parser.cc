@@ -84,6 +84,7 @@ RecordParser::Method RecordParser::MethodFor(std::string_view record) {
       {"shared-library", &RecordParser::ParseLibrary},
       {"build-id", &RecordParser::ParseBuildId},
       {"thread", &RecordParser::ParseThread},
+      {"signal-source", &RecordParser::ParseSignalSource},
       {"ticks-dropped", &RecordParser::ParseDropped},
       {"active-runtime-timer", &RecordParser::ParseRuntimeTimer},
       {"timer-event-start", &RecordParser::ParseTimerEvent},
@@ -331,6 +332,11 @@ void RecordParser::ParseMarker(Fields& fields) {
   marker.stack = stack_;
   const std::chrono::duration<double, std::micro> since_start = marker.start - start_time_;
   if (fields.ok() && InRange(since_start.count())) handler_.OnMarker(marker);
+}
+
+void RecordParser::ParseSignalSource(Fields& fields) {
+  const auto source = fields.Enumerator<SignalSource>(kSignalSourceNames.size());
+  if (fields.ok()) handler_.OnSignalSource(source);
 }
 
 void RecordParser::ParseDropped(Fields& fields) {

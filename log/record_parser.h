@@ -54,6 +54,7 @@ class RecordParser {
   void ParseTickDetails(Fields& fields);
   void ParseTick(Fields& fields);
   void ParseMarker(Fields& fields);
+  void ParseSignalSource(Fields& fields);
   void ParseDropped(Fields& fields);
   void ParseRuntimeTimer(Fields& fields);
   void ParseTimerEvent(Fields& fields);

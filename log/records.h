@@ -81,6 +81,7 @@ class RecordHandler {
   virtual void OnSourceInfo(const SourceInfoRecord&) {}
   virtual void OnDeopt(const DeoptRecord&) {}
   virtual void OnThread(ThreadId, std::string_view /*name*/) {}
+  virtual void OnSignalSource(SignalSource) {}
   virtual void OnTick(const TickRecord&) = 0;
   virtual void OnMarker(const MarkerEvent&) {}
   virtual void OnTicksDropped(ThreadId, DropReason, uint64_t /*count*/) {}

@@ -132,6 +132,8 @@ class Replayer final : public RecordHandler {
     recorder_.OnTick(tick);
   }
 
+  void OnSignalSource(SignalSource source) override { recorder_.OnSignalSource(source); }
+
   void OnMarker(const MarkerEvent& marker) override { recorder_.OnMarker(marker); }
 
   void OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) override {

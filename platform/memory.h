@@ -63,6 +63,9 @@ void Decommit(std::span<std::byte> range);
 // A hint that the whole pages of `range` will all be used.
 void PreferHugePages(std::span<std::byte> range);
 
+// A hint that little of `range` will be used.
+void PreferSmallPages(std::span<std::byte> range);
+
 // How many bytes the process may map in all (`ulimit -v` or `-d`), if it is capped.
 std::optional<size_t> AddressSpaceCap();
 // How many more it may map now.

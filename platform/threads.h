@@ -2,9 +2,12 @@
 
 #pragma once
 
+#include <pthread.h>
 #include <semaphore.h>
+#include <time.h>
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <thread>
@@ -22,6 +25,22 @@ void NameThisThread(const char* name);
 // "main" for the process's first thread.
 std::string NameOfThisThread();
 ThreadId IdOfThisThread();
+clockid_t CpuClockOf(pthread_t thread);
+
+// Has the scheduler wake the calling thread on time, as far as that needs no privilege.
+void AskToBePunctual();
+
+struct ThreadActivity {
+  enum class Kind : uint8_t { kUnknown, kRunning, kBlocked };
+
+  Kind kind = Kind::kUnknown;
+  // Where a blocked thread entered the kernel.
+  Address pc = 0;
+  Address sp = 0;
+};
+
+// Does not wake `thread`, which belongs to this process.
+ThreadActivity ActivityOf(ThreadId thread);
 
 // The bounds of the calling thread's stack. Empty if the system will not say.
 AddressRange StackOfThisThread();

@@ -1,5 +1,5 @@
 # All that a signal handler can reach. A test holds its undefined symbols to a short list.
-tickvm_library(signal DIRS signal)
+tickvm_library(signal DIRS signal LINK tickvm_platform_signal_safe)
 # The walker reads other frames' slots on purpose, which sanitizers would report. Unoptimized, it
 # would share inline functions with code that is instrumented.
 target_compile_options(tickvm_signal PRIVATE -O2 -fno-sanitize=all -fno-exceptions)

@@ -15,8 +15,9 @@
 #include <random>
 #include <thread>
 
+#include "platform/timers.h"
 #include "profiler/events/capture.h"
-#include "profiler/sampler/thread_timers.h"
+#include "profiler/signal/handler.h"
 #include "profiler/unwind/sample_decoder.h"
 #include "tickvm/annotations.h"
 #include "tickvm/backtrace.h"
@@ -27,6 +28,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using tickvm::Address;
+using tickvm::signal_safe::kTickSignal;
 using tickvm::signal_safe::ReadClock;
 
 template <typename Body>
@@ -39,18 +41,16 @@ double NanosecondsEach(int times, Body body) {
 // Microseconds that the task clock costs for each signal to a handler that does nothing.
 void EmptyHandler() {
   static volatile int signals;
-  signal(SIGPROF, [](int) { signals = signals + 1; });
+  signal(kTickSignal, [](int) { signals = signals + 1; });
   const auto work = [] {
     uint64_t h = 1;
     for (int i = 0; i < 20'000'000; ++i) asm volatile("" : "+r"(h *= h + 1));
   };
-  std::vector<Address> memory(64);
-  tickvm::signal_safe::SampledThread thread({}, memory);
   std::vector<double> costs;
   for (int i = 0; i < 15; ++i) {
     const double plain = NanosecondsEach(1, work);
-    tickvm::ThreadTimers timers(thread, gettid(), CLOCK_THREAD_CPUTIME_ID);
-    timers.Configure(100us, /*want_task_clock=*/true);
+    const auto clock = tickvm::platform::TaskClock::Open(gettid(), kTickSignal);
+    if (!clock || !clock->Start(100us)) std::abort();
     signals = 0;
     const double sampled = NanosecondsEach(1, work);
     costs.push_back((sampled - plain) / 1000 / signals);
@@ -73,16 +73,16 @@ void Rates() {
       tickvm::CpuProfiler profiler;
       const tickvm::ProfileId id = profiler.Start({.interval = interval, .source = source}).value();
       static struct sigaction profilers;
-      sigaction(SIGPROF, nullptr, &profilers);
+      sigaction(kTickSignal, nullptr, &profilers);
       struct sigaction counting = profilers;
       counting.sa_sigaction = [](int signal, siginfo_t* info, void* context) {
         signals += info->si_code != SI_TIMER;
         profilers.sa_sigaction(signal, info, context);
       };
       signals = 0;
-      sigaction(SIGPROF, &counting, nullptr);
+      sigaction(kTickSignal, &counting, nullptr);
       const double nanoseconds = NanosecondsEach(1, [&] { vm->Call(work, {5e8}).value(); });
-      sigaction(SIGPROF, &profilers, nullptr);
+      sigaction(kTickSignal, &profilers, nullptr);
       std::printf("%f %lu ", signals * 1e6 / nanoseconds,
                   profiler.Stop(id).value()->info().dropped_ticks);
     }

@@ -16,6 +16,8 @@ struct ConsoleProfileOptions {
   // If set, it receives each finished profile, and a failure is thrown in the script. If not, the
   // profiler keeps them: see CpuProfiler::Finished.
   std::function<absl::Status(std::shared_ptr<const Profile>)> on_end{};
+  // If set, it may change the options of each profile that a script starts, say to give it a file.
+  std::function<void(ProfileOptions&)> on_start{};
 };
 
 // Adds the two functions to the global `console`, which it makes if there is none. Without a title,

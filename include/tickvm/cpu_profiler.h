@@ -19,6 +19,7 @@
 #include "absl/status/statusor.h"
 #include "tickvm/export.h"
 #include "tickvm/profile.h"
+#include "tickvm/signal_source.h"
 
 namespace tickvm {
 
@@ -26,19 +27,15 @@ class ProfiledVm;
 
 enum class ProfileId : uint64_t {};
 
-enum class SignalSource : uint8_t {
-  kTaskClock,     // perf_event_open, for each thread where the kernel allows it.
-  kSamplerThread  // Works everywhere, and takes over where the task clock is refused.
-};
-
 struct ProfileOptions {
   static constexpr Nanoseconds kMinInterval = std::chrono::microseconds(20);
 
   std::string title{};
   Nanoseconds interval = std::chrono::milliseconds(1);
   SampleClock clock = SampleClock::kCpu;
-  // Threads are sampled by the sampler thread while any running profile asks for it.
-  SignalSource source = SignalSource::kTaskClock;
+  // Running profiles share one, which is a thread if any of them asks for that.
+  // Profile::Info::sources tells which did the sampling.
+  SignalSource source = SignalSource::kAutomatic;
 
   // If set, only ticks taken inside this VM count. It is compared, never followed.
   const ProfiledVm* only_vm = nullptr;
@@ -54,15 +51,16 @@ struct ProfileOptions {
   Nanoseconds rotation_period{};
   std::function<void(Profile)> on_rotation{};
 
-  // If set, Stop saves the profile here, and Start checks that it can.
+  // If set, Stop saves the profile here. Start checks that it can, and that no other profile, in
+  // any process, is to be saved here. A later change of directory or root does not move the place.
   std::string output_path{};
   SaveOptions save{};
   // If set, a tick log is written here as the profile runs, at most 100 ms behind.
   std::string log_path{};
   // With false, only the log is written, memory stays flat, and the profile has no samples.
   bool keep_samples = true;
-  // Finishes both files if the process crashes, aborts or gets a signal such as SIGINT or SIGTERM,
-  // then lets that signal take its course. Only this installs handlers besides SIGPROF's.
+  // Finishes both files if the process crashes, aborts, calls exit or gets a signal such as SIGINT,
+  // then lets that take its course. Only this installs handlers besides SIGURG's.
   bool save_on_fatal_signal = false;
 };
 

@@ -19,7 +19,9 @@
 #include <utility>
 #include <vector>
 
+#include <set>
 #include "tickvm/profiler_types.h"
+#include "tickvm/signal_source.h"
 
 namespace tickvm {
 
@@ -150,6 +152,7 @@ class Profile {
     uint64_t unresolved_ticks = 0;  // Kept, but taken in code that has no name.
     Nanoseconds unix_saved{};       // When the file that it was read from was written, or zero.
     Facts facts{};
+    std::set<SignalSource> sources{};  // Those that took its samples. Empty if unknown.
   };
 
   void set_title(std::string title) { info_.title = std::move(title); }

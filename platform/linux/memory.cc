@@ -44,6 +44,8 @@ void DiscardPages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_DO
 
 void PreferHugePages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_HUGEPAGE); }
 
+void PreferSmallPages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_NOHUGEPAGE); }
+
 std::optional<size_t> AddressSpaceCap() {
   const size_t cap = std::min(CapOn(RLIMIT_AS), CapOn(RLIMIT_DATA));
   return cap == SIZE_MAX ? std::nullopt : std::optional(cap);

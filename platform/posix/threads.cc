@@ -21,4 +21,10 @@ absl::StatusOr<std::thread> StartBackgroundThread(const char* name, std::functio
   }
 }
 
+clockid_t CpuClockOf(pthread_t thread) {
+  clockid_t clock{};
+  pthread_getcpuclockid(thread, &clock);
+  return clock;
+}
+
 }  // namespace tickvm::platform

@@ -12,6 +12,18 @@
 #include "profiler/sampler/thread_registry.h"
 
 namespace tickvm {
+namespace {
+
+// Only SignalSource::kPosixThread leaves any.
+void SettleAnyHostTime() {
+  signal_safe::SampledThread* const thread =
+      signal_safe::this_sampled_thread.load(std::memory_order_acquire);
+  if (thread && thread->host_time_owed.load(std::memory_order_relaxed) != Nanoseconds::zero()) {
+    signal_safe::SettleHostTime(*thread);
+  }
+}
+
+}  // namespace
 
 // What a CodeMoveScope has gathered.
 struct internal::PendingMoves {
@@ -59,6 +71,7 @@ VmEntryScope::VmEntryScope(ProfiledVm& vm, VmState state)
       outer_exit_frame_(outer_vm_ ? outer_vm_->execution().top_exit_frame : 0),
       state_(vm.execution_, state) {
   ThreadRegistry::ThisThread();
+  SettleAnyHostTime();
   Publish();
   internal::this_thread.vm = &vm;
   opened_gate_ = OpenGate(internal::this_thread.gate);
@@ -76,7 +89,9 @@ HostCallScope::HostCallScope(ProfiledVm& vm, VmState state)
 }
 
 HostCallScope::~HostCallScope() {
-  if (closed_gate_) OpenGate(internal::this_thread.gate);
+  if (!closed_gate_) return;
+  SettleAnyHostTime();
+  OpenGate(internal::this_thread.gate);
 }
 
 CodeMoveScope::CodeMoveScope(ProfiledVm& vm) : vm_(vm) {
@@ -95,7 +110,7 @@ CodeMoveScope::CodeMoveScope(ProfiledVm& vm) : vm_(vm) {
 CodeMoveScope::~CodeMoveScope() {
   const std::unique_ptr<internal::PendingMoves> moves = std::move(vm_.moves_);
   // No tick may see the old stack after the moves, or the new stack before them.
-  const platform::SignalsBlocked no_ticks(SIGPROF);
+  const platform::SignalsBlocked no_ticks(signal_safe::kTickSignal);
   const std::lock_guard lock(profiler_locks.code);
   CodeTable& table = CodeTable::Get();
   for (const CodeHandle code : moves->deleted) table.Remove(code);

@@ -3,11 +3,9 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "profiler/events/locks.h"
 #include "profiler/sampler/signal_handlers.h"
 #include "profiler/sampler/thread_registry.h"
@@ -21,13 +19,19 @@ signal_safe::NativeFrames NativeFramesNeeded(const ProfileOptions& options) {
   return options.outer_frames ? NativeFrames::kHost : NativeFrames::kHostCalls;
 }
 
-bool IsSameOutput(const std::string& a, const std::string& b) {
-  if (a.empty() || b.empty()) return false;
-  std::error_code ignored;
-  const auto resolve = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-  };
-  return resolve(a) == resolve(b) && !std::filesystem::is_character_file(a, ignored);
+// Profiles share one source. A thread goes first, since it may have been asked for because the
+// kernel's timers do harm, and the coarse CPU timer last.
+SignalSource SharedSource(SignalSource a, SignalSource b) {
+  for (const SignalSource source : {SignalSource::kPosixThread, SignalSource::kSamplerThread,
+                                    SignalSource::kTaskClock, SignalSource::kAutomatic}) {
+    if (a == source || b == source) return source;
+  }
+  return SignalSource::kCpuTimer;
+}
+
+void PostLastCpuReadings() {
+  const std::lock_guard lock(profiler_locks.threads);
+  ThreadRegistry::Get().PostCpuReadings(CpuReading::Occasion::kLast);
 }
 
 }  // namespace
@@ -42,13 +46,10 @@ Sampling& Sampling::Get() {
 }
 
 absl::Status Sampling::Add(std::shared_ptr<Session> session) {
-  const std::string& path = session->options().output_path;
-  for (const auto& other : sessions_) {
-    if (IsSameOutput(path, other->options().output_path)) {
-      return absl::AlreadyExistsError(absl::StrCat("another profile will be saved to ", path));
-    }
-    if (IsSameOutput(path, other->options().log_path)) {
-      return absl::AlreadyExistsError(absl::StrCat("a tick log is being written to ", path));
+  if (ThreadRecord* const thread = ThreadRegistry::ThisThread()) {
+    const std::lock_guard lock(profiler_locks.threads);
+    if (!ThreadRegistry::PrepareChannel(*thread)) {
+      return absl::ResourceExhaustedError("no address space is left for the profiler's buffer");
     }
   }
   if (sessions_.empty()) {
@@ -58,28 +59,32 @@ absl::Status Sampling::Add(std::shared_ptr<Session> session) {
     if (!processor.ok()) return processor.status();
     sampler_thread_ = *std::move(sampler_thread);
     processor_ = *std::move(processor);
-    SetProfilingHandler(true);
   }
   processor_->Add(*session);
-  if (session->options().save_on_fatal_signal) {
-    EnsureAlternateSignalStack();
-    SetFatalSignalHandlers(true);
-  }
   sessions_.push_back(std::move(session));
+  UpdateHandlers();
   ApplyPlan();
   return absl::OkStatus();
 }
 
 Session::Outcome Sampling::Remove(Session& session) {
+  PostLastCpuReadings();
   std::erase_if(sessions_, [&](const auto& running) { return running.get() == &session; });
   ApplyPlan();
   Session::Outcome outcome = processor_->Remove(session);
-  if (std::ranges::none_of(sessions_,
-                           [](const auto& s) { return s->options().save_on_fatal_signal; })) {
-    SetFatalSignalHandlers(false);
-  }
+  UpdateHandlers();
   if (sessions_.empty()) Shutdown();
   return outcome;
+}
+
+void Sampling::UpdateHandlers() {
+  HandledSignals handled = HandledSignals::kNone;
+  for (const auto& session : sessions_) {
+    const bool saves = session->options().save_on_fatal_signal;
+    handled = std::max(handled, saves ? HandledSignals::kTicksAndFatal : HandledSignals::kTicks);
+  }
+  const std::lock_guard lock(profiler_locks.threads);
+  SetHandledSignals(handled);
 }
 
 void Sampling::ApplyPlan() {
@@ -87,9 +92,10 @@ void Sampling::ApplyPlan() {
   auto native_frames = signal_safe::NativeFrames::kNone;
   for (const auto& session : sessions_) {
     const ProfileOptions& options = session->options();
-    if (!plan) plan = {options.interval, /*task_clock=*/true};
+    if (!plan) plan = {options.interval, options.source};
     plan->interval = std::min(plan->interval, options.interval);
-    plan->task_clock &= options.source == SignalSource::kTaskClock;
+    plan->source = SharedSource(plan->source, options.source);
+    plan->signal_stacks |= options.save_on_fatal_signal;
     if (options.clock == SampleClock::kWall) {
       plan->wall_interval =
           std::min(plan->wall_interval.value_or(options.interval), options.interval);
@@ -107,18 +113,17 @@ void Sampling::ApplyPlan() {
 void Sampling::Shutdown() {
   sampler_thread_.reset();
   processor_.reset();
-  SetProfilingHandler(false);
   const std::lock_guard lock(profiler_locks.threads);
   ThreadRegistry::Get().Reset();
 }
 
 void Sampling::AbandonInForkedChild() {
   if (sessions_.empty()) return;
+  for (const auto& session : sessions_) session->AbandonInForkedChild();
   abandoned_ = std::make_unique<Sampling>(std::move(*this));
   signal_safe::handler_state.native_frames = signal_safe::NativeFrames::kNone;
   EventQueue::Get().Close();
-  SetProfilingHandler(false);
-  SetFatalSignalHandlers(false);
+  SetHandledSignals(HandledSignals::kNone);
 }
 
 }  // namespace tickvm

@@ -23,7 +23,8 @@ class Sampling {
   Session::Outcome Remove(Session& session);
 
  private:
-  // Sets the signal sources to what the sessions need.
+  // These two set the signals' handlers and sources to what the sessions need.
+  void UpdateHandlers();
   void ApplyPlan();
   void Shutdown();
   void AbandonInForkedChild();

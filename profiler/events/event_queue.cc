@@ -28,6 +28,7 @@ void EventQueue::Post(QueuedEvent event) {
   events_.push_back(std::move(event));
   signal_safe::handler_state.event_count.fetch_add(1);
   if (events_.size() == kHurryEvents) WakeProcessor();
+  signal_safe::WakeProcessorIfIdle();
 }
 
 void EventQueue::PostMarker(std::unique_ptr<RawMarker> marker) {

@@ -62,11 +62,21 @@ struct ThreadWait {
   std::unique_ptr<CapturedSample> sample;  // Null if the thread has not run since the last one.
 };
 
+// A thread's CPU clock, which tells of time that no tick has accounted for.
+struct CpuReading {
+  enum class Occasion : bool { kRoutine, kLast };  // The last of a thread, or of a profile.
+
+  ThreadRecord* thread;
+  Occasion occasion;
+  Nanoseconds time;
+  Nanoseconds cpu_time;
+};
+
 // Runs on the processing thread, at its place in the stream.
 using ProcessorTask = std::function<void()>;
 
 using QueuedEvent = std::variant<CodeCreation, CodeMove, CodeDeletion, std::unique_ptr<RawMarker>,
-                                 ThreadWait, ProcessorTask>;
+                                 ThreadWait, CpuReading, ProcessorTask>;
 
 class EventQueue {
  public:

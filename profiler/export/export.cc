@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include <fcntl.h>
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "profiler/export/save.h"
 #include "profiler/io/files.h"
 #include "profiler/page/html.h"
 #include "profiler/writers/formats.h"
@@ -61,11 +63,16 @@ std::string ExportProfile(const Profile& profile, ProfileFormat format) {
 
 absl::Status SaveProfile(const Profile& profile, const std::string& path,
                          const SaveOptions& options) {
+  return SaveProfileAt(profile, {AT_FDCWD, path, path}, options);
+}
+
+absl::Status SaveProfileAt(const Profile& profile, const exporter::FilePlace& place,
+                           const SaveOptions& options) {
   const ProfileFormat format =
-      options.format.value_or(ProfileFormatOfPath(path).value_or(ProfileFormat::kCpuProfile));
+      options.format.value_or(ProfileFormatOfPath(place.name).value_or(ProfileFormat::kCpuProfile));
   std::optional<Profile> mapped;
   if (options.source_maps) mapped = ApplySourceMaps(profile, options.warnings);
-  return exporter::WriteWholeFile(path, ProducerOf(mapped ? *mapped : profile, format));
+  return exporter::WriteWholeFile(place, ProducerOf(mapped ? *mapped : profile, format));
 }
 
 }  // namespace tickvm

@@ -39,8 +39,9 @@ int ProduceInto(int fd, const Producer& contents) {
   return error;
 }
 
-int OpenAndWrite(const std::string& path, int flags, mode_t mode, const Producer& contents) {
-  const int fd = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, mode);
+int OpenAndWrite(int directory, const std::string& path, int flags, mode_t mode,
+                 const Producer& contents) {
+  const int fd = openat(directory, path.c_str(), O_WRONLY | O_CLOEXEC | flags, mode);
   if (fd < 0) return errno;
   const int error = ProduceInto(fd, contents);
   return close(fd) != 0 && error == 0 ? errno : error;
@@ -54,17 +55,17 @@ struct Destination {
   int error = 0;
 };
 
-Destination FindDestination(const std::string& path) {
+Destination FindDestination(int directory, const std::string& path) {
   static std::atomic<unsigned> sequence;
   Destination destination{.path = path, .temporary = ""};
   struct stat status;
-  if (stat(path.c_str(), &status) == 0) {
+  if (fstatat(directory, path.c_str(), &status, 0) == 0) {
     if (S_ISDIR(status.st_mode)) destination.error = EISDIR;
-    if (access(path.c_str(), W_OK) != 0) destination.error = errno;
+    if (faccessat(directory, path.c_str(), W_OK, 0) != 0) destination.error = errno;
     if (!S_ISREG(status.st_mode)) return destination;
     destination.mode = status.st_mode & 0777;
     std::error_code error;
-    destination.path = std::filesystem::canonical(path, error);
+    if (directory == AT_FDCWD) destination.path = std::filesystem::canonical(path, error);
     if (error) destination.error = error.value();
   } else if (errno != ENOENT || path.empty()) {
     destination.error = errno;
@@ -152,28 +153,34 @@ absl::Status WriteWholeFile(const std::string& path, std::string_view contents) 
 }
 
 absl::Status WriteWholeFile(const std::string& path, const Producer& contents) {
-  if (path == "-") {
+  return WriteWholeFile(FilePlace{AT_FDCWD, path, path}, contents);
+}
+
+absl::Status WriteWholeFile(const FilePlace& place, const Producer& contents) {
+  const auto& [at, path, name] = place;
+  if (name == "-") {
     std::fflush(stdout);
     return WriteError("standard output", ProduceInto(STDOUT_FILENO, contents));
   }
-  const Destination to = FindDestination(path);
-  if (to.error != 0) return WriteError(path, to.error);
-  if (to.temporary.empty()) return WriteError(path, OpenAndWrite(to.path, 0, to.mode, contents));
+  const Destination to = FindDestination(at, path);
+  if (to.error != 0) return WriteError(name, to.error);
+  if (to.temporary.empty())
+    return WriteError(name, OpenAndWrite(at, to.path, 0, to.mode, contents));
 
-  int error = OpenAndWrite(to.temporary, O_CREAT | O_EXCL, to.mode, contents);
-  if (error == 0 && rename(to.temporary.c_str(), to.path.c_str()) != 0) error = errno;
-  if (error != 0) unlink(to.temporary.c_str());
-  return WriteError(path, error);
+  int error = OpenAndWrite(at, to.temporary, O_CREAT | O_EXCL, to.mode, contents);
+  if (error == 0 && renameat(at, to.temporary.c_str(), at, to.path.c_str()) != 0) error = errno;
+  if (error != 0) unlinkat(at, to.temporary.c_str(), 0);
+  return WriteError(name, error);
 }
 
 }  // namespace tickvm::exporter
 
 absl::Status tickvm::CheckWritable(const std::string& path) {
   if (path == "-") return absl::OkStatus();
-  exporter::Destination to = exporter::FindDestination(path);
+  exporter::Destination to = exporter::FindDestination(AT_FDCWD, path);
   if (to.error == 0 && !to.temporary.empty()) {
-    to.error =
-        exporter::OpenAndWrite(to.temporary, O_CREAT | O_EXCL, to.mode, [](exporter::Output&) {});
+    to.error = exporter::OpenAndWrite(AT_FDCWD, to.temporary, O_CREAT | O_EXCL, to.mode,
+                                      [](exporter::Output&) {});
     if (to.error == 0) unlink(to.temporary.c_str());
   }
   return exporter::WriteError(path, to.error);

@@ -30,9 +30,16 @@ std::shared_ptr<const std::string> SourceOf(const Profile::Script& script);
 // Returns 0 or an errno.
 int WriteAll(int fd, std::string_view contents);
 
+struct FilePlace {
+  int directory;  // What a relative `path` starts from. If it is not AT_FDCWD, `path` is no link.
+  std::string path;
+  std::string name;  // As the user gave it.
+};
+
 // Replaces the file at `path` in one step. "-" is standard output; devices and pipes are
 // written in place.
 absl::Status WriteWholeFile(const std::string& path, const Producer& contents);
+absl::Status WriteWholeFile(const FilePlace& place, const Producer& contents);
 absl::Status WriteWholeFile(const std::string& path, std::string_view contents);
 
 }  // namespace tickvm::exporter

@@ -63,6 +63,7 @@ std::vector<ConcurrentProfiles> GroupByTime(std::span<const Profile> profiles) {
 void MergeInfo(const Profile::Info& part, Profile::Info& whole) {
   whole.dropped_ticks += part.dropped_ticks;
   whole.unresolved_ticks += part.unresolved_ticks;
+  whole.sources.insert(part.sources.begin(), part.sources.end());
   whole.interval = std::min(whole.interval, part.interval);
   whole.unix_saved = std::min(whole.unix_saved, part.unix_saved);
   if (part.clock == SampleClock::kWall) whole.clock = SampleClock::kWall;

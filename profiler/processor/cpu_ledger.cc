@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <utility>
+#include "profiler/signal/handler.h"
 
 namespace tickvm {
 
 CpuLedger::Share CpuLedger::Settle(const signal_safe::TickHeader& tick) {
-  Nanoseconds gap = tick.cpu_time - std::exchange(cpu_time_, tick.cpu_time);
-  if (tick.follows_drop) gap = std::min(gap, tick.period);  // The rest has been counted.
+  // A silence may have been written off just after this tick was taken.
+  const Nanoseconds now = std::max(tick.cpu_time, cpu_time_);
+  Nanoseconds gap = now - std::exchange(cpu_time_, now);
   Nanoseconds missed{};
-  if (gap > 2 * tick.period + kMaxLateness) missed = std::exchange(gap, tick.period) - tick.period;
+  if (gap > (tick.follows_drop ? tick.period : 2 * tick.period + signal_safe::kMaxLateness)) {
+    missed = std::exchange(gap, tick.period) - tick.period;
+  }
   unclaimed_ += gap;
 
-  if (tick.source == signal_safe::TickSource::kBlindSpot) {
+  if (tick.kind == signal_safe::TickKind::kBlindSpot) {
     hold_back_until_ = cpu_time_ + kBlindSpotMemory;
   }
   const Nanoseconds keep = cpu_time_ < hold_back_until_ ? kMaxHeldBack : Nanoseconds::zero();
@@ -20,6 +24,11 @@ CpuLedger::Share CpuLedger::Settle(const signal_safe::TickHeader& tick) {
       std::max(std::min(tick.period, unclaimed_), std::min(gap, unclaimed_ - keep));
   unclaimed_ -= claimed;
   return {claimed, missed};
+}
+
+Nanoseconds CpuLedger::WriteOffSilence(Nanoseconds cpu_time, Nanoseconds patience) {
+  if (cpu_time - cpu_time_ <= patience) return {};
+  return cpu_time - std::exchange(cpu_time_, cpu_time);
 }
 
 }  // namespace tickvm

@@ -10,8 +10,10 @@
 #include "absl/strings/str_cat.h"
 #include "platform/descriptors.h"
 #include "platform/threads.h"
+#include "platform/timers.h"
 #include "profiler/events/code_table.h"
 #include "profiler/events/locks.h"
+#include "profiler/sampler/signal_handlers.h"
 #include "profiler/sampler/thread_registry.h"
 #include "profiler/signal/fatal_signal.h"
 
@@ -20,6 +22,18 @@ namespace {
 
 // Keeps a tick log well within 100 ms of the present.
 constexpr Nanoseconds kBatchPeriod = std::chrono::milliseconds(60);
+// Waking costs as much as many ticks do, so without a log a batch waits for this many.
+constexpr int kTicksPerBatch = 60;
+constexpr Nanoseconds kLongestBatchPeriod = std::chrono::seconds(1);
+
+// A tick of the CPU timer that stands for more intervals than this shows that the kernel's tick
+// seldom finds the thread running.
+constexpr int kLateCheapTick = 4;
+
+// How much CPU time without a tick is taken for a loss. Until the end, it may yet turn out to be
+// one long system call.
+constexpr Nanoseconds kRoutinePatience = std::chrono::seconds(3);
+constexpr Nanoseconds kLastPatience = std::chrono::milliseconds(30);
 
 }  // namespace
 
@@ -29,9 +43,8 @@ absl::StatusOr<std::unique_ptr<TickProcessor>> TickProcessor::Start() {
       platform::StartBackgroundThread("tickvm-ticks", [self = processor.get()] { self->Run(); });
   if (!thread.ok()) return thread.status();
   processor->thread_ = *std::move(thread);
-  clockid_t clock{};
-  pthread_getcpuclockid(processor->thread_.native_handle(), &clock);
-  signal_safe::fatal_signal_state.saver_clock = clock;
+  signal_safe::fatal_signal_state.saver_clock =
+      platform::CpuClockOf(processor->thread_.native_handle());
   return processor;
 }
 
@@ -73,7 +86,6 @@ Profile TickProcessor::Peek(Session& session) {
 Session::Outcome TickProcessor::Remove(Session& session) {
   Session::Outcome outcome;
   RunAndWait([&](Nanoseconds now) {
-    CountOverflows();
     outcome = session.Finish(now);
     std::erase(sessions_, &session);
     UpdateSharedInterval();
@@ -97,30 +109,51 @@ void TickProcessor::RunAndWait(absl::FunctionRef<void(Nanoseconds)> task) {
 
 void TickProcessor::Run() {
   // The first task clock is slow to open. This one takes that delay off the program's threads.
-  const int first_task_clock = OpenTaskClock(0);
+  std::unique_ptr<platform::TaskClock> first_task_clock =
+      platform::TaskClock::Open(platform::IdOfThisThread(), signal_safe::kTickSignal);
   {
     const std::lock_guard lock(profiler_locks.threads);
     ThreadRegistry::Get().AllowTaskClocks();
   }
-  if (first_task_clock >= 0) close(first_task_clock);
+  first_task_clock.reset();
 
   signal_safe::FatalSignalState& fatal = signal_safe::fatal_signal_state;
   while (!stopping_) {
     const uint64_t saves_requested = fatal.saves_requested;
-    ProcessBatch();
-    if (saves_requested > fatal.saves_done) {
+    const bool must_save = saves_requested > fatal.saves_done;
+    if (must_save && fatal.ending) {
+      const std::lock_guard lock(profiler_locks.threads);
+      ThreadRegistry::Get().PostCpuReadings(CpuReading::Occasion::kLast);
+    }
+    const bool had_work = ProcessBatch();
+    if (must_save) {
       SaveForFatalSignal();
       fatal.saves_done = saves_requested;
     }
-    Nanoseconds deadline = batch_time_ + kBatchPeriod;
-    for (const Session* session : sessions_)
-      deadline = std::min(deadline, session->next_deadline());
-    platform::AwaitPost(signal_safe::handler_state.wake_processor, deadline);
+    platform::AwaitPost(signal_safe::handler_state.wake_processor, NextBatchTime(had_work));
   }
 }
 
-void TickProcessor::ProcessBatch() {
+Nanoseconds TickProcessor::NextBatchTime(bool had_work) {
+  // Once the flag is set, the next tick or event wakes this thread. One more batch of the usual
+  // length takes those that came just before.
+  const bool is_idle =
+      signal_safe::handler_state.processor_is_idle.exchange(!had_work) && !had_work;
+  Nanoseconds deadline = batch_time_ + kLongestBatchPeriod;
+  for (Session* session : sessions_) {
+    deadline = std::min(deadline, session->next_deadline());
+    if (is_idle) continue;
+    const Nanoseconds period =
+        session->log() ? kBatchPeriod
+                       : std::max(kBatchPeriod, kTicksPerBatch * session->options().interval);
+    deadline = std::min(deadline, batch_time_ + period);
+  }
+  return deadline;
+}
+
+bool TickProcessor::ProcessBatch() {
   uint64_t events_applied = TakeBatch();
+  const bool has_work = !ticks_.empty() || !events_.empty();
   RefreshLibraries();
   const auto earlier = [](const PendingTick& a, const PendingTick& b) {
     return std::pair(a.header->events_before, a.header->time) <
@@ -139,15 +172,27 @@ void TickProcessor::ProcessBatch() {
   ticks_.clear();
   events_.clear();
 
-  CountOverflows();
   for (Session* session : sessions_) session->EndBatch(batch_time_);
   ForgetExitedThreads();
+  return has_work;
 }
 
 uint64_t TickProcessor::TakeBatch() {
   const std::lock_guard threads_lock(profiler_locks.threads);
+  RenewSignalHandlers();
+  ThreadRegistry& registry = ThreadRegistry::Get();
+  for (const auto& record : registry.threads()) {
+    if (const auto thread = threads_.find(record.get()); thread != threads_.end()) {
+      ReviewSourceOf(*record, thread->second);
+    }
+  }
+  if (batch_time_ >= next_cpu_reading_) {
+    next_cpu_reading_ = batch_time_ + kRoutinePatience;
+    registry.PostCpuReadings(CpuReading::Occasion::kRoutine);
+  }
+
   const std::lock_guard code_lock(profiler_locks.code);
-  for (const auto& record : ThreadRegistry::Get().threads()) {
+  for (const auto& record : registry.threads()) {
     if (record->armed_at != Nanoseconds::zero()) TakeTicksOf(*record);
   }
   batch_time_ = signal_safe::ReadClock();
@@ -168,7 +213,7 @@ void TickProcessor::TakeTicksOf(ThreadRecord& record) {
   if (!thread.channel) return;
 
   signal_safe::TickBuffer& buffer = thread.channel->handler_side().ticks;
-  thread.overflow += buffer.TakeDroppedTime();
+  thread.is_dropping = buffer.is_dropping();
   const std::span<const Address> words = buffer.TakeTicks();
   for (size_t next = 0; next < words.size();) {
     const auto* const header = reinterpret_cast<const signal_safe::TickHeader*>(&words[next]);
@@ -177,12 +222,18 @@ void TickProcessor::TakeTicksOf(ThreadRecord& record) {
   }
 }
 
-void TickProcessor::CountOverflows() {
-  for (auto& [record, thread] : threads_) {
-    const Nanoseconds lost = std::exchange(thread.overflow, {});
-    for (Session* session : sessions_)
-      session->CountDropped(thread.id, DropReason::kBufferFull, lost);
+void TickProcessor::ReviewSourceOf(ThreadRecord& record, Thread& thread) {
+  ThreadRegistry& registry = ThreadRegistry::Get();
+  if (!record.source) return;
+  if (!registry.plan()->PrefersCpuTimer()) {
+    thread.audit.reset();
+  } else if (!thread.audit) {
+    thread.audit.emplace(platform::KernelTickPeriod());
   }
+  const bool suits = thread.audit && thread.audit->allows_cpu_timer();
+  const bool verdict_changed = std::exchange(record.suits_cpu_timer, suits) != suits;
+  const bool was_silent = record.channel->handler_side().source_was_silent.exchange(false);
+  if (verdict_changed || was_silent) registry.ReviewSource(record);
 }
 
 void TickProcessor::RefreshLibraries() {
@@ -208,7 +259,7 @@ void TickProcessor::SaveForFatalSignal() {
   for (Session* session : sessions_) {
     if (!session->options().save_on_fatal_signal) continue;
     const absl::Status status =
-        session->Checkpoint(batch_time_, signal_safe::fatal_signal_state.dying);
+        session->Checkpoint(batch_time_, signal_safe::fatal_signal_state.ending);
     // Not through stdio, whose lock the interrupted thread may hold.
     if (!status.ok())
       platform::WriteAll(STDERR_FILENO, absl::StrCat("tickvm: ", status.message(), "\n"));
@@ -259,6 +310,28 @@ void TickProcessor::Apply(const ThreadWait& wait) {
   for (Session* session : sessions_) session->Observe(observation, shared_interval_);
 }
 
+void TickProcessor::Apply(const CpuReading& reading) {
+  if (sessions_.empty()) return;
+  Thread& thread = threads_.at(reading.thread);
+  const bool is_last = reading.occasion == CpuReading::Occasion::kLast;
+  const Nanoseconds patience = 2 * shared_interval_ + (is_last ? kLastPatience : kRoutinePatience);
+  const Nanoseconds missed = thread.ledger.WriteOffSilence(reading.cpu_time, patience);
+  const DropReason reason = thread.is_dropping ? DropReason::kBufferFull : DropReason::kMissed;
+  // No later tick will claim what was held back. It was used somewhere, so it is not idle time.
+  const DecodedSample no_stack;
+  const Observation leftover{.thread = thread,
+                             .sample = no_stack,
+                             .state = VmState::kOther,
+                             .vm = nullptr,
+                             .time = reading.time,
+                             .cpu = is_last ? thread.ledger.TakeHeldBack() : Nanoseconds::zero()};
+  if (thread.audit && missed != Nanoseconds::zero()) thread.audit->Revoke();
+  for (Session* session : sessions_) {
+    session->Miss(thread, reason, reading.time, missed, shared_interval_);
+    if (leftover.cpu >= session->options().interval) session->Observe(leftover, shared_interval_);
+  }
+}
+
 void TickProcessor::Apply(const PendingTick& tick) {
   const signal_safe::TickHeader& header = *tick.header;
   Thread& thread = *tick.thread;
@@ -273,13 +346,32 @@ void TickProcessor::Apply(const PendingTick& tick) {
                                 .vm = header.vm,
                                 .time = header.time,
                                 .cpu = share.claimed,
-                                .cpu_held_back = thread.ledger.held_back()};
+                                .cpu_held_back = thread.ledger.held_back(),
+                                .source = header.source};
+  const DropReason reason = header.follows_drop ? DropReason::kBufferFull : DropReason::kMissed;
   for (Session* session : sessions_) {
-    if (share.missed != Nanoseconds::zero()) {
-      session->CountDropped(thread.id, DropReason::kMissed, share.missed);
-    }
+    session->Miss(thread, reason, header.time - share.claimed, share.missed, shared_interval_);
     session->Observe(observation, shared_interval_);
   }
+  if (thread.audit) Audit(*thread.audit, header);
+}
+
+void TickProcessor::Audit(LockStepAudit& audit, const signal_safe::TickHeader& tick) {
+  if (audit.allows_cpu_timer()) {
+    return tick.period > kLateCheapTick * shared_interval_ ? audit.Revoke()
+                                                           : audit.AddCheapSample();
+  }
+  if (tick.source == SignalSource::kCpuTimer) return;
+  LockStepAudit::CallPath path;
+  const std::vector<Address>& stack = sample_.stack;
+  for (size_t i = stack.size(); i-- > 0 && path.size() < LockStepAudit::kMaxPathLength;) {
+    // Native code goes by its address, roughly, since naming it would need its library's symbols.
+    constexpr Address kNativeGrain = 256;
+    const CodeIndex::Entry* const code = index_.FindCode(stack[i]);
+    path.push_back(code ? AddressOf(code->code.info.function.get())
+                        : stack[i] / (i == 0 ? kNativeGrain : 1));
+  }
+  audit.AddPreciseSample(tick.time, std::move(path));
 }
 
 void TickProcessor::UpdateSharedInterval() {

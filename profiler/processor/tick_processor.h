@@ -10,10 +10,13 @@
 #include <thread>
 #include <vector>
 
+#include <atomic>
+#include <optional>
 #include "absl/container/node_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "profiler/events/event_queue.h"
 #include "profiler/processor/cpu_ledger.h"
+#include "profiler/processor/lock_step_audit.h"
 #include "profiler/recorder/code_index.h"
 #include "profiler/sampler/tick_channel.h"
 #include "profiler/session/session.h"
@@ -36,8 +39,9 @@ class TickProcessor {
   struct Thread : ObservedThread {
     TickChannel* channel = nullptr;
     CpuLedger ledger;
-    Nanoseconds overflow{};  // The time of the ticks that its buffer had no room for.
-    CapturedSample wait;     // Where it last blocked. Its words are in `wait_sample`.
+    bool is_dropping = false;            // Its buffer had no room for its latest tick.
+    std::optional<LockStepAudit> audit;  // Set while the plan prefers the CPU timer.
+    CapturedSample wait;                 // Where it last blocked. Its words are in `wait_sample`.
     DecodedSample wait_sample;
   };
 
@@ -49,20 +53,24 @@ class TickProcessor {
   void RunAndWait(absl::FunctionRef<void(Nanoseconds now)> task);
 
   void Run();
-  void ProcessBatch();
+  // Returns whether there was anything in it.
+  bool ProcessBatch();
+  Nanoseconds NextBatchTime(bool had_work);
   // Returns the number of events before the first.
   uint64_t TakeBatch();
   void TakeTicksOf(ThreadRecord& record);
-  void CountOverflows();
+  void ReviewSourceOf(ThreadRecord& record, Thread& thread);
   void RefreshLibraries();
   void ForgetExitedThreads();
   void SaveForFatalSignal();
+  void Audit(LockStepAudit& audit, const signal_safe::TickHeader& tick);
 
   void Apply(const CodeCreation& creation);
   void Apply(const CodeMove& move);
   void Apply(const CodeDeletion& deletion);
   void Apply(const std::unique_ptr<RawMarker>& marker);
   void Apply(const ThreadWait& wait);
+  void Apply(const CpuReading& reading);
   void Apply(const ProcessorTask& task) { task(); }
   void Apply(const PendingTick& tick);
   template <typename Deliver>
@@ -80,6 +88,7 @@ class TickProcessor {
   absl::node_hash_map<const ThreadRecord*, Thread> threads_;
 
   Nanoseconds batch_time_{};
+  Nanoseconds next_cpu_reading_{};
   std::vector<QueuedEvent> events_;
   std::vector<PendingTick> ticks_;
   std::vector<const ThreadRecord*> exited_;

@@ -40,6 +40,7 @@ class ProfileRecorder final : public StreamSink {
   void OnStart(const StreamStart& start) override;
   void OnEnd(Nanoseconds time) override;
   void OnThread(ThreadId thread, std::string_view name) override;
+  void OnSignalSource(SignalSource source) override { builder_.info().sources.insert(source); }
   void OnTick(const Tick& tick) override;
   void OnMarker(const MarkerEvent& marker) override;
   void OnDeopt(const DeoptEvent& deopt) override;

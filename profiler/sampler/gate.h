@@ -6,11 +6,10 @@
 #pragma once
 
 #include <sched.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <atomic>
 
+#include "platform/signals.h"
 #include "tickvm/thread_state.h"
 
 namespace tickvm {
@@ -32,19 +31,19 @@ inline bool CloseGate(std::atomic<internal::Gate>& gate) {
       seen = Gate::kSignalled;
     }
   }
-  // The kernel delivers pending signals on the way back from any system call.
-  if (seen == Gate::kSignalled) syscall(SYS_getpid);
+  if (seen == Gate::kSignalled) platform::AwaitSentSignals();
   return true;
 }
 
-// Calls `send` unless the gate is closed.
+// Calls `send` unless the gate is closed, and returns whether it did.
 template <typename Send>
-void SignalThroughGate(std::atomic<internal::Gate>& gate, Send send) {
+bool SignalThroughGate(std::atomic<internal::Gate>& gate, Send send) {
   using internal::Gate;
   Gate seen = gate.load();
-  if (seen == Gate::kClosed || !gate.compare_exchange_strong(seen, Gate::kSignalling)) return;
+  if (seen == Gate::kClosed || !gate.compare_exchange_strong(seen, Gate::kSignalling)) return false;
   send();
   gate.store(Gate::kSignalled);
+  return true;
 }
 
 }  // namespace tickvm

@@ -1,18 +1,11 @@
 #include "profiler/sampler/sampler_thread.h"
 
-#include <sched.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "platform/threads.h"
 #include "profiler/events/locks.h"
-#include "profiler/sampler/gate.h"
 #include "profiler/sampler/thread_registry.h"
 
 namespace tickvm {
@@ -20,31 +13,15 @@ namespace {
 
 constexpr Nanoseconds kLongSleep = std::chrono::hours(24);
 
-// Has the scheduler wake this thread on time, even when every core is busy. It needs no privilege.
-void AskToBePunctual() {
-  prctl(PR_SET_TIMERSLACK, 1);  // By default a sleep may run 50 microseconds over.
-  // The kernel's sched_attr. From Linux 6.12, a thread with a shorter slice preempts the others.
-  struct {
-    uint32_t size, policy;
-    uint64_t flags;
-    int32_t nice;
-    uint32_t priority;
-    uint64_t slice_nanoseconds, deadline, period;
-  } attributes{};
-  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0) return;
-  attributes.slice_nanoseconds = 100'000;
-  if (attributes.policy == SCHED_OTHER) syscall(SYS_sched_setattr, 0, &attributes, 0);
-}
-
-bool NeedsSignals(const ThreadRecord& thread) {
-  return thread.timers && !thread.channel->handler_side().has_task_clock;
+bool NeedsRounds(const ThreadRecord& thread) {
+  return thread.source && thread.source->NeedsRounds();
 }
 
 // Nothing if the sampler thread has no work.
 std::optional<Nanoseconds> IntervalOfRounds(const ThreadRegistry& registry) {
   if (!registry.plan()) return std::nullopt;
   const bool signals =
-      std::ranges::any_of(registry.threads(), [](const auto& t) { return NeedsSignals(*t); });
+      std::ranges::any_of(registry.threads(), [](const auto& t) { return NeedsRounds(*t); });
   return signals ? registry.plan()->interval : registry.plan()->wall_interval;
 }
 
@@ -53,11 +30,9 @@ Nanoseconds SampleThreads(const ThreadRegistry& registry, Nanoseconds now) {
   const std::optional<Nanoseconds> wall_interval = registry.plan()->wall_interval;
   Nanoseconds needed = now + kLongSleep;
   for (const auto& thread : registry.threads()) {
-    if (NeedsSignals(*thread)) {
+    if (NeedsRounds(*thread)) {
       needed = now;
-      SignalThroughGate(thread->state->gate, [&] {
-        pthread_sigqueue(thread->handle, SIGPROF, {.sival_ptr = &signal_safe::handler_state});
-      });
+      thread->source->OnRound(now);
     }
     if (!wall_interval || thread->exited) continue;
     WaitWatch& watch = thread->wait_watch;
@@ -89,7 +64,7 @@ SamplerThread::~SamplerThread() {
 }
 
 void SamplerThread::Run() {
-  AskToBePunctual();
+  platform::AskToBePunctual();
   ThreadRegistry& registry = ThreadRegistry::Get();
   Nanoseconds deadline = Nanoseconds::max();
   for (uint64_t round = 0;; ++round) {

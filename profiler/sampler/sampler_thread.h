@@ -1,5 +1,5 @@
-// The source of ticks that works everywhere, and the wall clock's eye on blocked threads. It
-// sleeps while the ThreadRegistry's plan needs neither.
+// The thread that drives the sources of ticks that need rounds, and looks at blocked threads for
+// the wall clock. It sleeps while the ThreadRegistry's plan needs neither.
 
 #pragma once
 

@@ -1,98 +1,125 @@
 #include "profiler/sampler/signal_handlers.h"
 
-#include <bitset>
-#include <csignal>
-#include <memory>
+#include <signal.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "platform/signals.h"
 #include "profiler/signal/fatal_signal.h"
 #include "profiler/signal/handler.h"
+#include "profiler/signal/wrapped_action.h"
 
 namespace tickvm {
 namespace {
 
-using SignalHandler = void (*)(int, siginfo_t*, void*);
+using signal_safe::ActionSlot;
 
-// A handler that the program installs over ours may pass signals on to ours. Then ours stays in
-// that chain for good, since installing it again would make the chain a loop.
-constinit std::bitset<NSIG> signals_handled;
+constinit HandledSignals handled_signals = HandledSignals::kNone;
 
-void InstallHandler(int signal, SignalHandler handler, struct sigaction& previous) {
-  struct sigaction current;
-  sigaction(signal, nullptr, &current);
-  const bool has_handler = current.sa_handler != SIG_DFL && current.sa_handler != SIG_IGN;
-  if (signals_handled[signal] && has_handler) return;
-  if (signal != SIGPROF && current.sa_handler == SIG_IGN) return;
-  previous = current;
-
+struct sigaction InstalledAction(int signal) {
   struct sigaction action {};
-  action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  // A program that handles Ctrl-C may count on it to interrupt a call.
-  action.sa_flags |= has_handler && signal != SIGPROF ? current.sa_flags & SA_RESTART : SA_RESTART;
-  if (has_handler) action.sa_mask = current.sa_mask;
-  sigaddset(&action.sa_mask, SIGPROF);
-  sigaction(signal, &action, nullptr);
-  signals_handled[signal] = true;
+  sigaction(signal, nullptr, &action);
+  return action;
 }
 
-void RemoveHandler(int signal, SignalHandler handler, const struct sigaction& previous) {
-  struct sigaction current;
-  sigaction(signal, nullptr, &current);
-  if (current.sa_sigaction != handler) return;
-  // Ignoring a signal discards it where it is pending. A late tick would otherwise be fatal.
-  if (signal == SIGPROF) std::signal(SIGPROF, SIG_IGN);
-  sigaction(signal, &previous, nullptr);
-  signals_handled[signal] = false;
+bool IsSameAction(const struct sigaction& a, const struct sigaction& b) {
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (sigismember(&a.sa_mask, signal) != sigismember(&b.sa_mask, signal)) return false;
+  }
+  return a.sa_handler == b.sa_handler && a.sa_flags == b.sa_flags;
 }
 
-class AlternateStack {
- public:
-  AlternateStack() {
-    stack_t current;
-    if (sigaltstack(nullptr, &current) != 0 || !(current.ss_flags & SS_DISABLE)) return;
-    memory_ = std::make_unique_for_overwrite<char[]>(kSize);
-    const stack_t stack = {.ss_sp = memory_.get(), .ss_flags = 0, .ss_size = kSize};
-    sigaltstack(&stack, nullptr);
+// When all the slots are taken, the oldest is used again.
+ActionSlot SlotFor(const struct sigaction& action) {
+  static constinit size_t last_filled = 0;
+  if (action.sa_handler == SIG_DFL) return ActionSlot::kDefault;
+  auto& slots = signal_safe::wrapped_actions;
+  const auto* const found =
+      std::ranges::find_if(slots, [&](const auto& held) { return IsSameAction(held, action); });
+  if (found != slots.end()) return static_cast<ActionSlot>(found - slots.begin());
+  last_filled = last_filled % (slots.size() - 1) + 1;
+  slots[last_filled] = action;
+  return ActionSlot{last_filled};
+}
+
+// If the program has changed the action since it was `expected`, its change stands.
+void ReplaceAction(int signal, const struct sigaction& expected, const struct sigaction& action) {
+  struct sigaction replaced {};
+  if (sigaction(signal, &action, &replaced) == 0 && replaced.sa_handler != expected.sa_handler) {
+    sigaction(signal, &replaced, nullptr);
   }
+}
 
-  ~AlternateStack() {
-    stack_t current;
-    if (!memory_ || sigaltstack(nullptr, &current) != 0 || current.ss_sp != memory_.get()) return;
-    current.ss_flags = SS_DISABLE;
-    sigaltstack(&current, nullptr);
+void WrapSignal(int signal) {
+  const struct sigaction installed = InstalledAction(signal);
+  const std::optional<ActionSlot> wrapped = signal_safe::SlotWrappedBy(installed);
+  // A program that puts a wrapper back with signal() loses its flags.
+  if (wrapped && installed.sa_flags & SA_SIGINFO) return;
+  if (installed.sa_handler == SIG_IGN && signal != signal_safe::kTickSignal) return;
+  ReplaceAction(signal, installed,
+                signal_safe::WrapperOf(wrapped ? *wrapped : SlotFor(installed), signal));
+}
+
+void UnwrapSignal(int signal) {
+  struct sigaction installed = InstalledAction(signal);
+  const std::optional<ActionSlot> slot = signal_safe::SlotWrappedBy(installed);
+  if (!slot) return;
+  if (signal == signal_safe::kTickSignal) {
+    // This discards the ticks that are pending, which the program's handler should not get.
+    std::signal(signal, SIG_IGN);
+    installed.sa_handler = SIG_IGN;
   }
+  ReplaceAction(signal, installed, signal_safe::ActionIn(*slot));
+}
 
- private:
-  static constexpr size_t kSize = 128 * 1024;
+std::vector<int> SpareSignals() {
+  std::vector<int> signals = platform::SystemFatalSignals();
+  for (const int signal : signal_safe::kSpareSignals) signals.push_back(signal);
+  return signals;
+}
 
-  std::unique_ptr<char[]> memory_;
-};
+void BeginSavingOnFatalSignals() {
+  [[maybe_unused]] static const int saves_on_exit = std::atexit(signal_safe::SaveBeforeExit);
+  signal_safe::FatalSignalState& state = signal_safe::fatal_signal_state;
+  state.ending = state.dying = false;
+  state.saver_process = getpid();
+  if (platform::IsShieldedFromSignals()) return;
+  for (const int signal : SpareSignals()) {
+    if (InstalledAction(signal).sa_handler == SIG_DFL) WrapSignal(signal);
+  }
+}
+
+void EndSavingOnFatalSignals() {
+  signal_safe::fatal_signal_state.saver_process = 0;
+  for (const int signal : signal_safe::kTerminationSignals) UnwrapSignal(signal);
+  for (const int signal : signal_safe::kCrashSignals) UnwrapSignal(signal);
+  for (const int signal : SpareSignals()) UnwrapSignal(signal);
+}
 
 }  // namespace
 
-void SetProfilingHandler(bool installed) {
-  struct sigaction& previous = signal_safe::handler_state.previous_action;
-  if (installed) return InstallHandler(SIGPROF, signal_safe::HandleProfilingSignal, previous);
-  RemoveHandler(SIGPROF, signal_safe::HandleProfilingSignal, previous);
-}
-
-void SetFatalSignalHandlers(bool installed) {
-  signal_safe::FatalSignalState& state = signal_safe::fatal_signal_state;
-  const auto set = [&](int signal) {
-    struct sigaction& previous = state.previous_actions[signal];
-    if (installed) return InstallHandler(signal, signal_safe::HandleFatalSignal, previous);
-    if (signals_handled[signal]) RemoveHandler(signal, signal_safe::HandleFatalSignal, previous);
-  };
-  for (const int signal : signal_safe::kTerminationSignals) set(signal);
-  for (const int signal : signal_safe::kCrashSignals) set(signal);
-  for (const int signal : signal_safe::kSpareSignals) {
-    struct sigaction current {};
-    sigaction(signal, nullptr, &current);
-    if (!installed || current.sa_handler == SIG_DFL) set(signal);
+void SetHandledSignals(HandledSignals handled) {
+  const HandledSignals before = std::exchange(handled_signals, handled);
+  if (handled != before) {
+    if (handled == HandledSignals::kTicksAndFatal) BeginSavingOnFatalSignals();
+    if (before == HandledSignals::kTicksAndFatal) EndSavingOnFatalSignals();
+    if (handled == HandledSignals::kNone) UnwrapSignal(signal_safe::kTickSignal);
   }
-  if (!installed) state.saves_done = state.saves_requested.load();
+  RenewSignalHandlers();
 }
 
-void EnsureAlternateSignalStack() { static thread_local const AlternateStack stack; }
+void RenewSignalHandlers() {
+  if (handled_signals == HandledSignals::kNone) return;
+  WrapSignal(signal_safe::kTickSignal);
+  if (handled_signals == HandledSignals::kTicks || signal_safe::fatal_signal_state.dying) return;
+  for (const int signal : signal_safe::kTerminationSignals) WrapSignal(signal);
+  for (const int signal : signal_safe::kCrashSignals) WrapSignal(signal);
+}
 
 }  // namespace tickvm

@@ -1,18 +1,18 @@
-// Installs the profiler's signal handlers, and puts back what was there.
+// Keeps the profiler's signal handlers in front of the program's, and takes them away again.
 //
-// Guarded by ProfilerLocks::control.
+// Guarded by ProfilerLocks::threads.
 
 #pragma once
 
-#include <signal.h>
-
 namespace tickvm {
 
-// Either does nothing if it is so already. Before removing the SIGPROF handler, stop its sources.
-void SetProfilingHandler(bool installed);
-void SetFatalSignalHandlers(bool installed);
+// Each choice includes those before it.
+enum class HandledSignals { kNone, kTicks, kTicksAndFatal };
 
-// Lets the calling thread handle a signal even after it has overflowed its stack.
-void EnsureAlternateSignalStack();
+// Before giving up ticks, stop their sources.
+void SetHandledSignals(HandledSignals handled);
+
+// Wraps the actions that the program has installed since.
+void RenewSignalHandlers();
 
 }  // namespace tickvm

@@ -1,7 +1,5 @@
 #include "profiler/sampler/thread_registry.h"
 
-#include <unistd.h>
-
 #include <utility>
 
 #include "platform/threads.h"
@@ -13,7 +11,25 @@ namespace {
 void IdentifyAsThisThread(ThreadRecord& record) {
   record.id = platform::IdOfThisThread();
   record.handle = pthread_self();
-  pthread_getcpuclockid(record.handle, &record.cpu_clock);
+  record.cpu_clock = platform::CpuClockOf(record.handle);
+}
+
+void PostCpuReading(ThreadRecord& thread, CpuReading::Occasion occasion) {
+  if (thread.exited || thread.armed_at == Nanoseconds::zero()) return;
+  const std::lock_guard lock(profiler_locks.code);
+  EventQueue::Get().Post(
+      CpuReading{&thread, occasion, platform::ReadClock(), platform::ReadClock(thread.cpu_clock)});
+}
+
+// Only a thread can set its own stack for signals. Any other thread does so at its next tick.
+void GiveSignalStack(ThreadRecord& thread) {
+  if (thread.signal_stack) return;
+  thread.signal_stack = platform::SignalStack::Create();
+  if (!thread.signal_stack) return;
+  signal_safe::SampledThread& handler_side = thread.channel->handler_side();
+  handler_side.signal_stack = thread.signal_stack->range();
+  if (pthread_equal(thread.handle, pthread_self())) return thread.signal_stack->OfferToThisThread();
+  handler_side.offer_signal_stack = true;
 }
 
 }  // namespace
@@ -42,8 +58,10 @@ class ThreadRegistry::Registration {
   ~Registration() {
     const std::lock_guard lock(profiler_locks.threads);
     ThreadRecord& record = *std::exchange(this_record_, nullptr);
-    record.timers.reset();
+    record.source.reset();
     signal_safe::this_sampled_thread = nullptr;
+    record.signal_stack.reset();
+    PostCpuReading(record, CpuReading::Occasion::kLast);
     record.exited = true;
     if (record.armed_at == Nanoseconds::zero()) Get().Forget(record);
   }
@@ -65,6 +83,11 @@ ThreadRecord* ThreadRegistry::RegisterThisThread() {
   return this_record_;
 }
 
+bool ThreadRegistry::PrepareChannel(ThreadRecord& thread) {
+  if (!thread.channel) thread.channel = TickChannel::Create(thread.stack);
+  return thread.channel != nullptr;
+}
+
 void ThreadRegistry::SetPlan(std::optional<SamplingPlan> plan) {
   const bool was_wall_clock = plan_ && plan_->wall_interval;
   plan_ = plan;
@@ -73,7 +96,7 @@ void ThreadRegistry::SetPlan(std::optional<SamplingPlan> plan) {
     if (plan_ && !thread->exited) {
       Arm(*thread);
     } else {
-      thread->timers.reset();
+      thread->source.reset();
     }
   }
   sem_post(&changed_);
@@ -84,6 +107,18 @@ void ThreadRegistry::AllowTaskClocks() {
   SetPlan(plan_);
 }
 
+void ThreadRegistry::ReviewSource(ThreadRecord& thread) {
+  if (!thread.source) return;
+  if (!thread.source->IsBroken() && thread.request.wanted == SourceWantedFor(thread)) return;
+  thread.source.reset();
+  Arm(thread);
+  sem_post(&changed_);
+}
+
+void ThreadRegistry::PostCpuReadings(CpuReading::Occasion occasion) {
+  for (const auto& thread : threads_) PostCpuReading(*thread, occasion);
+}
+
 void ThreadRegistry::Forget(const ThreadRecord& exited) {
   std::erase_if(threads_, [&](const auto& thread) { return thread.get() == &exited; });
 }
@@ -91,13 +126,17 @@ void ThreadRegistry::Forget(const ThreadRecord& exited) {
 void ThreadRegistry::Reset() {
   task_clocks_allowed_ = false;
   std::erase_if(threads_, [](const auto& thread) { return thread->exited; });
-  for (const auto& thread : threads_) thread->armed_at = {};
+  for (const auto& thread : threads_) {
+    thread->armed_at = {};
+    thread->suits_cpu_timer = false;
+  }
 }
 
 void ThreadRegistry::ResetInForkedChild() {
   for (const auto& thread : threads_) {
-    if (thread->timers) thread->timers->Disown();
-    thread->timers.reset();
+    // Another thread's handler may have been running, and will never finish here.
+    if (thread->channel) thread->channel->handler_side().retuning = false;
+    thread->source.reset();
     // The processing thread may have been in the middle of reading it.
     [[maybe_unused]] const TickChannel* const abandoned = thread->channel.release();
     thread->exited = thread.get() != this_record_;
@@ -105,23 +144,39 @@ void ThreadRegistry::ResetInForkedChild() {
   signal_safe::this_sampled_thread = nullptr;
   plan_.reset();
   Reset();
-  if (this_record_) IdentifyAsThisThread(*this_record_);
+  if (!this_record_) return;
+  IdentifyAsThisThread(*this_record_);
+  this_record_->signal_stack.reset();
 }
 
 void ThreadRegistry::Arm(ThreadRecord& thread) {
-  if (!thread.timers) {
-    // Even without ticks, its markers and waits may be on their way.
-    if (thread.armed_at == Nanoseconds::zero()) {
-      thread.armed_at = signal_safe::ReadClock();
-      thread.cpu_time_when_armed = signal_safe::ReadClock(thread.cpu_clock);
-      thread.wait_watch = WaitWatch(thread.armed_at);
-    }
-    if (!thread.channel) thread.channel = TickChannel::Create(thread.stack);
-    if (!thread.channel) return;
-    *thread.sampled_thread = &thread.channel->handler_side();
-    thread.timers.emplace(thread.channel->handler_side(), thread.id, thread.cpu_clock);
+  // Even without ticks, its markers and waits may be on their way.
+  if (thread.armed_at == Nanoseconds::zero()) {
+    thread.armed_at = signal_safe::ReadClock();
+    thread.cpu_time_when_armed = signal_safe::ReadClock(thread.cpu_clock);
+    thread.wait_watch = WaitWatch(thread.armed_at);
+    if (thread.channel) thread.channel->handler_side().ticks.ForgetDrop();
   }
-  thread.timers->Configure(plan_->interval, plan_->task_clock && task_clocks_allowed_);
+  if (!PrepareChannel(thread)) return;
+  signal_safe::SampledThread& handler_side = thread.channel->handler_side();
+  *thread.sampled_thread = &handler_side;
+  if (plan_->signal_stacks) GiveSignalStack(thread);
+
+  const ThreadRecord::SourceRequest request{SourceWantedFor(thread), plan_->interval};
+  if (thread.source && thread.request == request) return;
+  thread.source.reset();
+  thread.request = request;
+  thread.source = TickSource::Open(
+      request.wanted,
+      {thread.id, thread.handle, thread.cpu_clock, thread.state->gate, handler_side},
+      request.interval);
+}
+
+SignalSource ThreadRegistry::SourceWantedFor(const ThreadRecord& thread) const {
+  if (plan_->PrefersCpuTimer() && thread.suits_cpu_timer) return SignalSource::kCpuTimer;
+  const SignalSource asked = plan_->source;
+  if (asked != SignalSource::kAutomatic && asked != SignalSource::kTaskClock) return asked;
+  return task_clocks_allowed_ ? SignalSource::kTaskClock : SignalSource::kSamplerThread;
 }
 
 }  // namespace tickvm

@@ -1,7 +1,7 @@
-// The threads that profiles sample, and the signal sources that are armed for them.
+// The threads that profiles sample, and the source of ticks that each has.
 //
 // Invariants:
-//  - While there is a plan, every thread that has not exited has timers, memory allowing.
+//  - While there is a plan, every thread that has not exited has a source, memory allowing.
 //  - The record of a thread that exits during a profile stays until its ticks have been read.
 //
 // Guarded by ProfilerLocks::threads.
@@ -17,14 +17,23 @@
 #include <string>
 #include <vector>
 
-#include "profiler/sampler/thread_timers.h"
+#include "platform/signals.h"
+#include "profiler/events/event_queue.h"
 #include "profiler/sampler/tick_channel.h"
+#include "profiler/sampler/tick_source.h"
 #include "profiler/sampler/wait_watch.h"
 #include "tickvm/thread_state.h"
 
 namespace tickvm {
 
 struct ThreadRecord {
+  struct SourceRequest {
+    SignalSource wanted;
+    Nanoseconds interval;
+
+    friend bool operator==(const SourceRequest&, const SourceRequest&) = default;
+  };
+
   ThreadId id = 0;
   pthread_t handle{};
   clockid_t cpu_clock{};
@@ -35,10 +44,14 @@ struct ThreadRecord {
   internal::ThreadState* state = nullptr;
   std::atomic<signal_safe::SampledThread*>* sampled_thread = nullptr;
 
-  // Kept once made, because a handler may still be running after its timers have gone.
+  // These two are kept once made, because a handler may still be using them.
   std::unique_ptr<TickChannel> channel;
-  std::optional<ThreadTimers> timers;
-  Nanoseconds armed_at{};  // Zero unless it has been sampled under the present plans.
+  std::unique_ptr<platform::SignalStack> signal_stack;
+
+  std::unique_ptr<TickSource> source;
+  SourceRequest request{};       // What `source` was opened for.
+  bool suits_cpu_timer = false;  // It has been seen not to keep step with the kernel's tick.
+  Nanoseconds armed_at{};        // Zero unless it has been sampled under the present plans.
   Nanoseconds cpu_time_when_armed{};
   WaitWatch wait_watch;
 };
@@ -46,8 +59,14 @@ struct ThreadRecord {
 // What the running profiles need between them.
 struct SamplingPlan {
   Nanoseconds interval;
-  bool task_clock;
+  SignalSource source;
   std::optional<Nanoseconds> wall_interval{};  // Set if any profile is on the wall clock.
+  bool signal_stacks = false;                  // Some profile is to survive a stack's overflow.
+
+  // Whether a thread that suits the CPU timer gets it.
+  bool PrefersCpuTimer() const {
+    return source == SignalSource::kAutomatic && interval >= platform::KernelTickPeriod();
+  }
 };
 
 class ThreadRegistry {
@@ -59,12 +78,20 @@ class ThreadRegistry {
 
   const std::vector<std::unique_ptr<ThreadRecord>>& threads() const { return threads_; }
   const std::optional<SamplingPlan>& plan() const { return plan_; }
-  // Posted when the plan changes, or a thread arrives that has no task clock.
+  // Posted when the sampler thread may have other work than before.
   sem_t& changed() { return changed_; }
+
+  // Returns false if there is no address space for the thread's ticks.
+  static bool PrepareChannel(ThreadRecord& thread);
 
   void SetPlan(std::optional<SamplingPlan> plan);
   // Until this is called, the sampler thread stands in for task clocks.
   void AllowTaskClocks();
+  // Replaces the thread's source if that is broken, or no longer the one that suits it.
+  void ReviewSource(ThreadRecord& thread);
+  // Posts a CpuReading of each thread. Takes ProfilerLocks::code.
+  void PostCpuReadings(CpuReading::Occasion occasion);
+
   void Forget(const ThreadRecord& exited);
   // For when there is no plan, and nothing reads ticks any more.
   void Reset();
@@ -77,6 +104,7 @@ class ThreadRegistry {
 
   static ThreadRecord* RegisterThisThread();
   void Arm(ThreadRecord& thread);
+  SignalSource SourceWantedFor(const ThreadRecord& thread) const;
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local ThreadRecord* this_record_;
 

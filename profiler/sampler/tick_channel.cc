@@ -1,26 +1,29 @@
 #include "profiler/sampler/tick_channel.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
+#include <optional>
+#include <span>
+#include <utility>
 
 namespace tickvm {
 
 std::unique_ptr<TickChannel> TickChannel::Create(AddressRange stack) {
   // A frame takes at least two words of the stack, and one of a sample.
-  constexpr size_t kLeastBytes = size_t{4} << 20;
-  constexpr size_t kMostBytes = size_t{64} << 20;
-  const size_t words = signal_safe::TickBuffer::kParts *
-                       signal_safe::WordsFor(std::clamp(stack.size() / 2, kLeastBytes, kMostBytes));
-  void* const memory = mmap(nullptr, words * sizeof(Address), PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) return nullptr;
-  madvise(memory, words * sizeof(Address), MADV_NOHUGEPAGE);  // Little of it is ever touched.
-  return std::unique_ptr<TickChannel>(
-      new TickChannel(stack, {static_cast<Address*>(memory), words}));
+  constexpr Address kLeastBytes = Address{4} << 20;
+  constexpr Address kMostBytes = Address{64} << 20;
+  const auto part_bytes =
+      static_cast<size_t>(std::clamp(stack.size() / 2, kLeastBytes, kMostBytes));
+  std::optional<platform::MappedMemory> memory = platform::MappedMemory::Map(
+      signal_safe::TickBuffer::kParts * part_bytes, platform::Access::kReadWrite);
+  if (!memory) return nullptr;
+  platform::PreferSmallPages(memory->bytes());
+  return std::unique_ptr<TickChannel>(new TickChannel(stack, *std::move(memory)));
 }
 
-TickChannel::~TickChannel() { munmap(memory_.data(), memory_.size_bytes()); }
+TickChannel::TickChannel(AddressRange stack, platform::MappedMemory memory)
+    : memory_(std::move(memory)),
+      thread_(stack, {reinterpret_cast<Address*>(memory_.bytes().data()),
+                      memory_.bytes().size() / sizeof(Address)}) {}
 
 signal_safe::SampleWords TickChannel::Expand(const signal_safe::TickHeader& tick) {
   const size_t size = tick.own_words + tick.shared_words;

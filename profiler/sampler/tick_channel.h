@@ -3,9 +3,9 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <vector>
 
+#include "platform/memory.h"
 #include "profiler/signal/handler.h"
 
 namespace tickvm {
@@ -17,7 +17,6 @@ class TickChannel {
 
   TickChannel(const TickChannel&) = delete;
   TickChannel& operator=(const TickChannel&) = delete;
-  ~TickChannel();
 
   signal_safe::SampledThread& handler_side() { return thread_; }
 
@@ -26,10 +25,9 @@ class TickChannel {
   signal_safe::SampleWords Expand(const signal_safe::TickHeader& tick);
 
  private:
-  TickChannel(AddressRange stack, std::span<Address> memory)
-      : memory_(memory), thread_(stack, memory) {}
+  TickChannel(AddressRange stack, platform::MappedMemory memory);
 
-  const std::span<Address> memory_;
+  const platform::MappedMemory memory_;
   signal_safe::SampledThread thread_;
   std::vector<Address> latest_;  // The latest sample is at its end.
 };

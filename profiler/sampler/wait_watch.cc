@@ -1,16 +1,12 @@
 #include "profiler/sampler/wait_watch.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <optional>
-#include <string_view>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
+#include <atomic>
+#include "platform/threads.h"
 #include "profiler/events/capture.h"
 #include "profiler/events/code_table.h"
 #include "profiler/events/locks.h"
@@ -25,27 +21,18 @@ constexpr int kWaitBackOff = 16;
 // Returns nothing if the thread is running.
 std::optional<signal_safe::Registers> ReadBlockedRegisters(const ThreadRecord& thread,
                                                            bool clock_stands_still) {
-  char text[256] = {};
-  const int file =
-      open(absl::StrCat("/proc/self/task/", thread.id, "/syscall").c_str(), O_RDONLY | O_CLOEXEC);
-  const bool readable = file >= 0 && read(file, text, sizeof text - 1) > 0;
-  if (file >= 0) close(file);
-
-  signal_safe::Registers registers;
-  Address& sp = registers.general[signal_safe::Registers::kSp];
-  if (!readable) {
-    // The frames outside the innermost scope can still be had.
+  using Kind = platform::ThreadActivity::Kind;
+  platform::ThreadActivity activity = platform::ActivityOf(thread.id);
+  if (activity.kind == Kind::kRunning) return std::nullopt;
+  if (activity.kind == Kind::kUnknown) {
     if (!clock_stands_still) return std::nullopt;
-    sp = signal_safe::InnermostScope(*thread.state);
-    if (sp == 0) sp = thread.stack.end;
-    return registers;
+    // The frames outside the innermost scope can still be had.
+    activity.sp = signal_safe::InnermostScope(*thread.state);
+    if (activity.sp == 0) activity.sp = thread.stack.end;
   }
-  // The line is "running", or ends with sp and pc.
-  const std::string_view line = text;
-  const size_t pc_field = line.rfind(' ');
-  if (pc_field == std::string_view::npos) return std::nullopt;
-  sp = std::strtoull(text + line.rfind(' ', pc_field - 1) + 1, nullptr, 16);
-  registers.pc = std::strtoull(text + pc_field, nullptr, 16);
+  signal_safe::Registers registers;
+  registers.pc = activity.pc;
+  registers.general[signal_safe::Registers::kSp] = activity.sp;
   return registers;
 }
 
@@ -78,12 +65,16 @@ void WaitWatch::Look(ThreadRecord& thread, Nanoseconds now) {
   if (!registers) return;
   // The lock keeps every VM alive, and its code in place.
   const std::lock_guard lock(profiler_locks.code);
+  // The walk is true only if the thread stood still throughout. The fences keep its plain reads
+  // between the two readings of the clock.
+  std::atomic_thread_fence(std::memory_order_acquire);
   auto sample = std::make_unique<CapturedSample>(
       CaptureSample({.thread = thread.state,
                      .stack = thread.stack,
                      .native_frames = signal_safe::handler_state.native_frames.load(),
                      .live_vms = CodeTable::Get().vms()},
                     *registers));
+  std::atomic_thread_fence(std::memory_order_acquire);
   if (signal_safe::ReadClock(thread.cpu_clock) != cpu_time_) return;  // It ran meanwhile.
   blocked_since_ = now;
   EventQueue::Get().Post(ThreadWait{&thread, now, duration, std::move(sample)});

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "profiler/signal/handler.h"
+#include "tickvm/status_macros.h"
 
 namespace tickvm {
 namespace {
@@ -54,6 +55,7 @@ Profile JoinParts(const std::deque<Profile>& parts) {
   for (const Profile& part : parts) {
     builder.AddProfile(part);
     info.dropped_ticks += part.info().dropped_ticks;
+    info.sources.insert(part.info().sources.begin(), part.info().sources.end());
     info.unresolved_ticks += part.info().unresolved_ticks;
   }
   return std::move(builder).Build();
@@ -64,7 +66,12 @@ Profile JoinParts(const std::deque<Profile>& parts) {
 absl::StatusOr<std::shared_ptr<Session>> Session::Create(ProfileOptions options) {
   if (absl::Status status = CheckOptions(options); !status.ok()) return status;
   auto session = std::make_shared<Session>(std::move(options));
+  if (const std::string& path = session->options_.output_path; !path.empty()) {
+    session->output_ = TICKVM_TRY(OutputPlace::Claim(path));
+    session->output_->ReserveDescriptor();
+  }
   if (const std::string& path = session->options_.log_path; !path.empty()) {
+    session->log_place_ = TICKVM_TRY(OutputPlace::Claim(path));
     auto log = TickLogWriter::Create(path);
     if (!log.ok()) return log.status();
     session->log_ = *std::move(log);
@@ -74,12 +81,7 @@ absl::StatusOr<std::shared_ptr<Session>> Session::Create(ProfileOptions options)
     if (!rotation.ok()) return rotation.status();
     session->rotation_ = *std::move(rotation);
   }
-  session->ReserveDescriptor();
   return session;
-}
-
-void Session::ReserveDescriptor() {
-  if (!options_.output_path.empty()) spare_file_.reset(std::fopen("/dev/null", "re"));
 }
 
 template <typename Deliver>
@@ -136,6 +138,10 @@ void Session::Observe(const Observation& observation, Nanoseconds shared_interva
   if (count > kMaxTicksAtOnce) {
     return CountDropped(observation.thread.id, DropReason::kMissed, count * interval);
   }
+  if (observation.source && announced_sources_.insert(*observation.source).second) {
+    recorder_->OnSignalSource(*observation.source);
+    if (log_) log_->OnSignalSource(*observation.source);
+  }
   EmitTicks(observation, account, count, cpu);
 }
 
@@ -166,6 +172,33 @@ void Session::Mark(const ObservedThread& thread, const ProfiledVm* vm, MarkerEve
   AccountOf(thread);
   marker.stack = LimitDepth(marker.stack);
   ToSinks([&](auto& sink) { sink.OnMarker(marker); });
+}
+
+void Session::Miss(const ObservedThread& thread, DropReason reason, Nanoseconds time,
+                   Nanoseconds span, Nanoseconds shared_interval) {
+  span = std::min(span, time - began_);
+  if (span < options_.interval / 2) return;
+  CountDropped(thread.id, reason, span);
+  span = std::min(span, options_.interval * (kMaxTicksAtOnce - 1));
+  DecodedSample sample;
+  sample.stack = {FrameOfMissedTime(reason)};
+  Observe({thread, sample, VmState::kOther, /*vm=*/nullptr, time, span}, shared_interval);
+}
+
+Address Session::FrameOfMissedTime(DropReason reason) {
+  // Indexed by DropReason. Each name's own bytes are the address that stands for it.
+  static constexpr const char* kNames[kDropReasonCount] = {
+      "(not sampled: the profiler fell behind)", "(not sampled: no signal arrived)"};
+  const char* const name = kNames[static_cast<size_t>(reason)];
+  const AddressRange range{AddressOf(name), AddressOf(name) + 1};
+  if (announced_reasons_.insert(reason).second) {
+    auto function = std::make_shared<FunctionInfo>();
+    function->name = name;
+    const CodeInfo info{CodeKind::kHostPhase, std::move(function), nullptr};
+    index_->OnCodeCreated(range, info);
+    if (log_) log_->OnCodeCreated(range, info);
+  }
+  return range.start;
 }
 
 void Session::CountDropped(ThreadId thread, DropReason reason, Nanoseconds span) {
@@ -210,6 +243,7 @@ void Session::BeginPart(Nanoseconds time) {
   recorder_.emplace(*index_, RecorderOptions{options_.title, options_.vm_frames});
   recorder_->OnStart(start_);
   for (auto& [id, account] : threads_) account.announced_name.reset();
+  announced_sources_.clear();
   if (options_.keep_last.count() != 0) next_cut_ = time + options_.keep_last / kPartsKept;
 }
 
@@ -233,27 +267,37 @@ Profile Session::TakeParts(Nanoseconds time) {
 
 Profile Session::Peek(Nanoseconds time) { return parts_.emplace_back(TakeParts(time)); }
 
-absl::Status Session::Checkpoint(Nanoseconds time, bool dying) {
-  if (log_ && dying) log_->OnEnd(time);
-  absl::Status status = WriteFiles(parts_.emplace_back(TakeParts(time)));
-  ReserveDescriptor();
+absl::Status Session::Checkpoint(Nanoseconds time, bool ending) {
+  if (has_last_files_) return absl::OkStatus();
+  if (log_ && ending) log_->OnEnd(time);
+  absl::Status status = WriteFiles(parts_.emplace_back(TakeParts(time)), ending);
+  has_last_files_ = ending;
+  if (output_) output_->ReserveDescriptor();
   return status;
 }
 
 Session::Outcome Session::Finish(Nanoseconds time) {
   if (log_) log_->OnEnd(time);
   Outcome outcome{TakeParts(time), {}};
-  outcome.files = WriteFiles(outcome.profile);
+  outcome.files = WriteFiles(outcome.profile, /*is_last=*/true);
   recorder_.reset();  // Its index belongs to the processing thread.
+  if (output_) output_->GiveUp();
+  if (log_place_) log_place_->GiveUp();
   return outcome;
 }
 
-absl::Status Session::WriteFiles(const Profile& profile) {
+void Session::AbandonInForkedChild() {
+  if (output_) output_->Abandon();
+  if (log_place_) log_place_->Abandon();
+  if (log_) log_->Abandon();
+}
+
+absl::Status Session::WriteFiles(const Profile& profile, bool is_last) {
   absl::Status status;
   if (log_) log_->Flush();
-  spare_file_.reset();
-  if (!options_.output_path.empty()) {
-    status = SaveProfile(profile, options_.output_path, options_.save);
+  // A pipe takes only one profile.
+  if (output_ && (output_->is_replaceable() || (is_last && !has_last_files_))) {
+    status = output_->Save(profile, options_.save);
   }
   if (log_) status.Update(log_->status());
   return status;

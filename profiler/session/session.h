@@ -5,15 +5,18 @@
 
 #pragma once
 
-#include <cstdio>
 #include <deque>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <algorithm>
+#include <set>
+#include <utility>
 #include "absl/container/flat_hash_map.h"
 #include "profiler/recorder/profile_recorder.h"
+#include "profiler/session/output_place.h"
 #include "profiler/session/rotation_thread.h"
 #include "profiler/stream/tick_log_writer.h"
 #include "profiler/unwind/sample_decoder.h"
@@ -38,13 +41,14 @@ struct Observation {
   const ProfiledVm* vm;
   Nanoseconds time;
   Nanoseconds cpu{};
-  Nanoseconds cpu_held_back{};          // Used already, but left for later observations.
-  std::optional<Nanoseconds> waited{};  // Set if the thread was blocked.
+  Nanoseconds cpu_held_back{};           // Used already, but left for later observations.
+  std::optional<Nanoseconds> waited{};   // Set if the thread was blocked.
+  std::optional<SignalSource> source{};  // Set if a signal took the sample.
 };
 
 class Session {
  public:
-  // Checks the options and opens the log.
+  // Checks the options, claims the files and opens the log.
   static absl::StatusOr<std::shared_ptr<Session>> Create(ProfileOptions options);
   explicit Session(ProfileOptions options) : options_(std::move(options)) {}
 
@@ -55,7 +59,10 @@ class Session {
   // Ticks come every `shared_interval`, which is the shortest of any running profile.
   void Observe(const Observation& observation, Nanoseconds shared_interval);
   void Mark(const ObservedThread& thread, const ProfiledVm* vm, MarkerEvent marker);
-  void CountDropped(ThreadId thread, DropReason reason, Nanoseconds span);
+  // The thread used `span` of CPU time, up to `time`, of which no sample tells. The profile shows
+  // it under a frame that says why.
+  void Miss(const ObservedThread& thread, DropReason reason, Nanoseconds time, Nanoseconds span,
+            Nanoseconds shared_interval);
   void ForgetThread(ThreadId thread) { threads_.erase(thread); }
 
   // All that happened before `time` has been delivered.
@@ -63,14 +70,16 @@ class Session {
   Nanoseconds next_deadline() const { return std::min(next_cut_, next_rotation_); }
 
   Profile Peek(Nanoseconds time);
-  // Writes both files as they stand. Unless the process is dying, the profile goes on.
-  absl::Status Checkpoint(Nanoseconds time, bool dying);
+  // Writes both files as they stand. Unless the process is ending, the profile goes on.
+  absl::Status Checkpoint(Nanoseconds time, bool ending);
 
   struct Outcome {
     Profile profile;
     absl::Status files;
   };
   Outcome Finish(Nanoseconds time);
+
+  void AbandonInForkedChild();
 
  private:
   struct ThreadAccount {
@@ -86,19 +95,21 @@ class Session {
   ThreadAccount& AccountOf(const ObservedThread& thread);
   void EmitTicks(const Observation& observation, ThreadAccount& account, int64_t count,
                  Nanoseconds cpu);
+  void CountDropped(ThreadId thread, DropReason reason, Nanoseconds span);
+  Address FrameOfMissedTime(DropReason reason);
   RawStack LimitDepth(RawStack stack);
 
   void BeginPart(Nanoseconds time);
   void CutPart(Nanoseconds time);
   Profile TakeParts(Nanoseconds time);
-  void ReserveDescriptor();
-  absl::Status WriteFiles(const Profile& profile);
+  absl::Status WriteFiles(const Profile& profile, bool is_last);
 
   const ProfileOptions options_;
   std::unique_ptr<TickLogWriter> log_;
   std::unique_ptr<RotationThread> rotation_;
-  // Holds a descriptor for the output, in case the program uses up all the others.
-  std::unique_ptr<FILE, int (*)(FILE*)> spare_file_{nullptr, std::fclose};
+  std::optional<OutputPlace> output_;
+  std::optional<OutputPlace> log_place_;  // Only for its claim.
+  bool has_last_files_ = false;           // Written because the process was ending.
   CodeIndex* index_ = nullptr;
   StreamStart start_;  // Of the part being recorded.
   Nanoseconds began_{};
@@ -108,6 +119,8 @@ class Session {
   Nanoseconds next_cut_ = Nanoseconds::max();
   Nanoseconds next_rotation_ = Nanoseconds::max();
   absl::flat_hash_map<ThreadId, ThreadAccount> threads_;
+  std::set<SignalSource> announced_sources_;
+  std::set<DropReason> announced_reasons_;
   std::vector<Address> limited_stack_;
 };
 

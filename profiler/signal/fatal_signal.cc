@@ -1,7 +1,6 @@
 #include "profiler/signal/fatal_signal.h"
 
-#include <algorithm>
-#include <cerrno>
+#include <unistd.h>
 
 #include "profiler/signal/handler.h"
 
@@ -11,18 +10,39 @@ constinit FatalSignalState fatal_signal_state;
 
 namespace {
 
-constexpr timespec kPollPause = {.tv_sec = 0, .tv_nsec = 1'000'000};
+constexpr std::chrono::nanoseconds kPollPause = std::chrono::milliseconds(1);
 constexpr int kPollsPerStall = 100;
 // After five seconds without progress, the process is let die without its profile.
 constexpr int kMaxStalls = 50;
+// Some programs handle faults all the time. They run this many times as long as saving takes.
+constexpr int kRunTimePerSaveTime = 20;
+
+bool HasSaver() { return fatal_signal_state.saver_process.load() == getpid(); }
+
+void PauseForSaver() {
+  const timespec pause = platform::ToTimespec(kPollPause);
+  nanosleep(&pause, nullptr);
+}
+
+void RequestSave() {
+  fatal_signal_state.saves_requested.fetch_add(1);
+  sem_post(&handler_state.wake_processor);
+}
+
+// Each caller makes a request, so that it has one to wait for. Only the first writes files.
+void RequestLastSave() {
+  fatal_signal_state.ending.store(true);
+  RequestSave();
+}
 
 // Returns false if the saver has stopped using the CPU before it was done.
 bool AwaitSave() {
   FatalSignalState& state = fatal_signal_state;
   std::chrono::nanoseconds progress{};
-  for (int idle_polls = 0; state.saves_done.load() < state.saves_requested.load(); ++idle_polls) {
+  const uint64_t request = state.saves_requested.load();
+  for (int idle_polls = 0; state.saves_done.load() < request && HasSaver(); ++idle_polls) {
     if (idle_polls == kPollsPerStall) return false;
-    nanosleep(&kPollPause, nullptr);
+    PauseForSaver();
     if (const auto used = ReadClock(state.saver_clock.load()); used != progress) {
       progress = used;
       idle_polls = 0;
@@ -31,40 +51,64 @@ bool AwaitSave() {
   return true;
 }
 
-bool RepeatSoon(int signal) {
-  sigevent event{};
-  event.sigev_notify = SIGEV_SIGNAL;
-  event.sigev_signo = signal;
-  const itimerspec once = {.it_interval = {}, .it_value = kPollPause};
-  timer_t timer;
-  return timer_create(CLOCK_MONOTONIC, &event, &timer) == 0 &&
-         timer_settime(timer, 0, &once, nullptr) == 0;
+void AwaitSavePatiently() {
+  for (int stalls = 0; stalls < kMaxStalls && !AwaitSave();) ++stalls;
+}
+
+void TakeDefaultAction(int signal) {
+  struct sigaction default_action {};
+  default_action.sa_handler = SIG_DFL;
+  sigaction(signal, &default_action, nullptr);
+  raise(signal);  // Delivered when the handler returns, so a core file shows the interrupted code.
 }
 
 }  // namespace
 
-void HandleFatalSignal(int signal, siginfo_t* info, void* context) noexcept {
-  const int saved_errno = errno;
-  FatalSignalState& state = fatal_signal_state;
-  const struct sigaction& previous = state.previous_actions[signal];
-  const bool is_fatal = previous.sa_handler == SIG_DFL;
-  const bool is_crash = std::ranges::count(kCrashSignals, signal) != 0;
-  if (!is_fatal || !state.dying.exchange(true)) {
-    state.saves_requested.fetch_add(1);
-    sem_post(&handler_state.wake_processor);
+void SaveBeforeHandler(int signal) noexcept {
+  if (!HasSaver()) return;
+  if (!IsCrashSignal(signal)) {
+    RequestSave();
+    AwaitSave();
+    return;
+  }
+  auto& next_save = fatal_signal_state.next_save_for_handled_crash;
+  const std::chrono::nanoseconds start = ReadClock();
+  if (signal != SIGABRT && start < next_save.load()) return;
+  RequestSave();
+  AwaitSavePatiently();
+  next_save.store(start + (ReadClock() - start) * (1 + kRunTimePerSaveTime));
+}
+
+void SaveAndDie(int signal, const siginfo_t* info) noexcept {
+  const bool is_crash = IsCrashSignal(signal);
+  const bool is_shielded = platform::IsShieldedFromSignals();
+  if (is_shielded && !(is_crash && (!info || platform::WasCausedByInstruction(*info)))) {
+    // The process lives on, though whoever sent this is likely to send SIGKILL next.
+    return SaveBeforeHandler(signal);
   }
 
-  // The saver may need a lock that the interrupted code holds, so that code is let run a moment.
-  while (!AwaitSave() && (is_fatal || is_crash) && state.stalls.fetch_add(1) < kMaxStalls) {
-    if (!is_crash && RepeatSoon(signal)) {
-      errno = saved_errno;
-      return;
+  FatalSignalState& state = fatal_signal_state;
+  if (HasSaver()) {
+    state.dying.store(true);
+    RequestLastSave();
+    // The saver may need a lock that the interrupted code holds, so that code is let run a moment.
+    while (!AwaitSave() && state.stalls.fetch_add(1) < kMaxStalls) {
+      if (!is_crash && platform::RaiseLater(signal, kPollPause)) return;
     }
   }
-  errno = saved_errno;
-  if (!is_fatal) return PassOnSignal(previous, signal, info, context);
-  sigaction(signal, &previous, nullptr);
-  raise(signal);  // Delivered on return, so a core file shows the interrupted code.
+  TakeDefaultAction(signal);
+  // A shielded process dies only when its instruction faults again, and these two do not repeat.
+  if (is_shielded && (signal == SIGTRAP || signal == SIGSYS)) _exit(128 + signal);
+}
+
+void SaveBeforeExit() noexcept {
+  if (HasSaver()) {
+    RequestLastSave();
+    AwaitSavePatiently();
+  }
+  // But for the wait to save, that signal would have killed the process before it got here.
+  const bool is_dying = fatal_signal_state.dying.load();
+  for (int polls = 0; is_dying && polls < kMaxStalls * kPollsPerStall; ++polls) PauseForSaver();
 }
 
 }  // namespace tickvm::signal_safe

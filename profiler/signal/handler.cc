@@ -1,9 +1,5 @@
 #include "profiler/signal/handler.h"
 
-#include <dlfcn.h>
-#include <linux/perf_event.h>
-#include <sys/ioctl.h>
-
 #include <algorithm>
 #include <cerrno>
 
@@ -25,95 +21,173 @@ constexpr int kRestFactor = 8;
 constexpr int64_t kLeastTicksPerTuning = 16;
 constexpr nanoseconds kLeastTimePerTuning = std::chrono::milliseconds(4);
 
+// A source that gives no tick for two periods and this much CPU time needs the CPU timer's help.
+constexpr nanoseconds kLongestSilence = std::chrono::milliseconds(4);
+
+struct TickCause {
+  SignalSource source;
+  TickKind kind;
+  nanoseconds period;
+  bool from_exit_frame = false;
+};
+
 // A library must be seen before it is unloaded again, so a tick in a new one cannot wait for
-// its batch. _dl_find_object is async-signal-safe.
+// its batch.
 bool IsInNewLibrary(SampledThread& thread, Address pc) {
-  dl_find_object found;
-  if (_dl_find_object(reinterpret_cast<void*>(pc), &found) != 0) return false;
-  const auto key = reinterpret_cast<Address>(found.dlfo_eh_frame);
+  const Address key = platform::KeyOfImageAt(pc);
   auto& seen = thread.libraries_seen;
-  if (std::find(seen.begin(), seen.end(), key) != seen.end()) return false;
+  if (key == 0 || std::find(seen.begin(), seen.end(), key) != seen.end()) return false;
   seen[thread.next_library++ % seen.size()] = key;
   return true;
 }
 
-void TakeTick(SampledThread& thread, const Registers& registers, TickSource source,
-              nanoseconds period) {
+void TakeTick(SampledThread& thread, const Registers& registers, const TickCause& cause) {
   const nanoseconds now = ReadClock();
-  if (now < thread.rest_until && source == TickSource::kPeriodic) return;
+  if (now < thread.rest_until && cause.kind == TickKind::kPeriodic) return;
 
-  const nanoseconds cpu_time = ReadClock(CLOCK_THREAD_CPUTIME_ID);
+  const nanoseconds cpu_time = thread.cpu_time_of_last_tick = ReadClock(CLOCK_THREAD_CPUTIME_ID);
   const WalkRequest request{&internal::this_thread, thread.stack,
-                            handler_state.native_frames.load()};
+                            handler_state.native_frames.load(), cause.from_exit_frame};
   const WalkResult walk = WalkStack(request, registers, thread.ticks.scratch());
   const bool filling_up = thread.ticks.Commit({.events_before = handler_state.event_count.load(),
                                                .time = now,
                                                .cpu_time = cpu_time,
-                                               .period = period,
+                                               .period = cause.period,
                                                .vm = walk.vm,
-                                               .source = source,
+                                               .source = cause.source,
+                                               .kind = cause.kind,
                                                .state = walk.state},
                                               walk.size);
   if (filling_up || (walk.state == VmState::kExternal && IsInNewLibrary(thread, registers.pc))) {
     sem_post(&handler_state.wake_processor);
   }
+  WakeProcessorIfIdle();
   if (walk.size >= kLongWalkWords) {
     thread.rest_until = now + kRestFactor * (ReadClock(CLOCK_THREAD_CPUTIME_ID) - cpu_time);
   }
 }
 
-void OnCpuTimer(SampledThread& thread, const Registers& registers, int overruns) {
-  const bool in_blind_spot = thread.has_task_clock.load()
-                                 ? registers.AtReturnFromKernel()
-                                 : internal::this_thread.gate.load() == internal::Gate::kClosed;
-  if (!in_blind_spot) return;
-  TakeTick(thread, registers, TickSource::kBlindSpot,
-           thread.cpu_timer_period.load() * (1 + overruns));
+template <typename SetPeriod>
+void Retune(SampledThread& thread, SignalSource source, SetPeriod set_period) {
+  thread.retuning.store(true);
+  if (thread.may_retune.load() && thread.source.load() == source) set_period();
+  thread.retuning.store(false);
 }
 
-// Changing the period restarts it, so the moment just after a tick is the one that loses nothing.
-void RetuneTaskClock(SampledThread& thread) {
-  const nanoseconds nominal = thread.period.load();
-  const int64_t ticks_per_tuning = std::max(kLeastTicksPerTuning, kLeastTimePerTuning / nominal);
-  if (++thread.task_clock_ticks % ticks_per_tuning != 0) return;
-  thread.retuning_task_clock.store(true);
-  if (thread.has_task_clock.load()) {
-    uint64_t period = JitteredPeriod(nominal, thread.task_clock_ticks).count();
-    ioctl(thread.task_clock_fd.load(), PERF_EVENT_IOC_PERIOD, &period);
+void OnTaskClock(SampledThread& thread, const Registers& registers) {
+  const nanoseconds period = thread.period.load();
+  const int64_t ticks_per_tuning = std::max(kLeastTicksPerTuning, kLeastTimePerTuning / period);
+  // Changing the period restarts it, so the moment just after a tick is the one that loses nothing.
+  if (++thread.periodic_signals % ticks_per_tuning == 0) {
+    Retune(thread, SignalSource::kTaskClock, [&] {
+      platform::SetTaskClockPeriod(thread.task_clock_fd.load(),
+                                   JitteredPeriod(period, thread.periodic_signals));
+    });
   }
-  thread.retuning_task_clock.store(false);
+  TakeTick(thread, registers, {SignalSource::kTaskClock, TickKind::kPeriodic, period});
+}
+
+// The CPU time that a signal of the CPU timer stands for. It comes late after a long system call,
+// which is where that time went. It also comes late to a thread that had it blocked, and that could
+// have been anywhere. Only the second has spent the time outside the kernel.
+nanoseconds TimeCoveredByCpuTimer(SampledThread& thread, int overruns) {
+  const nanoseconds period = thread.cpu_timer_period.load();
+  const nanoseconds late = period * overruns;
+  const nanoseconds now = ReadClock();
+  if (late < kMaxLateness && now - thread.user_time_read_at < kMaxLateness / 2)
+    return period + late;
+  const nanoseconds user_time_before = thread.user_time;
+  thread.user_time = platform::UserTimeOfThisThread();
+  thread.user_time_read_at = now;
+  const bool was_blocked = late >= kMaxLateness && thread.user_time - user_time_before > late / 2;
+  return was_blocked ? period : period + late;
+}
+
+// Whether the source cannot have sampled the moment at which the CPU timer fired.
+bool IsInBlindSpot(SampledThread& thread, SignalSource source, const Registers& registers) {
+  if (source == SignalSource::kTaskClock ? registers.AtReturnFromKernel()
+                                         : internal::this_thread.gate == internal::Gate::kClosed) {
+    return true;
+  }
+  // A run of page faults keeps the task clock away, and a busy machine the sampler thread.
+  const nanoseconds silence = ReadClock(CLOCK_THREAD_CPUTIME_ID) - thread.cpu_time_of_last_tick;
+  if (silence < 2 * thread.period.load() + kLongestSilence || ReadClock() < thread.rest_until) {
+    return false;
+  }
+  thread.source_was_silent.store(true);
+  return true;
+}
+
+void OnCpuTimer(SampledThread& thread, const Registers& registers, int overruns) {
+  const nanoseconds covered = TimeCoveredByCpuTimer(thread, overruns);
+  const SignalSource source = thread.source.load();
+  if (source == SignalSource::kCpuTimer) {
+    // Expiries are rounded up to the kernel's tick, so only a wide jitter varies them.
+    const nanoseconds period = thread.period.load();
+    const nanoseconds jitter = JitteredPeriod(period, ++thread.periodic_signals) - period;
+    const nanoseconds next =
+        std::max(period + 3 * jitter - platform::KernelTickPeriod() / 2, period / 2);
+    Retune(thread, source, [&] {
+      platform::SetCpuTimerPeriod(thread.cpu_timer.load(), next);
+      thread.cpu_timer_period.store(next);
+    });
+    TakeTick(thread, registers, {source, TickKind::kPeriodic, std::max(covered, period)});
+  } else if (IsInBlindSpot(thread, source, registers)) {
+    TakeTick(thread, registers, {SignalSource::kCpuTimer, TickKind::kBlindSpot, covered});
+  }
 }
 
 }  // namespace
 
-void HandleProfilingSignal(int signal, siginfo_t* info, void* context) noexcept {
+bool HandleTickSignal(const siginfo_t& info, ucontext_t& context) noexcept {
+  using Kind = platform::SignalOrigin::Kind;
+  const platform::SignalOrigin origin = platform::OriginOfSignal(info, &handler_state);
+  const bool is_tagged = origin.kind == Kind::kTaggedTimer || origin.kind == Kind::kTaggedSender;
   SampledThread* const thread = this_sampled_thread.load();
-  const bool ours = info->si_code == POLL_IN
-                        ? thread && info->si_fd == thread->task_clock_fd.load()
-                        : (info->si_code == SI_TIMER || info->si_code == SI_QUEUE) &&
-                              info->si_value.sival_ptr == &handler_state;
-  if (!ours) return PassOnSignal(handler_state.previous_action, signal, info, context);
-  if (!thread) return;
+  if (!thread) return is_tagged;
+  const bool is_task_clock =
+      origin.kind == Kind::kDescriptor && origin.descriptor == thread->task_clock_fd.load();
+  // Whatever arrives clears this, since a signal that was pending already absorbs the awaited one.
+  const bool is_awaited = thread->signal_on_its_way.exchange(false);
+  if (!is_tagged && !is_task_clock && !is_awaited) return false;
 
   const int saved_errno = errno;
-  const Registers registers = Registers::FromContext(*static_cast<ucontext_t*>(context));
-  if (info->si_code == SI_TIMER) {
-    OnCpuTimer(*thread, registers, info->si_overrun);
+  const Registers registers = Registers::FromContext(context);
+  if (is_task_clock) {
+    OnTaskClock(*thread, registers);
+  } else if (origin.kind == Kind::kTaggedTimer) {
+    OnCpuTimer(*thread, registers, origin.overruns);
   } else {
-    if (info->si_code == POLL_IN) RetuneTaskClock(*thread);
-    TakeTick(*thread, registers, TickSource::kPeriodic, thread->period.load());
+    const auto source = is_tagged ? SignalSource::kSamplerThread : SignalSource::kPosixThread;
+    TakeTick(*thread, registers, {source, TickKind::kPeriodic, thread->period.load()});
   }
+  if (thread->offer_signal_stack.load() && thread->offer_signal_stack.exchange(false)) {
+    platform::OfferSignalStack(context, thread->signal_stack);
+  }
+  errno = saved_errno;
+  return true;
+}
+
+void SettleHostTime(SampledThread& thread) noexcept {
+  const nanoseconds owed = thread.host_time_owed.exchange({});
+  if (owed < std::chrono::microseconds(1)) return;
+  const int saved_errno = errno;
+  sigset_t all, mask;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &mask);
+  // A thread that blocks the signal has no other ticks, so this one would stand for all its time.
+  if (!sigismember(&mask, kTickSignal)) {
+    // The C++ frames that are here now are not those that used the time.
+    TakeTick(thread, Registers::Here(),
+             {SignalSource::kPosixThread, TickKind::kBlindSpot, owed, /*from_exit_frame=*/true});
+  }
+  pthread_sigmask(SIG_SETMASK, &mask, nullptr);
   errno = saved_errno;
 }
 
-void PassOnSignal(const struct sigaction& action, int signal, siginfo_t* info,
-                  void* context) noexcept {
-  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) return;
-  if (action.sa_flags & SA_SIGINFO) {
-    action.sa_sigaction(signal, info, context);
-  } else {
-    action.sa_handler(signal);
-  }
+void WakeProcessorIfIdle() noexcept {
+  std::atomic<bool>& is_idle = handler_state.processor_is_idle;
+  if (is_idle.load() && is_idle.exchange(false)) sem_post(&handler_state.wake_processor);
 }
 
 nanoseconds JitteredPeriod(nanoseconds period, uint64_t seed) noexcept {
@@ -121,12 +195,6 @@ nanoseconds JitteredPeriod(nanoseconds period, uint64_t seed) noexcept {
   seed *= kGoldenRatio;
   const auto byte = static_cast<int64_t>((seed ^ seed >> 32) * kGoldenRatio >> 56);
   return period + period / 2048 * (2 * byte - 255);
-}
-
-nanoseconds ReadClock(clockid_t clock) noexcept {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
 }
 
 }  // namespace tickvm::signal_safe

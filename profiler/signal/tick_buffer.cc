@@ -33,17 +33,15 @@ TickBuffer::TickBuffer(std::span<Address> memory) noexcept
 bool TickBuffer::Commit(TickHeader header, size_t sample_words) noexcept {
   header.shared_words = CommonSuffix({current_, sample_words}, {previous_, previous_words_});
   header.own_words = sample_words - header.shared_words;
-  const auto cpu_delta = header.cpu_time - std::exchange(previous_cpu_time_, header.cpu_time);
-  header.follows_drop = std::exchange(dropping_, false);
+  header.follows_drop = is_dropping();
   const size_t words = kTickHeaderWords + header.own_words;
 
-  uint64_t position = position_.load(std::memory_order_acquire);
+  size_t position = position_.load(std::memory_order_acquire);
   size_t used;
   do {  // Runs again if the reader swapped the halves meanwhile.
     used = position & ~kSecondHalf;
     if (used + words > part_words_) {
-      dropped_nanoseconds_.fetch_add(cpu_delta.count(), std::memory_order_relaxed);
-      dropping_ = true;
+      dropping_.store(true, std::memory_order_relaxed);
       return false;
     }
     Address* const tick = Half(position) + used;
@@ -51,19 +49,16 @@ bool TickBuffer::Commit(TickHeader header, size_t sample_words) noexcept {
     CopyWords(tick + kTickHeaderWords, current_, header.own_words);
   } while (!position_.compare_exchange_strong(position, position + words));
 
+  dropping_.store(false, std::memory_order_relaxed);
   std::swap(current_, previous_);
   previous_words_ = sample_words;
   return used < kHurryWords && used + words >= kHurryWords;
 }
 
 std::span<const Address> TickBuffer::TakeTicks() noexcept {
-  const uint64_t other_half = ~position_.load(std::memory_order_relaxed) & kSecondHalf;
-  const uint64_t position = position_.exchange(other_half);
+  const size_t other_half = ~position_.load(std::memory_order_relaxed) & kSecondHalf;
+  const size_t position = position_.exchange(other_half);
   return {Half(position), position & ~kSecondHalf};
-}
-
-std::chrono::nanoseconds TickBuffer::TakeDroppedTime() noexcept {
-  return std::chrono::nanoseconds(dropped_nanoseconds_.exchange(0, std::memory_order_relaxed));
 }
 
 }  // namespace tickvm::signal_safe

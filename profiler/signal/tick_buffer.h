@@ -6,7 +6,9 @@
 // Invariants:
 //  - A tick stores only the words that differ from the previous tick's, so a deep stack costs
 //    its changing top. The reader must therefore see every tick, in order.
-//  - A tick that does not fit is counted, and leaves no other trace.
+//  - A tick that does not fit leaves only a flag on the next one that does.
+//  - The handler publishes a tick by advancing the position, and the reader gives up a half by
+//    swapping it. Both are read-modify-writes that order the words before them.
 
 #pragma once
 
@@ -17,13 +19,14 @@
 #include <span>
 
 #include "profiler/signal/sample_words.h"
+#include "tickvm/signal_source.h"
 #include "tickvm/thread_state.h"
 
 namespace tickvm::signal_safe {
 
-enum class TickSource : uint8_t {
-  kPeriodic,   // The task clock or the sampler thread.
-  kBlindSpot,  // The CPU timer, where the periodic source cannot reach.
+enum class TickKind : uint8_t {
+  kPeriodic,
+  kBlindSpot,  // Taken where the periodic source cannot reach.
 };
 
 struct TickHeader {
@@ -35,7 +38,8 @@ struct TickHeader {
   uint32_t own_words = 0;           // These follow the header.
   uint32_t shared_words = 0;        // The sample goes on with so many from the end of the last.
   bool follows_drop = false;        // The tick before it did not fit.
-  TickSource source;
+  SignalSource source;
+  TickKind kind;
   VmState state;
 };
 inline constexpr size_t kTickHeaderWords = sizeof(TickHeader) / sizeof(Address);
@@ -54,13 +58,15 @@ class TickBuffer {
 
   // For the reader. The ticks are valid until the next call.
   std::span<const Address> TakeTicks() noexcept;
-  // The CPU time of the ticks that did not fit.
-  std::chrono::nanoseconds TakeDroppedTime() noexcept;
+  // Whether the latest tick did not fit.
+  bool is_dropping() const { return dropping_.load(std::memory_order_relaxed); }
+  // For a new profile, whose first tick follows no loss of its own.
+  void ForgetDrop() { dropping_.store(false, std::memory_order_relaxed); }
 
  private:
-  static constexpr uint64_t kSecondHalf = uint64_t{1} << 63;
+  static constexpr size_t kSecondHalf = ~(~size_t{0} >> 1);
 
-  Address* Half(uint64_t position) const {
+  Address* Half(size_t position) const {
     return memory_ + (position & kSecondHalf ? part_words_ : 0);
   }
 
@@ -69,10 +75,8 @@ class TickBuffer {
   Address* current_;
   Address* previous_;
   size_t previous_words_ = 0;
-  std::chrono::nanoseconds previous_cpu_time_{};
-  bool dropping_ = false;
-  std::atomic<uint64_t> position_ = 0;  // The half being written, and the words in it.
-  std::atomic<int64_t> dropped_nanoseconds_ = 0;
+  std::atomic<bool> dropping_ = false;
+  std::atomic<size_t> position_ = 0;  // The half being written, and the words in it.
 };
 
 }  // namespace tickvm::signal_safe

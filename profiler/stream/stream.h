@@ -16,6 +16,7 @@
 #include <string_view>
 
 #include "tickvm/profiler_types.h"
+#include "tickvm/signal_source.h"
 
 namespace tickvm {
 
@@ -86,7 +87,7 @@ struct DeoptEvent {
 };
 
 enum class DropReason : uint8_t {
-  kBufferFull,  // The thread's ring, or V8's buffer, had no room.
+  kBufferFull,  // The thread's buffer had no room.
   kMissed,      // The signal source fell behind.
 };
 inline constexpr int kDropReasonCount = 2;
@@ -106,6 +107,8 @@ class StreamSink {
 
   // Names a thread. A tick may also come from a thread that was never named.
   virtual void OnThread(ThreadId, std::string_view /*name*/) {}
+  // Comes before the first tick that this source took, and may come again.
+  virtual void OnSignalSource(SignalSource) {}
   virtual void OnTick(const Tick&) {}
   virtual void OnMarker(const MarkerEvent&) {}
   virtual void OnDeopt(const DeoptEvent&) {}

@@ -1,8 +1,6 @@
 #include "profiler/stream/tick_log_writer.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,7 +9,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "profiler/io/files.h"
 
 namespace tickvm {
 namespace {
@@ -42,21 +39,12 @@ absl::Status LogWriteError(const std::string& path, int error) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<TickLogWriter>> TickLogWriter::Create(const std::string& path) {
-  const int file = path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                               : open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-  if (file < 0) return LogWriteError(path, errno);
-  auto writer = std::make_unique<TickLogWriter>(path, file);
-  struct stat status;
-  if (path == "-" || fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) return writer;
-  if (flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return absl::AlreadyExistsError(absl::StrCat("another profile is writing ", path));
-  }
-  if (ftruncate(file, 0) != 0) return LogWriteError(path, errno);
-  return writer;
-}
-
-TickLogWriter::~TickLogWriter() {
-  if (file_ >= 0) close(file_);
+  using platform::OwnedDescriptor;
+  OwnedDescriptor file = path == "-"
+                             ? OwnedDescriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0))
+                             : OwnedDescriptor::Open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  if (file.Find() < 0) return LogWriteError(path, errno);
+  return std::make_unique<TickLogWriter>(path, std::move(file));
 }
 
 template <typename... Fields>
@@ -84,9 +72,8 @@ void TickLogWriter::OnEnd(Nanoseconds time) {
   Record("tickvm-end", (time - start_).count());
   Record("profiler", "end");
   Flush();
-  if (file_ < 0) return;
-  flock(file_, LOCK_UN);  // A forked child may hold the file open for longer.
-  if (close(std::exchange(file_, -1)) != 0 && error_ == 0) error_ = errno;
+  closed_ = true;
+  if (const int error = file_.Close(); error_ == 0) error_ = error;
 }
 
 void TickLogWriter::OnLibraryLoaded(const SharedLibrary& library) {
@@ -156,6 +143,10 @@ void TickLogWriter::OnThread(ThreadId thread, std::string_view name) {
   Record("thread", thread, name);
 }
 
+void TickLogWriter::OnSignalSource(SignalSource source) {
+  Record("signal-source", static_cast<int>(source));
+}
+
 void TickLogWriter::OnTick(const Tick& tick) {
   Begin("tick-info", (tick.time - start_).count(), tick.cpu_delta.count(), tick.thread,
         static_cast<int>(tick.walk_end));
@@ -187,7 +178,8 @@ void TickLogWriter::OnTicksDropped(ThreadId thread, DropReason reason, uint64_t 
 }
 
 void TickLogWriter::Flush() {
-  if (error_ == 0 && file_ >= 0) error_ = exporter::WriteAll(file_, buffer_);
+  if (error_ == 0 && !closed_ && !buffer_.empty())
+    error_ = platform::WriteAll(file_.Find(), buffer_);
   buffer_.clear();
 }
 

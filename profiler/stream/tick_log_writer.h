@@ -12,6 +12,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "platform/descriptors.h"
 #include "profiler/stream/code_positions.h"
 #include "profiler/stream/stream.h"
 
@@ -19,13 +20,13 @@ namespace tickvm {
 
 class TickLogWriter final : public StreamSink {
  public:
-  // "-" is standard output. A file that another profile is writing is refused.
+  // "-" is standard output.
   static absl::StatusOr<std::unique_ptr<TickLogWriter>> Create(const std::string& path);
 
-  TickLogWriter(std::string path, int file) : path_(std::move(path)), file_(file) {}
+  TickLogWriter(std::string path, platform::OwnedDescriptor file)
+      : path_(std::move(path)), file_(std::move(file)) {}
   TickLogWriter(const TickLogWriter&) = delete;
   TickLogWriter& operator=(const TickLogWriter&) = delete;
-  ~TickLogWriter() override;
 
   void OnStart(const StreamStart& start) override;
   // Flushes, and closes the file.
@@ -35,12 +36,15 @@ class TickLogWriter final : public StreamSink {
   void OnCodeMoved(Address from, Address to) override;
   void OnCodeDeleted(Address start) override;
   void OnThread(ThreadId thread, std::string_view name) override;
+  void OnSignalSource(SignalSource source) override;
   void OnTick(const Tick& tick) override;
   void OnMarker(const MarkerEvent& marker) override;
   void OnDeopt(const DeoptEvent& deopt) override;
   void OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) override;
 
   void Flush();
+  // In the child of a fork: closes the file, and writes nothing more.
+  void Abandon() { file_.Close(); }
   absl::Status status() const;
 
  private:
@@ -70,7 +74,8 @@ class TickLogWriter final : public StreamSink {
   std::pair<uint64_t, bool> NumberOf(std::shared_ptr<const void> object);
 
   const std::string path_;
-  int file_;
+  platform::OwnedDescriptor file_;
+  bool closed_ = false;
   int error_ = 0;
   std::string buffer_;
   Nanoseconds start_{};

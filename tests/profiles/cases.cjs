@@ -13,14 +13,23 @@ const chosen = process.argv.slice(4);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tickvm-cases-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true }));
 
-const MODES = [[], ['--no-jit'], ['--prof-sampler-thread'], ['--no-jit', '--prof-sampler-thread']];
+// The program beside the command asks the kernel whether a task clock may be had.
+const HAS_TASK_CLOCK = spawnSync(path.join(path.dirname(tickvm), 'task_clock_probe')).status !== 1;
+const DEFAULT_SOURCE = HAS_TASK_CLOCK ? 'task-clock' : 'sampler-thread';
+const MODES = [
+  { flags: [], source: DEFAULT_SOURCE },
+  { flags: ['--no-jit'], source: DEFAULT_SOURCE },
+  { flags: ['--prof-sampler-thread'], source: 'sampler-thread' },
+  { flags: ['--prof-source=posix-thread'], source: 'posix-thread' },
+  { flags: ['--prof-source=posix-thread', '--no-jit'], source: 'posix-thread' },
+];
+const LOGGED_SOURCES = ['task-clock', 'sampler-thread', 'posix-thread', 'cpu-timer'];
 const MICROSECONDS = 100;
 const PROFILING = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', `--cpu-prof-interval=${MICROSECONDS}`,
   '--prof', '--logfile=p.log', `--prof-sampling-interval=${MICROSECONDS}`];
-// A busy machine disturbs shares of CPU time, so one that is off is judged again on the samples of
-// more runs together. A wrong stack gets no second chance.
-const RUNS = [1, 4, 16, 64];
-class WrongShare extends Error {}
+// Shares are judged once, on as many runs as it takes to have this many ticks, however fast the VM
+// and the machine are. Chance then moves a share by under one point.
+const TICKS_TO_JUDGE = 5000;
 
 function run(command, ...args) {
   const { status, stdout, stderr } = spawnSync(command, args, { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28 });
@@ -50,7 +59,7 @@ const named = (nodes, name) => nodes.filter((node) => node.name === name);
 const busy = (nodes) => nodes.filter((node) => node.name !== '(idle)');
 
 function between(what, value, least, most = Infinity) {
-  if (!(value >= least && value <= most)) throw new WrongShare(`${what} is ${value}, not from ${least} to ${most}`);
+  assert.ok(value >= least && value <= most, `${what} is ${value}, not from ${least} to ${most}`);
 }
 const share = (what, part, whole, least, most) => between(what, 100 * ticks(part) / ticks(whole), least, most);
 
@@ -68,9 +77,18 @@ function readReport(...command) {
   return { total, ticksOf: (part) => sum(rows.filter((row) => row[2].includes(part)), (row) => Number(row[1])) };
 }
 
+// Waits until the main thread has used this much more CPU time.
+async function untilCpuTimePasses(pid, milliseconds) {
+  const used = () => {
+    const [user, system] = fs.readFileSync(`/proc/${pid}/task/${pid}/stat`, 'utf8').split(' ').slice(13, 15);
+    return 10 * (Number(user) + Number(system));
+  };
+  for (const end = used() + milliseconds; used() < end;) await sleep(10);
+}
+
 const CASES = {
-  'await-chain'({ profile }) {
-    allMatch(named(profile(), 'crunch'), /;sharedStep;crunch;$/);
+  'await-chain'({ profile, profileOnce }) {
+    allMatch(named(profileOnce(), 'crunch'), /;sharedStep;crunch;$/);
     const nodes = named(profile('--prof-async-stacks'), 'crunch');
     allMatch(nodes, /;main;(im|ex)portJob;sharedStep;crunch;$/);
     share('importJob', under(nodes, 'importJob'), nodes, 67, 83);
@@ -119,20 +137,16 @@ const CASES = {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGKILL']) {
       fs.rmSync(path.join(folder, 'p.cpuprofile'), { force: true });
       const child = spawn(tickvm, args, { cwd: folder });
-      let output = '';
-      child.stdout.on('data', (text) => { output += text; });
       await once(child.stdout, 'data');
       const closed = once(child, 'close');
-      await sleep(300);
+      await untilCpuTimePasses(child.pid, 300);
       child.kill(signal);
       const ending = await closed;
-      if (output.includes('finished')) throw new WrongShare('the signal came too late');
       assert.deepEqual(ending, [null, signal]);
       between('the logged ticks of stuckLoop', readReport(tickproc).ticksOf('stuckLoop'), 1);
       if (signal === 'SIGKILL') continue;
-      // With the CPU to itself the loop gets 300 ms. Time spent waiting for one shows as idle.
       const nodes = readNodes();
-      between('stuckLoop and its waits', sum([...under(nodes, 'stuckLoop'), ...named(nodes, '(idle)')], (n) => n.self), 200);
+      between('stuckLoop', ticks(under(nodes, 'stuckLoop')) * MICROSECONDS / 1000, 200);
       share('stuckLoop', under(nodes, 'stuckLoop'), busy(nodes), 85);
     }
   },
@@ -159,21 +173,27 @@ const CASES = {
   },
 };
 
-async function check(name, mode) {
-  const args = [...mode, ...PROFILING, path.join(__dirname, 'cases', `${name}.js`)];
-  const profileOnce = (...flags) => {
-    run(tickvm, ...flags, ...args);
+async function check(name, { flags, source }) {
+  const args = [...flags, ...PROFILING, path.join(__dirname, 'cases', `${name}.js`)];
+  const profileOnce = (...more) => {
+    run(tickvm, ...more, ...args);
     return readNodes();
   };
-  for (const runs of RUNS) {
-    const profile = (...flags) => Array.from({ length: runs }, () => profileOnce(...flags)).flat();
-    try {
-      return await CASES[name]({ args, profile, profileOnce });
-    } catch (error) {
-      if (!(error instanceof WrongShare) || runs === RUNS.at(-1)) throw error;
-      console.log(`again: ${name} ${mode}: ${error.message}`);
+  const profile = (...more) => {
+    const nodes = [];
+    while (ticks(busy(nodes)) < TICKS_TO_JUDGE) {
+      const latest = profileOnce(...more);
+      assert.ok(ticks(busy(latest)) > 0, 'a run has no samples');
+      nodes.push(...latest);
     }
-  }
+    return nodes;
+  };
+  await CASES[name]({ args, profile, profileOnce });
+
+  const log = fs.readFileSync(path.join(folder, 'p.log'), 'utf8');
+  const sources = [...log.matchAll(/^signal-source,(\d)$/gm)].map((record) => LOGGED_SOURCES[record[1]]);
+  assert.ok(sources.includes(source), `it was sampled by ${sources}, not by ${source}`);
+  if (source === 'posix-thread') assert.deepEqual(sources, [source]);
 }
 
 (async () => {
@@ -181,7 +201,7 @@ async function check(name, mode) {
   for (const name of chosen.length ? chosen : names) {
     for (const mode of MODES) {
       await check(name, mode).catch((error) => {
-        console.log(`FAILED: ${name} ${mode}: ${error.message.slice(0, 500)}`);
+        console.log(`FAILED: ${name} ${mode.flags}: ${error.message.slice(0, 500)}`);
         process.exitCode = 1;
       });
     }

@@ -2,7 +2,7 @@
 // lost is reported.
 // Usage: node faults.cjs TICKVM
 const assert = require('assert/strict');
-const { execFileSync, spawn } = require('child_process');
+const { execFileSync, spawn, spawnSync } = require('child_process');
 const { once } = require('events');
 const fs = require('fs');
 const os = require('os');
@@ -21,6 +21,7 @@ fs.writeFileSync(SCRIPT, `
   function left(n) { return n ? left(n - 1) : work(); }
   function right(n) { return n ? right(n - 1) : work(); }
   function half() { let sum = 0; for (let i = 0; i < 200; i++) sum += left(1000) + right(1000); return sum; }
+  if (process.argv[2] === 'console') console.profile();
   const first = half();
   console.log("ready");
   readFile("go");
@@ -30,11 +31,11 @@ const PROFILE = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', '--cpu-prof-inter
 const LOG = ['--prof', '--logfile=pipe', '--prof-sampling-interval=100'];
 
 // Runs the script in a new folder, with `before` it and `midway` between its halves.
-async function run(flags, { before = () => {}, midway = () => {}, atEnd = () => {} } = {}) {
+async function run(flags, { args = [], before = () => {}, midway = () => {}, atEnd = () => {} } = {}) {
   process.chdir(fs.mkdtempSync(`${scratch}/`));
   execFileSync('mkfifo', ['go', 'pipe']);
   before();
-  const child = spawn(tickvm, [...flags, SCRIPT]);
+  const child = spawn(tickvm, [...flags, SCRIPT, ...args]);
   const result = { out: '', err: '' };
   child.stdout.on('data', (text) => { if ((result.out += text) === OUTPUT) atEnd(); });
   child.stderr.on('data', (text) => { result.err += text; });
@@ -46,8 +47,8 @@ async function run(flags, { before = () => {}, midway = () => {}, atEnd = () => 
   return result;
 }
 
-function assertProfiled() {
-  const { nodes } = JSON.parse(fs.readFileSync('p.cpuprofile', 'utf8'));
+function assertProfiled(file = 'p.cpuprofile') {
+  const { nodes } = JSON.parse(fs.readFileSync(file, 'utf8'));
   assert.ok(nodes.some((node) => node.callFrame.functionName === 'work' && node.hitCount > 0));
 }
 
@@ -59,7 +60,7 @@ function assertReported({ out, err, status }, message) {
 const limit = (child, what) => execFileSync('prlimit', [`--pid=${child.pid}`, what]);
 const openPipe = () => fs.openSync('pipe', fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 
-for (const source of [[], ['--prof-sampler-thread']]) {
+for (const source of [[], ['--prof-sampler-thread'], ['--prof-source=posix-thread']]) {
   test(`SIGSTOP and SIGCONT ${source}`, async () => {
     const { out, status } = await run([...source, ...PROFILE], {
       async midway(child) {
@@ -86,6 +87,31 @@ for (const source of [[], ['--prof-sampler-thread']]) {
     });
   }
 }
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGSEGV', 'SIGVTALRM']) {
+  test(`${signal} leaves a console.profile that is still open`, async () => {
+    const result = await run([], {
+      args: ['console'],
+      async midway(child) {
+        limit(child, '--core=0');
+        child.kill(signal);
+        await once(child, 'exit');
+      },
+    });
+    assert.equal(result.signal, signal);
+    assertProfiled(fs.readdirSync('.').find((name) => name.endsWith('.cpuprofile')));
+  });
+}
+
+test('a second run with the same name for its profile is refused before its script starts', async () => {
+  let second;
+  const first = await run(PROFILE, {
+    midway: () => { second = spawnSync(tickvm, [...PROFILE, SCRIPT], { encoding: 'utf8' }); },
+  });
+  assert.deepEqual([first.out, first.status, second.stdout, second.status], [OUTPUT, 0, '', 1]);
+  assert.match(second.stderr, /another profile is writing p\.cpuprofile/);
+  assertProfiled();
+});
 
 test('the wall clock shows a blocked host function down to its system call', async () => {
   await run(['--cpu-prof', '--cpu-prof-name=p.folded', '--prof-clock=wall'], { midway: () => sleep(500) });

@@ -16,8 +16,12 @@ add_dependencies(sampler_test sampler_plugin bare_plt)
 target_compile_definitions(sampler_test PRIVATE PLUGIN="$<TARGET_FILE:sampler_plugin>"
                                                 BARE_PLT="$<TARGET_FILE:bare_plt>")
 
+add_subdirectory(hosts)
+tickvm_executable(task_clock_probe DIRS probe LINK tickvm::toy_vm)
+
 tickvm_executable(sampler_stress DIRS stress LINK tickvm::toy_vm)
 add_test(NAME sampler_stress COMMAND sampler_stress)
 
 add_test(NAME signal_library_symbols
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols $<TARGET_FILE:tickvm_signal>)
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols $<TARGET_FILE:tickvm_signal>
+                 $<TARGET_FILE:tickvm_platform_signal_safe>)

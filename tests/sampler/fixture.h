@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <set>
 #include <sstream>
 #include <string>
 
@@ -25,6 +26,15 @@ using tickvm::ProfileId;
 using tickvm::ProfileOptions;
 using tickvm::SampleClock;
 using tickvm::SignalSource;
+
+// The CPU timer helps the first two, and the sampler thread stands in while a task clock opens.
+inline void ExpectSampledBy(const Profile& profile, SignalSource source) {
+  std::set<SignalSource> others = profile.info().sources;
+  EXPECT_EQ(others.erase(source), 1u) << "no tick came from " << SignalSourceName(source);
+  if (source != SignalSource::kPosixThread) others.erase(SignalSource::kCpuTimer);
+  if (source == SignalSource::kTaskClock) others.erase(SignalSource::kSamplerThread);
+  EXPECT_THAT(others, testing::IsEmpty());
+}
 
 class ProfilerTest : public testing::Test {
  protected:

@@ -1,22 +1,23 @@
 // The signal sources, and the profiler's manners towards the rest of the process.
 
 #include <fcntl.h>
-#include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <atomic>
-#include <cmath>
 #include <latch>
 #include <thread>
 
+#include "platform/memory.h"
+#include "platform/signal_safe.h"
+#include "platform/signals.h"
 #include "tests/sampler/fixture.h"
+#include "tests/sampler/support/sources.h"
 #include "tickvm/code_listener.h"
 
 namespace toy {
@@ -27,8 +28,11 @@ using testing::HasSubstr;
 using testing::KilledBySignal;
 
 class SourceTest : public ProfilerTest, public testing::WithParamInterface<SignalSource> {};
-INSTANTIATE_TEST_SUITE_P(Both, SourceTest,
-                         testing::Values(SignalSource::kTaskClock, SignalSource::kSamplerThread));
+INSTANTIATE_TEST_SUITE_P(Each, SourceTest, testing::ValuesIn(kEverySource),
+                         [](const auto& info) { return TestNameOf(info.param); });
+
+// POSIX alone gives no way to sample C++ without the risk of interrupting a blocking call.
+bool SeesHostFrames(SignalSource source) { return source != SignalSource::kPosixThread; }
 
 TEST_P(SourceTest, SharesOutTimeAsItWasSpent) {
   const Profile profile = Record({.interval = 200us, .source = GetParam()}, [&] {
@@ -38,8 +42,11 @@ TEST_P(SourceTest, SharesOutTimeAsItWasSpent) {
     }
   });
   EXPECT_NEAR(TimeIn(profile, ";first;"), 210, 70);
-  EXPECT_NEAR(TimeIn(profile, ";second;host;*;toy::Burn"), 630, 70);
+  EXPECT_NEAR(
+      TimeIn(profile, SeesHostFrames(GetParam()) ? ";second;host;*;toy::Burn" : ";second;host;"),
+      630, 70);
   EXPECT_EQ(profile.info().dropped_ticks, 0u);
+  ExpectSampledBy(profile, SourceThatServes(GetParam()));
 }
 
 TEST_P(SourceTest, ChargesKernelTimeToTheCallThatSpentIt) {
@@ -47,14 +54,14 @@ TEST_P(SourceTest, ChargesKernelTimeToTheCallThatSpentIt) {
   const int random = open("/dev/urandom", O_RDONLY);
   const Profile profile = Record({.source = GetParam()}, [&] {
     vm_.Run(first_, {.host = [&] {
-              for (const double end = ThreadCpuMilliseconds() + 1000;
-                   ThreadCpuMilliseconds() < end;) {
+              for (CpuBudget budget(1000); budget.IsLeft();) {
                 EXPECT_GT(read(random, buffer.data(), buffer.size()), 0);
               }
             }});
   });
   close(random);
-  EXPECT_NEAR(TimeIn(profile, ";first;host;*read"), 1000, 200);
+  EXPECT_NEAR(TimeIn(profile, SeesHostFrames(GetParam()) ? ";first;host;*read" : ";first;host;"),
+              1000, 200);
 }
 
 TEST_P(SourceTest, InterruptsNoneOfTenThousandBlockingCalls) {
@@ -70,7 +77,7 @@ TEST_P(SourceTest, InterruptsNoneOfTenThousandBlockingCalls) {
   });
   Stop(wall);
   EXPECT_EQ(failures, 0);
-  EXPECT_GT(TimeIn(profile, ";first;"), 0);
+  ExpectSampledBy(profile, SourceThatServes(GetParam()));
 }
 
 [[gnu::noinline]] int WaitInHost(int milliseconds) {
@@ -114,34 +121,66 @@ TEST_P(SourceTest, TheWallClockNeverWakesABlockedThread) {
   EXPECT_GT(TimeIn(profile, "poll"), kThreads * 120);
 }
 
-TEST_F(ProfilerTest, DoesNotLockStepWithAPeriodicProgram) {
-  const auto work = [&] {
-    const double start = ThreadCpuMilliseconds();
-    for (double now = start; now < start + 600; now = ThreadCpuMilliseconds()) {
-      vm_.Run(now - static_cast<long>(now) < 0.5 ? first_ : second_, {.spins = 50'000});
-    }
+TEST_P(SourceTest, ShowsTheTimeOfAThreadThatBlocksTheSignalAsNotSampled) {
+  const auto spin_blocked = [&](int milliseconds) {
+    const tickvm::platform::SignalsBlocked blocked;
+    vm_.Spin(second_, milliseconds);
   };
-  // In lock step the share is always near 0 or 1. On an overloaded machine the sampler thread may
-  // wake only on the kernel's tick, and then one run can be so too.
-  double share = 0;
-  for (int run = 0; run < 8 && std::abs(share - 0.5) > 0.15; ++run) {
-    const Profile profile = Record({}, work);
-    share = TimeIn(profile, ";first;") / TimeIn(profile, "");
-  }
-  EXPECT_NEAR(share, 0.5, 0.15);
+  const Profile for_a_while = Record({.source = GetParam()}, [&] {
+    spin_blocked(250);
+    vm_.Spin(first_, 50);
+  });
+  EXPECT_NEAR(TimeIn(for_a_while, ";(not sampled: no signal arrived);"), 250, 30);
+  EXPECT_NEAR(TimeIn(for_a_while, ";first;"), 50, 25);
+
+  const tickvm::platform::SignalsBlocked throughout;
+  const Profile never = Record({.source = GetParam()}, [&] { vm_.Spin(second_, 100); });
+  EXPECT_NEAR(never.info().dropped_ticks, 100, 20);
 }
 
-// What a container's default filter does.
-void RefusePerfEvents() {
-  sock_filter filter[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-  };
-  const sock_fprog program = {std::size(filter), filter};
-  ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
-  ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+// Nearly all of this is kernel time outside any system call, where the task clock is silent.
+TEST_P(SourceTest, DropsNoTickInARunOfPageFaults) {
+  constexpr size_t kBytes = 128 << 20;
+  const double start = ThreadCpuMilliseconds();
+  const Profile profile = Record({.source = GetParam()}, [&] {
+    vm_.Run(first_, {.host = [&] {
+              for (CpuBudget budget(400); budget.IsLeft();) {
+                const auto memory = tickvm::platform::MappedMemory::Map(
+                    kBytes, tickvm::platform::Access::kReadWrite);
+                tickvm::platform::PreferHugePages(memory->bytes());
+                for (size_t i = 0; i < kBytes; i += 2 << 20) memory->bytes()[i] = std::byte{1};
+              }
+            }});
+  });
+  EXPECT_EQ(profile.info().dropped_ticks, 0u);
+  EXPECT_NEAR(TimeIn(profile, ";first;host;"), ThreadCpuMilliseconds() - start, 80);
+}
+
+class LockStepTest : public ProfilerTest {
+ protected:
+  // The program spends the first half of each `period` in one function and the second half in
+  // another. In lock step the first's share is near 0 or 1. The tolerance is six standard
+  // deviations of 400 independent samples.
+  void ExpectTrueShares(std::chrono::milliseconds interval, std::chrono::nanoseconds period) {
+    double runs = 0, runs_of_first = 0;
+    const Profile profile = Record({.interval = interval}, [&] {
+      for (CpuBudget budget(std::max<int>(400 * interval.count(), 1500)); budget.IsLeft(); ++runs) {
+        const bool is_first = tickvm::platform::ReadClock() % period < period / 2;
+        runs_of_first += is_first;
+        vm_.Run(is_first ? first_ : second_, {.spins = 50'000});
+      }
+    });
+    const double first = TimeIn(profile, ";first;");
+    EXPECT_NEAR(first / (first + TimeIn(profile, ";second;")), runs_of_first / runs, 0.15);
+  }
+};
+
+TEST_F(LockStepTest, AProgramThatHasTheProfilersInterval) { ExpectTrueShares(1ms, 1ms); }
+
+TEST_F(LockStepTest, AProgramThatKeepsTheKernelsTick) {
+  const auto tick =
+      std::chrono::ceil<std::chrono::milliseconds>(tickvm::platform::KernelTickPeriod());
+  ExpectTrueShares(tick + 1ms, tickvm::platform::KernelTickPeriod());
 }
 
 // Runs `test` in a forked child, and fails if it does.
@@ -158,11 +197,51 @@ void InChild(const std::function<void()>& test) {
   EXPECT_EQ(status, 0);
 }
 
-TEST_F(ProfilerTest, FallsBackWhereTheTaskClockIsRefused) {
+TEST_F(ProfilerTest, FallsBackToTheSamplerThreadUnderAFilter) {
   InChild([&] {
-    RefusePerfEvents();
-    EXPECT_NEAR(TimeIn(Record({}, [&] { vm_.Spin(first_, 100); }), ";first;"), 100, 25);
+    ASSERT_TRUE(FilterSystemCall(SYS_perf_event_open, SECCOMP_RET_ERRNO | EPERM));
+    const Profile profile = Record({}, [&] { vm_.Spin(first_, 100); });
+    EXPECT_NEAR(TimeIn(profile, ";first;"), 100, 25);
+    ExpectSampledBy(profile, SignalSource::kSamplerThread);
   });
+}
+
+TEST_F(ProfilerTest, FallsBackToPosixWhereNoSignalMayBeQueued) {
+  InChild([&] {
+    const rlimit none = {0, 0};
+    setrlimit(RLIMIT_SIGPENDING, &none);
+    const Profile profile =
+        Record({.source = SignalSource::kSamplerThread}, [&] { vm_.Spin(first_, 100); });
+    EXPECT_NEAR(TimeIn(profile, ";first;"), 100, 25);
+    ExpectSampledBy(profile, SignalSource::kPosixThread);
+  });
+}
+
+TEST_F(ProfilerTest, ThePosixSourceMakesNoCallOfLinuxsOwn) {
+  InChild([&] {
+    for (const int call : {SYS_perf_event_open, SYS_timer_create, SYS_rt_tgsigqueueinfo}) {
+      ASSERT_TRUE(FilterSystemCall(call, SECCOMP_RET_KILL_PROCESS));
+    }
+    const Profile profile =
+        Record({.source = SignalSource::kPosixThread}, [&] { vm_.Spin(first_, 100); });
+    EXPECT_NEAR(TimeIn(profile, ";first;"), 100, 25);
+  });
+}
+
+TEST_F(ProfilerTest, RefusesAFileThatAnotherProcessIsToWrite) {
+  const ProfileId id = Start({.output_path = PathOf("out"), .log_path = PathOf("log")});
+  std::filesystem::create_symlink("out", PathOf("link"));
+  std::ofstream(PathOf("out")) << "earlier";
+  InChild([&] {
+    for (const char* taken : {"out", "link", "log"}) {
+      EXPECT_TRUE(absl::IsAlreadyExists(profiler_.Start({.output_path = PathOf(taken)}).status()));
+      EXPECT_TRUE(absl::IsAlreadyExists(profiler_.Start({.log_path = PathOf(taken)}).status()));
+    }
+    Record({.output_path = PathOf("other")}, [] {});
+  });
+  EXPECT_EQ(ReadFile(PathOf("out")), "earlier");
+  Stop(id);
+  Record({.output_path = PathOf("out")}, [] {});
 }
 
 TEST_F(ProfilerTest, WorksWithNoFileDescriptorsLeft) {
@@ -211,14 +290,14 @@ TEST_F(ProfilerTest, AForkedChildSharesNeitherProfilesNorFiles) {
 TEST_F(ProfilerTest, PassesOnForeignSignalsAndRestoresHandlers) {
   static std::atomic<int> received;
   const auto handler = +[](int) { ++received; };
-  signal(SIGPROF, handler);
+  signal(SIGURG, handler);
   Record({.interval = 100us}, [&] {
     vm_.Spin(first_, 30);
-    raise(SIGPROF);
+    raise(SIGURG);
     EXPECT_EQ(signal(SIGTERM, SIG_DFL), SIG_DFL);
   });
   EXPECT_EQ(received.exchange(0), 1);
-  EXPECT_EQ(signal(SIGPROF, SIG_DFL), handler);
+  EXPECT_EQ(signal(SIGURG, SIG_DFL), handler);
 }
 
 TEST_F(ProfilerTest, ReportsAFullDiskAndKeepsTheProfile) {
@@ -260,7 +339,9 @@ TEST_F(PipeTest, AStarvedProcessingThreadCostsOnlyCountedTicks) {
   EXPECT_FALSE(profiler_.Stop(id).ok());
   const Profile& profile = *profiler_.Find(id);
   EXPECT_GT(profile.info().dropped_ticks, 0u);
-  EXPECT_NEAR(TimeIn(profile, "") + profile.info().dropped_ticks * 0.1, spent, spent * 0.2);
+  EXPECT_NEAR(TimeIn(profile, ";(not sampled: the profiler fell behind);"),
+              profile.info().dropped_ticks * 0.1, spent * 0.05);
+  EXPECT_NEAR(TimeIn(profile, ""), spent, spent * 0.2);
 }
 
 TEST_F(ProfilerTest, AStoppedProcessGoesOnWhereItWas) {
@@ -299,11 +380,6 @@ class FatalSignalTest : public ProfilerTest {
   }
 };
 
-int Overflow(int depth) {
-  volatile char locals[4096] = {};
-  return depth < 0 ? 0 : Overflow(depth + 1) + locals[0];
-}
-
 TEST_F(FatalSignalTest, SavesAndThenDiesOfTheSameSignal) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     ::signal(signal, SIG_DFL);  // A job in the background inherits some as ignored.
@@ -311,13 +387,6 @@ TEST_F(FatalSignalTest, SavesAndThenDiesOfTheSameSignal) {
     ExpectSavedProfile();
     EXPECT_THAT(ReadFile(PathOf("log")), testing::EndsWith("profiler,end\n"));
   }
-}
-
-TEST_F(FatalSignalTest, SavesAfterACrashInHostCode) {
-  EXPECT_EXIT(RunThen(abort), KilledBySignal(SIGABRT), "");
-  ExpectSavedProfile();
-  EXPECT_EXIT(RunThen([] { Overflow(0); }), KilledBySignal(SIGSEGV), "");
-  ExpectSavedProfile();
 }
 
 TEST_F(FatalSignalTest, SavesEvenIfTheSignalInterruptsTheProfilerItself) {
@@ -330,13 +399,6 @@ TEST_F(FatalSignalTest, SavesEvenIfTheSignalInterruptsTheProfilerItself) {
     Burn(5000);
   };
   EXPECT_EXIT(RunThen(end), KilledBySignal(SIGTERM), "");
-  ExpectSavedProfile();
-}
-
-TEST_F(FatalSignalTest, LeavesTheLastWordToTheProgramsOwnHandler) {
-  const auto previous = signal(SIGINT, [](int) { _exit(7); });
-  EXPECT_EXIT(RunThen([] { raise(SIGINT); }), ExitedWithCode(7), "");
-  signal(SIGINT, previous);
   ExpectSavedProfile();
 }
 

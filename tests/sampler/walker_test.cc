@@ -12,7 +12,6 @@
 
 #include "gtest/gtest.h"
 #include "profiler/events/capture.h"
-#include "profiler/processor/cpu_ledger.h"
 #include "profiler/unwind/sample_decoder.h"
 #include "tests/sampler/support/toy_vm.h"
 
@@ -22,7 +21,6 @@ namespace {
 using namespace std::chrono_literals;
 using signal_safe::NativeFrames;
 using signal_safe::Registers;
-using signal_safe::TickSource;
 
 TEST(SafeStackIteratorTest, EndsOnGarbageWithoutLeavingTheStack) {
   constexpr size_t kPage = 4096;
@@ -174,33 +172,6 @@ TEST(NativeUnwinderTest, PassesThroughAPltWithoutCallFrameInformation) {
   unwinder.Unwind({kSp, kReturnAddress}, NativeUnwinder::kNoLimit, frame, frames);
   EXPECT_EQ(frames, std::vector{address_in_plt()});
   EXPECT_EQ(frame.pc, 0x500u);
-}
-
-CpuLedger::Share Settle(CpuLedger& ledger, TickSource source, Nanoseconds cpu_time) {
-  signal_safe::TickHeader tick{};
-  tick.cpu_time = cpu_time;
-  tick.source = source;
-  tick.period = source == TickSource::kPeriodic ? 1ms : 4ms;
-  return ledger.Settle(tick);
-}
-
-TEST(CpuLedgerTest, ALateTickStandsForTheTimeBeforeIt) {
-  CpuLedger ledger;
-  EXPECT_EQ(Settle(ledger, TickSource::kPeriodic, 3ms).claimed, 3ms);
-}
-
-TEST(CpuLedgerTest, HoldsTimeBackForABlindSpotThatIsInUse) {
-  CpuLedger ledger;
-  EXPECT_EQ(Settle(ledger, TickSource::kBlindSpot, 1ms).claimed, 1ms);
-  EXPECT_EQ(Settle(ledger, TickSource::kPeriodic, 4ms).claimed, 1ms);
-  EXPECT_EQ(Settle(ledger, TickSource::kBlindSpot, 5ms).claimed, 3ms);
-}
-
-TEST(CpuLedgerTest, CountsALongSilenceAsMissed) {
-  CpuLedger ledger;
-  const CpuLedger::Share share = Settle(ledger, TickSource::kPeriodic, 500ms);
-  EXPECT_EQ(share.claimed, 1ms);
-  EXPECT_EQ(share.missed, 499ms);
 }
 
 }  // namespace

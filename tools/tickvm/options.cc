@@ -108,6 +108,14 @@ void AddSamplingOptions(CLI::App& app, Options& options) {
   app.add_flag_callback(
       "--prof-sampler-thread", [&sampling] { sampling.source = SignalSource::kSamplerThread; },
       "Sample from a thread even where perf events are allowed");
+  const auto set_source = [&sampling](const std::string& name) {
+    sampling.source = static_cast<SignalSource>(std::ranges::find(kSignalSourceNames, name) -
+                                                kSignalSourceNames.begin());
+  };
+  app.add_option_function<std::string>("--prof-source", set_source,
+                                       "What interrupts the script for a sample")
+      ->check(CLI::IsMember(
+          std::vector<std::string>(kSignalSourceNames.begin(), kSignalSourceNames.end())));
 }
 
 void AddVmOptions(CLI::App& app, Options& options) {

@@ -2,14 +2,18 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 #include <filesystem>
+#include <iterator>
 #include <system_error>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "platform/signals.h"
+#include "profiler/signal/handler.h"
 #include "tickvm/console_profile.h"
 #include "tickvm/status_macros.h"
 #include "tools/tickvm/io.h"
@@ -53,6 +57,11 @@ absl::Status CheckIsNotScript(const std::string& output, const std::string& scri
   return absl::InvalidArgumentError("cannot write " + output + ": it is the script");
 }
 
+void ReportDroppedTicks(const Profile& profile) {
+  const uint64_t dropped = profile.info().dropped_ticks;
+  if (dropped != 0) Report(absl::StrCat(dropped, " ticks were dropped"));
+}
+
 }  // namespace
 
 Profiling::Profiling(ProfilingOptions options) : options_(std::move(options)) {
@@ -62,10 +71,17 @@ Profiling::Profiling(ProfilingOptions options) : options_(std::move(options)) {
 absl::Status Profiling::Start(Vm& vm, const std::string& script) {
   TICKVM_TRY(CheckIsNotScript(options_.log_path, script));
   TICKVM_TRY(CheckIsNotScript(std::filesystem::path(options_.directory) / options_.name, script));
+  // Whoever started the command may have left the signal blocked.
+  platform::UnblockSignal(signal_safe::kTickSignal);
   TICKVM_TRY(InstallConsoleProfile(
-      vm, profiler_, {options_.sampling, [this](const std::shared_ptr<const Profile>& profile) {
-                        return SaveConsoleProfile(*profile);
-                      }}));
+      vm, profiler_,
+      {.profile = options_.sampling,
+       .on_end =
+           [this](const std::shared_ptr<const Profile>& profile) {
+             ReportConsoleProfile(*profile);
+             return absl::OkStatus();
+           },
+       .on_start = [this](ProfileOptions& options) { GiveConsoleProfileAFile(options); }}));
   if (options_.perf_jit_dump) {
     perf_jit_dump_ = TICKVM_TRY(PerfJitDump::Start(".", options_.sampling.save.source_maps));
   }
@@ -121,11 +137,22 @@ absl::Status Profiling::StartServer(const std::string& script) {
                                   "\nProfiles for pprof are at ", server_->pprof_url(), "\n"));
 }
 
-absl::Status Profiling::SaveConsoleProfile(const Profile& profile) {
-  const std::string path = NextProfilePath("");
-  TICKVM_TRY(SaveProfile(profile, path, options_.sampling.save));
-  Report("console.profile wrote " + path);
-  return absl::OkStatus();
+// With its file settled from the start, it is saved however the run ends.
+void Profiling::GiveConsoleProfileAFile(ProfileOptions& options) {
+  std::error_code reported_by_start;
+  std::filesystem::create_directories(options_.directory, reported_by_start);
+  options.output_path = NextProfilePath("");
+  options.save_on_fatal_signal = true;
+  console_profiles_.push_back({options.title, options.output_path});
+}
+
+void Profiling::ReportConsoleProfile(const Profile& profile) {
+  const auto latest =
+      std::find_if(console_profiles_.rbegin(), console_profiles_.rend(),
+                   [&](const auto& one) { return one.title == profile.info().title; });
+  Report("console.profile wrote " + latest->path);
+  console_profiles_.erase(std::prev(latest.base()));
+  ReportDroppedTicks(profile);
 }
 
 bool Profiling::Finish() {
@@ -133,14 +160,13 @@ bool Profiling::Finish() {
   for (const ProfileId id : std::exchange(running_, {})) {
     const absl::StatusOr<std::shared_ptr<const Profile>> profile = profiler_->Stop(id);
     outcomes.push_back(profile.status());
-    if (profile.ok() && (*profile)->info().dropped_ticks != 0) {
-      Report(absl::StrCat((*profile)->info().dropped_ticks, " ticks were dropped"));
-    }
+    if (profile.ok()) ReportDroppedTicks(**profile);
   }
   // What still runs is from a `console.profile` that the script did not end.
   while (const std::optional<ProfileId> id = profiler_->FindRunning()) {
     const absl::StatusOr<std::shared_ptr<const Profile>> profile = profiler_->Stop(*id);
-    outcomes.push_back(profile.ok() ? SaveConsoleProfile(**profile) : profile.status());
+    outcomes.push_back(profile.status());
+    if (profile.ok()) ReportConsoleProfile(**profile);
   }
   if (perf_jit_dump_) outcomes.push_back(perf_jit_dump_->Finish());
   server_.reset();

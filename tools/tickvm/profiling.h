@@ -24,16 +24,23 @@ class Profiling {
   bool Finish();
 
  private:
+  struct ConsoleProfile {
+    std::string title;
+    std::string path;
+  };
+
   absl::Status StartCpuProfile();
   absl::Status StartTickLog(const Vm& vm);
   absl::Status StartServer(const std::string& script);
-  absl::Status SaveConsoleProfile(const Profile& profile);
+  void GiveConsoleProfileAFile(ProfileOptions& options);
+  void ReportConsoleProfile(const Profile& profile);
   std::string NextProfilePath(std::string name);
 
   ProfilingOptions options_;
   std::vector<std::string> warnings_;
   std::shared_ptr<CpuProfiler> profiler_ = std::make_shared<CpuProfiler>();
   std::vector<ProfileId> running_;
+  std::vector<ConsoleProfile> console_profiles_;  // Those not yet ended.
   std::unique_ptr<PerfJitDump> perf_jit_dump_;
   std::unique_ptr<ProfileServer> server_;
   int profile_count_ = 0;

@@ -19,6 +19,7 @@ class ScriptProfiles {
     ProfileOptions options = options_.profile;
     options.title = TICKVM_TRY(TitleOf(call));
     if (!options.title.empty() && profiler_->FindRunning(options.title)) return Value();
+    if (options_.on_start) options_.on_start(options);
     running_.push_back({options.title, TICKVM_TRY(profiler_->Start(options))});
     return Value();
   }

@@ -36,6 +36,7 @@ tickvm::ProfileOptions RandomOptions(std::mt19937& random) {
     options.interval = 10ms;  // Under a sanitizer, faster ticks of every thread would pile up.
   }
   if (random() % 8 == 0) options.source = tickvm::SignalSource::kSamplerThread;
+  if (random() % 16 == 0) options.source = tickvm::SignalSource::kPosixThread;
   if (random() % 4 == 0) options.keep_last = 20ms;
   if (random() % 4 == 0) options.log_path = "/dev/null";
   if (random() % 4 == 0) {

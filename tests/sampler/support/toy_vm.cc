@@ -156,7 +156,7 @@ void Vm::Run(const Function& function, const Job& job) {
 }
 
 void Vm::Spin(const Function& function, int milliseconds, int depth) {
-  for (const double end = ThreadCpuMilliseconds() + milliseconds; ThreadCpuMilliseconds() < end;) {
+  for (CpuBudget budget(milliseconds); budget.IsLeft();) {
     Run(function, {.depth = depth, .spins = 500'000});
   }
 }
@@ -167,8 +167,16 @@ double ThreadCpuMilliseconds() {
   return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
 }
 
+bool CpuBudget::IsLeft() {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_look_) return true;
+  const std::chrono::duration<double, std::milli> left(end_ - ThreadCpuMilliseconds());
+  next_look_ = now + std::chrono::duration_cast<std::chrono::nanoseconds>(left);
+  return left.count() > 0;
+}
+
 [[gnu::noinline]] void Burn(double milliseconds) {
-  for (const double end = ThreadCpuMilliseconds() + milliseconds; ThreadCpuMilliseconds() < end;) {
+  for (CpuBudget budget(milliseconds); budget.IsLeft();) {
     for (int i = 0; i < 50'000; ++i) asm volatile("");
   }
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -53,6 +54,18 @@ class Vm {
 };
 
 double ThreadCpuMilliseconds();
+
+// Reads the thread's CPU clock only when the time could be up. Each reading lets the scheduler end
+// the thread's turn, and on a busy machine it might then never be running at the kernel's tick.
+class CpuBudget {
+ public:
+  explicit CpuBudget(double milliseconds) : end_(ThreadCpuMilliseconds() + milliseconds) {}
+  bool IsLeft();
+
+ private:
+  const double end_;
+  std::chrono::steady_clock::time_point next_look_;
+};
 
 // Uses this much CPU time in C++.
 void Burn(double milliseconds);

@@ -1,0 +1,1 @@
+tickvm_test(hosts_test LINK tickvm::toy_vm tickvm::log)

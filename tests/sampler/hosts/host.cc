@@ -1,0 +1,52 @@
+#include "tests/sampler/hosts/host.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "platform/descriptors.h"
+
+namespace toy {
+
+void HostRun::Start() {
+  if (!source_) return;
+  id_ = profiler_
+            .Start({.source = *source_,
+                    .outer_frames = false,
+                    .output_path = "profile",
+                    .log_path = "log",
+                    .save_on_fatal_signal = true})
+            .value();
+  LetProfilerLook();  // By then a task clock is open.
+}
+
+void HostRun::Stop() {
+  if (!source_) return;
+  const absl::Status status = profiler_.Stop(id_).status();
+  if (!status.ok()) Say(status.ToString());
+}
+
+void HostRun::Work() { vm_.Spin(work_, kWorkMilliseconds); }
+
+void HostRun::LetProfilerLook() {
+  if (source_) profiler_.Peek(id_).value();
+}
+
+void Say(std::string_view text) { tickvm::platform::WriteAll(STDOUT_FILENO, text); }
+
+void Require(bool allowed) {
+  if (!allowed) _exit(HostRun::kUnsupportedStatus);
+}
+
+std::string DeathBy(int signal) { return "signal " + std::to_string(signal); }
+
+void TouchForbiddenPage() {
+  static void* const page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  *static_cast<volatile char*>(page) = 1;
+}
+
+int OverflowStack(int depth) {
+  volatile char locals[2048] = {};
+  return depth < 0 ? 0 : OverflowStack(depth + 1) + locals[0];
+}
+
+}  // namespace toy
