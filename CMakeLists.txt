@@ -8,6 +8,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 option(TICKVM_TESTS "Build the tests, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TICKVM_VM "Build the JavaScript engine, and not only the profiler and tickproc" ON)
+option(TICKVM_INTL "Give the engine Intl, and every locale in the toLocale methods" ON)
 option(TICKVM_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

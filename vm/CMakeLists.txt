@@ -9,3 +9,8 @@ tickvm_library(vm
        double-conversion::double-conversion ICU::i18n ICU::uc ICU::data PkgConfig::gmp)
 target_compile_options(tickvm_vm PRIVATE -mpopcnt -Wno-invalid-offsetof
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-pointer>)
+
+if(TICKVM_INTL)
+  tickvm_sources(tickvm_vm intl)
+  target_compile_definitions(tickvm_vm PRIVATE TICKVM_INTL)
+endif()

@@ -18,7 +18,15 @@ class FixtureLoader : public ModuleLoader {
     if (!referrer.empty()) directory_ = Path(referrer).parent_path();
     return (directory_ / specifier).lexically_normal().native();
   }
-  absl::StatusOr<std::string> Load(Vm&, const std::string& url) override { return ReadText(url); }
+  absl::StatusOr<std::string> Load(Vm& vm, const std::string& url) override {
+    if (!url.ends_with(".json")) return ReadText(url);
+    // A module's type is its loader's to decide.
+    const Value stringify =
+        TICKVM_TRY(vm.Get(TICKVM_TRY(vm.Get(vm.global(), "JSON")), "stringify"));
+    const Value text = TICKVM_TRY(vm.NewString(ReadText(url)));
+    const Value literal = TICKVM_TRY(vm.Call(stringify, {text}));
+    return absl::StrCat("export default JSON.parse(", TICKVM_TRY(vm.ToString(literal)), ");");
+  }
 
  private:
   Path directory_;

@@ -26,7 +26,7 @@ namespace {
 
 constexpr char kUsage[] = R"(Usage: test262 CHECKOUT [options] [PATH...]
 
-Each PATH is a file or directory under CHECKOUT/test; the default is language and built-ins.
+Each PATH is a file or directory under CHECKOUT/test; the default is language, built-ins and intl402.
   --no-jit, --always-jit, --gc-stress   As for tickvm
   --every=N                             Run only every Nth test
   --jobs=N                              Worker processes (default: one for each core)
@@ -75,7 +75,7 @@ std::optional<Settings> ParseSettings(const std::vector<std::string>& arguments)
       return std::nullopt;
     }
   }
-  if (settings.paths.empty()) settings.paths = {"language", "built-ins"};
+  if (settings.paths.empty()) settings.paths = {"language", "built-ins", "intl402"};
   return settings.checkout.empty() ? std::nullopt : std::optional(settings);
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tickvm/status_macros.h"
+#include "vm/builtins/english_locale.h"
 #include "vm/builtins/installer.h"
 #include "vm/caches/property_caches.h"
 #include "vm/code/code_spaces.h"
@@ -13,6 +14,7 @@
 #include "vm/heap/heap_limit.h"
 #include "vm/heap/isolate.h"
 #include "vm/heap/vm_range.h"
+#include "vm/intl/intl.h"
 #include "vm/objects/object.h"
 #include "vm/objects/string.h"
 
@@ -55,6 +57,11 @@ absl::StatusOr<Isolate::Owner> Isolate::New(const IsolateOptions& options) {
   vm->execution_ = std::make_unique<Execution>(*vm, *std::move(code_memory));
   MakePinnedConstants(*vm);
   InstallBuiltins(*vm);
+#ifdef TICKVM_INTL
+  InstallIntl(*vm);
+#else
+  InstallEnglishLocale(*vm);
+#endif
   return vm;
 }
 

@@ -65,11 +65,11 @@ struct JoinsInProgress : Extension {
 
 enum class JoinStyle : bool { kPlain, kLocale };
 
-Result<void> AppendJoinedElement(Isolate& vm, Handle<> element, JoinStyle style,
+Result<void> AppendJoinedElement(Isolate& vm, Handle<> element, JoinStyle style, Arguments args,
                                  StringBuilder& text) {
   if (style == JoinStyle::kLocale) {
     const Root method(vm, TRY(Get(vm, element, Name<"toLocaleString">(vm))));
-    const Root localized(vm, TRY(Call(vm, method, *element)));
+    const Root localized(vm, TRY(Call(vm, method, *element, {*args[0], *args[1]})));
     text.Append(TRY(ToString(vm, localized)));
   } else if (element->IsNumber()) {
     NumberBuffer digits;
@@ -82,7 +82,7 @@ Result<void> AppendJoinedElement(Isolate& vm, Handle<> element, JoinStyle style,
 }
 
 Result<String*> JoinElements(Isolate& vm, const ArrayLike& self, Handle<String> separator,
-                             JoinStyle style) {
+                             JoinStyle style, Arguments args) {
   const uint64_t gaps = std::min<uint64_t>(self.length() - 1, UINT32_MAX);
   TRY(CheckStringLength(vm, gaps * separator->length, separator->two_byte()));
   StringBuilder text;
@@ -98,7 +98,7 @@ Result<String*> JoinElements(Isolate& vm, const ArrayLike& self, Handle<String> 
   while (TRY(cursor.Next())) {
     if (cursor.value()->IsNullish()) continue;
     separate_up_to(cursor.index());
-    TRY(AppendJoinedElement(vm, cursor.value(), style, text));
+    TRY(AppendJoinedElement(vm, cursor.value(), style, args, text));
     TRY(CheckStringLength(vm, text));
   }
   separate_up_to(self.length() - 1);
@@ -115,7 +115,7 @@ Result<Value> ArrayLikeJoin(Isolate& vm, const ArrayLike& self, Arguments args) 
     return vm.empty_string;
   }
   in_progress.push_back(*self.object());
-  const Result<Value> text = JoinElements(vm, self, separator, style);
+  const Result<Value> text = JoinElements(vm, self, separator, style, args);
   in_progress.pop_back();
   return text;
 }

@@ -5,7 +5,6 @@
 
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
-#include "vm/builtins/number_locale.h"
 #include "vm/builtins/receiver.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -35,11 +34,6 @@ Result<Value> BigIntValueOf(Isolate& vm, Arguments args) {
   return value;
 }
 
-Result<Value> BigIntToLocaleString(Isolate& vm, Arguments args) {
-  String* const digits = TRY(BigIntValueOf(vm, args)).As<BigInt>()->ToString();
-  return String::FromLatin1(vm, GroupThousands(digits->ToUtf8()));
-}
-
 Result<Value> BigIntToString(Isolate& vm, Arguments args) {
   const Root integer(vm, TRY(BigIntValueOf(vm, args)).As<BigInt>());
   const double radix = args[0]->IsUndefined() ? 10 : TRY(ToIntegerOrInfinity(vm, args[0]));
@@ -58,7 +52,6 @@ void InstallBigInt(Isolate& vm) {
   constructor.Method("asUintN", 2, BigIntAsWidth<false>);
 
   Installer prototype(vm, Intrinsic::kBigIntPrototype, "BigInt.prototype");
-  prototype.Method("toLocaleString", 0, BigIntToLocaleString);
   prototype.Method("toString", 0, BigIntToString);
   prototype.Method("valueOf", 0, BigIntValueOf);
   prototype.ToStringTag("BigInt");

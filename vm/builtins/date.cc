@@ -6,6 +6,7 @@
 #include <string>
 
 #include "vm/builtins/calendar.h"
+#include "vm/builtins/date.h"
 #include "vm/builtins/date_text.h"
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
@@ -19,13 +20,6 @@
 
 namespace tickvm::js {
 namespace {
-
-struct JSDate : ObjectOfType<CellType::kDate> {
-  double time() const { return time_value->AsNumber(); }
-  Value SetTime(double time) { return time_value = Value::Number(TimeClip(time)); }
-
-  Field<Value> time_value;
-};
 
 enum class DateZone : bool { kLocal, kUtc };
 
@@ -218,9 +212,6 @@ void InstallDate(Isolate& vm) {
   prototype.Method("toString", 0, DateToText<DateLayout::kDateAndTime>);
   prototype.Method("toDateString", 0, DateToText<DateLayout::kDate>);
   prototype.Method("toTimeString", 0, DateToText<DateLayout::kTime>);
-  prototype.Method("toLocaleString", 0, DateToText<DateLayout::kLocaleDateAndTime>);
-  prototype.Method("toLocaleDateString", 0, DateToText<DateLayout::kLocaleDate>);
-  prototype.Method("toLocaleTimeString", 0, DateToText<DateLayout::kLocaleTime>);
   prototype.Method("toISOString", 0, DateToText<DateLayout::kIso>);
   prototype.Property("toGMTString",
                      prototype.Method("toUTCString", 0, DateToText<DateLayout::kUtc>));

@@ -11,7 +11,6 @@
 
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
-#include "vm/builtins/number_locale.h"
 #include "vm/builtins/receiver.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/string_units.h"
@@ -114,10 +113,6 @@ Result<Value> NumberPrototypeToString(Isolate& vm, Arguments args) {
     return String::FromLatin1(vm, {buffer, end});
   }
   return String::FromLatin1(vm, FiniteToRadixString(value.AsNumber(), static_cast<int>(radix)));
-}
-
-Result<Value> NumberToLocaleString(Isolate& vm, Arguments args) {
-  return NumberToLocaleText(vm, TRY(NumberValueOf(vm, args)).AsNumber(), args[1]);
 }
 
 using DigitFormat = bool (DoubleToStringConverter::*)(double, int,
@@ -240,7 +235,6 @@ void InstallNumber(Isolate& vm) {
   Installer prototype(vm, Intrinsic::kNumberPrototype, "Number.prototype");
   prototype.Method("toExponential", 1, NumberToExponential);
   prototype.Method("toFixed", 1, NumberToFixed);
-  prototype.Method("toLocaleString", 0, NumberToLocaleString);
   prototype.Method("toPrecision", 1, NumberToPrecision);
   prototype.Method("toString", 1, NumberPrototypeToString);
   prototype.Method("valueOf", 0, NumberValueOf);

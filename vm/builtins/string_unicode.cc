@@ -1,7 +1,5 @@
-// The methods of String.prototype that need Unicode's tables: case, normal forms and collation.
-// There is one locale, the root one.
+// The methods of String.prototype that need Unicode's tables: case and normal forms.
 
-#include <unicode/ucol.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 #include <unicode/utf16.h>
@@ -11,15 +9,12 @@
 
 #include "vm/builtins/families.h"
 #include "vm/builtins/installer.h"
+#include "vm/builtins/string_case.h"
 #include "vm/builtins/string_receiver.h"
-#include "vm/objects/names.h"
 #include "vm/objects/string_units.h"
-#include "vm/runtime/properties.h"
 
 namespace tickvm::js {
 namespace {
-
-enum class LetterCase : bool { kLower, kUpper };
 
 // `transform` is an ICU function of (output, capacity, input, length, status).
 template <typename Transform>
@@ -54,16 +49,7 @@ String* ConvertAsciiCase(Isolate& vm, String* string, std::span<const Latin1> un
 
 template <LetterCase wanted>
 Result<Value> StringToCase(Isolate& vm, Arguments args) {
-  String* const string = TRY(ReceiverToString(vm, args));
-  const StringView text = string->View();
-  if (!text.two_byte && IsAscii({static_cast<const char*>(text.data), text.length})) {
-    return ConvertAsciiCase<wanted>(vm, string, text.latin1());
-  }
-  return TransformWithIcu(
-      vm, string, [](UChar* out, int32_t room, const UChar* in, int32_t size, UErrorCode* status) {
-        const auto convert = wanted == LetterCase::kLower ? u_strToLower : u_strToUpper;
-        return convert(out, room, in, size, "", status);
-      });
+  return ConvertCase(vm, TRY(ReceiverToString(vm, args)), wanted, kNoLanguage);
 }
 
 Result<Value> StringNormalize(Isolate& vm, Arguments args) {
@@ -106,81 +92,27 @@ Result<Value> StringIsWellFormed(Isolate& vm, Arguments args) {
   return Value::Boolean(ReplaceLoneSurrogates(vm, string) == string);
 }
 
-// The options of ECMA-402 that programs most often rely on for their order.
-struct CollationOptions {
-  bool numeric = false;
-  bool accents_differ = true;
-  bool cases_differ = true;
-
-  bool operator==(const CollationOptions&) const = default;
-};
-
-Result<CollationOptions> ReadCollationOptions(Isolate& vm, Handle<> object) {
-  CollationOptions options;
-  if (object->IsUndefined()) return options;
-  options.numeric = ToBoolean(TRY(Get(vm, object, Name<"numeric">(vm))));
-  const Root value(vm, TRY(Get(vm, object, Name<"sensitivity">(vm))));
-  const std::string level = value->IsUndefined() ? "variant" : TRY(ToString(vm, value))->ToUtf8();
-  options.accents_differ = level == "accent" || level == "variant";
-  options.cases_differ = level == "case" || level == "variant";
-  if (options.accents_differ || options.cases_differ || level == "base") return options;
-  return ThrowRangeError(vm, "The sensitivity should be one of base, accent, case, variant.");
-}
-
-class RootCollator : public Extension {
- public:
-  explicit RootCollator(Isolate&) : collator_(ucol_open("", &status_)) {
-    ucol_setAttribute(collator_.getAlias(), UCOL_NORMALIZATION_MODE, UCOL_ON, &status_);
-    VM_CHECK(U_SUCCESS(status_));
-  }
-
-  int Compare(String* left, String* right, CollationOptions options) {
-    if (options != options_) Configure(options);
-    left_.resize(left->length);
-    right_.resize(right->length);
-    CopyUnits(left->View(), left_.data());
-    CopyUnits(right->View(), right_.data());
-    return ucol_strcoll(collator_.getAlias(), left_.data(), left_.size(), right_.data(),
-                        right_.size());
-  }
-
- private:
-  void Configure(CollationOptions options) {
-    const auto set = [&](UColAttribute attribute, UColAttributeValue value) {
-      ucol_setAttribute(collator_.getAlias(), attribute, value, &status_);
-    };
-    const UColAttributeValue accent_strength =
-        options.cases_differ ? UCOL_TERTIARY : UCOL_SECONDARY;
-    set(UCOL_NUMERIC_COLLATION, options.numeric ? UCOL_ON : UCOL_OFF);
-    set(UCOL_STRENGTH, options.accents_differ ? accent_strength : UCOL_PRIMARY);
-    set(UCOL_CASE_LEVEL, options.cases_differ && !options.accents_differ ? UCOL_ON : UCOL_OFF);
-    options_ = options;
-  }
-
-  UErrorCode status_ = U_ZERO_ERROR;
-  icu::LocalUCollatorPointer collator_;
-  CollationOptions options_;
-  // Kept so that a sort does not allocate for each comparison.
-  std::u16string left_;
-  std::u16string right_;
-};
-
-Result<Value> StringLocaleCompare(Isolate& vm, Arguments args) {
-  const Root left(vm, TRY(ReceiverToString(vm, args)));
-  const Root right(vm, TRY(ToString(vm, args[0])));
-  const CollationOptions options = TRY(ReadCollationOptions(vm, args[2]));
-  return Value::Int32(vm.extension<RootCollator>().Compare(*left, *right, options));
-}
-
 }  // namespace
+
+Result<String*> ConvertCase(Isolate& vm, String* string, LetterCase wanted, const char* language) {
+  const StringView text = string->View();
+  if (*language == '\0' && !text.two_byte &&
+      IsAscii({static_cast<const char*>(text.data), text.length})) {
+    return wanted == LetterCase::kLower
+               ? ConvertAsciiCase<LetterCase::kLower>(vm, string, text.latin1())
+               : ConvertAsciiCase<LetterCase::kUpper>(vm, string, text.latin1());
+  }
+  return TransformWithIcu(
+      vm, string, [=](UChar* out, int32_t room, const UChar* in, int32_t size, UErrorCode* status) {
+        const auto convert = wanted == LetterCase::kLower ? u_strToLower : u_strToUpper;
+        return convert(out, room, in, size, language, status);
+      });
+}
 
 void InstallStringUnicode(Isolate& vm) {
   Installer prototype(vm, Intrinsic::kStringPrototype, "String.prototype");
   prototype.Method("isWellFormed", 0, StringIsWellFormed);
-  prototype.Method("localeCompare", 1, StringLocaleCompare);
   prototype.Method("normalize", 0, StringNormalize);
-  prototype.Method("toLocaleLowerCase", 0, StringToCase<LetterCase::kLower>);
-  prototype.Method("toLocaleUpperCase", 0, StringToCase<LetterCase::kUpper>);
   prototype.Method("toLowerCase", 0, StringToCase<LetterCase::kLower>);
   prototype.Method("toUpperCase", 0, StringToCase<LetterCase::kUpper>);
   prototype.Method("toWellFormed", 0, StringToWellFormed);

@@ -1,0 +1,12 @@
+// These zones changed their rules after ICU 72's data was made. Offsets are the system's.
+const summer = Date.UTC(2024, 6, 1, 12);
+const at = (timeZone, timeZoneName) => new Intl.DateTimeFormat('en', {timeZone, timeZoneName, hour: 'numeric'}).format(summer);
+console.log(at('America/Mexico_City', 'long'));
+console.log(at('Africa/Cairo', 'long'));
+console.log(at('Asia/Almaty', 'short'));
+console.log(at('Europe/Dublin', 'long'));
+
+// expect: 6 AM Central Standard Time
+// expect: 3 PM Eastern European Summer Time
+// expect: 5 PM GMT+5
+// expect: 1 PM Irish Standard Time
