@@ -29,7 +29,12 @@ function(tickvm_library name)
   cmake_parse_arguments(arg "" "" "DIRS;LINK" ${ARGN})
   add_library(tickvm_${name} STATIC)
   add_library(tickvm::${name} ALIAS tickvm_${name})
-  set_target_properties(tickvm_${name} PROPERTIES EXPORT_NAME ${name})
+  # It may go into a plugin, beside others that hold a copy of their own. Hidden names keep the
+  # copies apart, and keep calls direct. Signal handlers read thread-local variables, which in any
+  # other model may be allocated on first use.
+  set_target_properties(tickvm_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(tickvm_${name} PRIVATE -ftls-model=initial-exec)
   tickvm_sources(tickvm_${name} ${arg_DIRS})
   tickvm_configure(tickvm_${name})
   target_link_libraries(tickvm_${name} PUBLIC ${arg_LINK})

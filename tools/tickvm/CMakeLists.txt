@@ -1,6 +1,4 @@
 tickvm_executable(tickvm DIRS . LINK tickvm::vm tickvm::serve tickvm::tickproc)
-# Loading the shared C++ library would take as long as the rest of a start.
-target_link_options(tickvm PRIVATE -static-libstdc++ -static-libgcc)
 
 # The parts that are written in JavaScript, as string literals.
 foreach(name format web)
