@@ -1,131 +1,58 @@
-// Holds what the reader has chosen, and keeps the views in step with it.
+// Puts the page together. Views ask for a change of state, and each is then shown the new scene.
+import { Address } from './address.js';
+import { Profile } from './model/profile.js';
+import { Scene } from './model/scene.js';
+import { CallsPane } from './views/calls_pane.js';
+import { Controls } from './views/controls.js';
+import { byId } from './views/dom.js';
+import { FunctionTable } from './views/function_table.js';
+import { Graph } from './views/graph.js';
+import { Header } from './views/header.js';
+import { Legend } from './views/legend.js';
+import { Panes } from './views/panes.js';
+import { onThemeChange } from './views/paint.js';
+import { listenForShortcuts } from './views/shortcuts.js';
+import { SourcePane } from './views/source_pane.js';
+import { Timeline } from './views/timeline.js';
 
 class Page {
+  /** @param {Profile} profile */
   constructor(profile) {
-    this.profile = profile;
-    // A comparison has the two profiles as threads 0 and 1.
-    this.state = { thread: profile.isComparison ? 1 : -1, range: null, idle: false, inverted: false, matches: null };
-    this.timeline = new Timeline(profile, (range) => this.update({ range }));
-    this.flame = new FlameGraph(profile, (node) => {
-      this.focus({ zoomed: node, ...(node.parent && { selected: node.fn }) });
-      this.flame.revealCallees();
-    });
-    this.table = new FunctionTable(profile, (selected) => this.focus({ selected }));
-    this.source = new SourceView(profile);
-    this.fillHeader();
-    this.listen();
-    this.update({});
-    document.title = $('title').textContent = profile.title || this.mainScript() || 'Profile';
-  }
+    this.address = new Address(profile, (state) => this.show(state));
+    this.scene = new Scene(profile, this.address.read());
 
-  // The file of the outermost script function on the heaviest path.
-  mainScript() {
-    let [node] = this.state.zoomed.children;
-    while (node && this.profile.kindOf(node.fn) !== 'script') [node] = node.children;
-    return node && fileNameOf(this.profile.scriptOf(node.fn).url);
-  }
-
-  fillHeader() {
-    const { threads, samples, isIdle, isComparison, categories } = this.profile;
-    threads.forEach((name, index) => $('thread').append(new Option(name, index)));
-    $('thread').hidden = isComparison || threads.length < 2;
-    $('timeline').hidden = isComparison;
-    $('idle-label').hidden = !samples.state.some((state) => isIdle[state]);
-    const legend = isComparison
-      ? [['slower', 'Slower'], ['faster', 'Faster'], ['muted', 'Within sampling noise']]
-      : categories.map((category) => [category, CATEGORY_LABELS[category]]);
-    $('legend').append(...legend.map(([color, label]) => element('span', '', swatch(color), label)));
-  }
-
-  listen() {
-    const zoomOut = () => {
-      $('flame').scrollTop = 0;
-      this.focus({ zoomed: this.state.zoomed.tree.root });
+    /** @type {import('./model/state.js').Update} */
+    const update = (changes, step = 'new step') => {
+      this.show({ ...this.scene.state, ...changes });
+      this.address.write(this.scene.state, step === 'new step');
     };
-    $('thread').onchange = ({ target }) => this.update({ thread: Number(target.value) });
-    $('idle').onchange = ({ target }) => this.update({ idle: target.checked });
-    $('inverted').onchange = ({ target }) => {
-      $('flame').scrollTop = 0;
-      this.update({ inverted: target.checked, zoomed: undefined });
-    };
-    $('search').oninput = ({ target }) => this.search(target.value.toLowerCase());
-    $('reset-range').onclick = () => this.update({ range: null });
-    $('reset-zoom').onclick = zoomOut;
-    $('legend-bar').onpointerdown = ({ pointerId }) => $('legend-bar').setPointerCapture(pointerId);
-    $('legend-bar').onpointermove = ({ pointerId, clientY }) => {
-      if (!$('legend-bar').hasPointerCapture(pointerId)) return;
-      $('panes').style.height = `${Math.max(0, innerHeight - clientY - $('legend-bar').offsetHeight / 2)}px`;
-      this.flame.draw();
-      this.source.draw();
-    };
-    onkeydown = (event) => {
-      if (event.target === $('search')) return;
-      if (event.key === 'Escape') zoomOut();
-      if (event.key === '/') {
-        event.preventDefault();
-        $('search').focus();
-      }
-    };
-    onresize = matchMedia('(prefers-color-scheme: dark)').onchange = () => this.focus({});
+    const redraw = () => this.show(this.scene.state);
+    const graph = new Graph(this.scene, update);
+    /** @param {number} item */
+    const reveal = (item) => graph.revealItem(item);
+    // Those that can change the layout come before those that draw to fit it.
+    this.views = [
+      new Header(this.scene),
+      new Controls(profile, update, (step) => graph.revealMatch(step)),
+      new Legend(),
+      new Panes(update, redraw),
+      new Timeline(this.scene, update),
+      graph,
+      new FunctionTable(this.scene, update, reveal),
+      new CallsPane(reveal),
+      new SourcePane(),
+    ];
+    listenForShortcuts(() => this.scene.state, update);
+    addEventListener('resize', redraw);
+    onThemeChange(redraw);
+    redraw();
   }
 
-  // For changes to which samples count, or to the tree they make.
-  update(changes) {
-    const { profile } = this;
-    const state = Object.assign(this.state, changes);
-    state.selection = new SampleSelection(profile, state);
-    state.base = profile.isComparison ? new SampleSelection(profile, { ...state, thread: 0 }) : null;
-    const tree = new Tree(state.selection, state.base, state.inverted);
-    state.zoomed = state.zoomed?.counterpartIn(tree) ?? tree.root;
-    this.showSummary();
-    this.showFunctions();
-    const { functions } = this.table;
-    this.focus({ selected: state.selected ?? functions.find((fn) => profile.scriptOf(fn).source) ?? functions[0] });
-  }
-
-  // For changes to what is looked at.
-  focus(changes) {
-    const state = Object.assign(this.state, changes);
-    $('reset-zoom').hidden = !state.zoomed.parent;
-    if (!this.profile.isComparison) this.timeline.show(state);
-    this.flame.show(state);
-    this.table.select(state.selected);
-    this.source.show(state);
-  }
-
-  search(query) {
-    const { profile } = this;
-    this.state.matches = query
-      ? profile.functions.name.map((name, fn) =>
-        `${name} ${profile.placeOf(fn, { short: true })}`.toLowerCase().includes(query))
-      : null;
-    this.showFunctions();
-    this.flame.show(this.state);
-    this.flame.revealMatch();
-  }
-
-  showFunctions() {
-    const { matches, selection } = this.state;
-    this.table.show(this.state);
-    $('matches').textContent = '';
-    if (!matches) return;
-    const { functionOf } = this.profile;
-    const [time] = selection.groupBy(1, (stack) => (matches[functionOf[stack]] ? 0 : -1)).total.time;
-    $('matches').textContent = `Matches: ${formatTime(time)}, ${formatShare(time, selection.all.time)}`;
-  }
-
-  showSummary() {
-    const { selection: { all }, base, range } = this.state;
-    const { clock, dropped } = this.profile;
-    $('reset-range').hidden = !range;
-    $('summary').textContent = [
-      `${formatCount(all.ticks)} samples`,
-      `${formatTime(all.time)} of ${clock} time`,
-      base && `${formatChange(all.time - base.all.time)} from ${formatTime(base.all.time)}`,
-      range && `from ${range.map(formatTime).join(' to ')}`,
-      dropped && `${formatCount(dropped)} ticks dropped`,
-    ].filter(Boolean).join(' · ');
+  /** @param {import('./model/state.js').State} state */
+  show(state) {
+    this.scene = new Scene(this.scene.profile, state, this.scene);
+    for (const view of this.views) view.show(this.scene);
   }
 }
 
-new Page(new Profile(JSON.parse($('data').textContent)));
+new Page(new Profile(JSON.parse(byId('data').textContent)));

@@ -87,7 +87,7 @@ async function inPage(file, use) {
 }
 
 const samplesOnPage = async (page) => Number((await page.textContent('#summary')).split(' ')[0].replaceAll(',', ''));
-const functionsOnPage = (page) => page.locator('tbody td:last-child span:first-child').allTextContents();
+const functionsOnPage = (page) => page.locator('tbody .name').allTextContents();
 
 const VIEWERS = {
   cpuprofile: (file) => readWithDevTools(JSON.parse(fs.readFileSync(file))),
