@@ -14,8 +14,9 @@ void ForEachField(const UFormattedValue* value, UFieldCategory category,
                   absl::FunctionRef<void(int32_t id, FormattedText::Field)> visit) {
   IcuStatus status;
   const IcuHandle<UConstrainedFieldPosition, ucfpos_close> position(ucfpos_open(status));
-  ucfpos_constrainCategory(position.get(), category, status);
+  // Told to visit one category alone, ICU 72 skips the first field of each end of a range.
   while (ufmtval_nextPosition(value, position.get(), status)) {
+    if (ucfpos_getCategory(position.get(), status) != category) continue;
     FormattedText::Field field;
     ucfpos_getIndexes(position.get(), &field.begin, &field.end, status);
     visit(ucfpos_getField(position.get(), status), field);

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <unicode/locid.h>
 #include <unicode/uloc.h>
@@ -65,9 +66,7 @@ class SubtagReader {
     while (!done() && IsVariantSubtag(subtags_[next_])) {
       if (!variants.insert(subtags_[next_++]).second) return std::nullopt;
     }
-    std::string run;
-    for (const std::string& variant : variants) AppendSubtags(run, variant);
-    return run;
+    return absl::StrJoin(variants, "-");
   }
 
   std::optional<LanguageTag> TakeLanguageId() {
@@ -84,7 +83,9 @@ class SubtagReader {
 
   // The cursor is just past the letter. These return whether the extension is well-formed.
   bool TakeUnicodeExtension(LanguageTag& tag) {
-    tag.attributes = TakeAll(IsAlphanumeric<3, 8>);
+    std::set<std::string> attributes;
+    for (std::string name; !(name = Take(IsAlphanumeric<3, 8>)).empty();) attributes.insert(name);
+    tag.attributes = absl::StrJoin(attributes, "-");
     for (std::string key; !(key = Take(IsUnicodeKey)).empty();) {
       tag.keywords.try_emplace(key, TakeAll(IsAlphanumeric<3, 8>));
     }

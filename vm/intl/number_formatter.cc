@@ -92,7 +92,8 @@ Result<const UFormattedNumber*> NumberFormatter::Format(Isolate& vm, const Exact
   if (value.decimal.empty()) {
     unumf_formatDouble(single_.get(), value.number, single_result_.get(), status);
   } else {
-    unumf_formatDecimal(single_.get(), value.decimal.c_str(), -1, single_result_.get(), status);
+    unumf_formatDecimal(single_.get(), value.decimal.c_str(), std::ssize(value.decimal),
+                        single_result_.get(), status);
   }
   TRY(status.Check(vm));
   return single_result_.get();
@@ -113,8 +114,10 @@ Result<const UFormattedNumberRange*> NumberFormatter::FormatRange(Isolate& vm,
   if (start.decimal.empty() && end.decimal.empty()) {
     unumrf_formatDoubleRange(range_.get(), start.number, end.number, range_result_.get(), status);
   } else {
-    unumrf_formatDecimalRange(range_.get(), DecimalOf(start).c_str(), -1, DecimalOf(end).c_str(),
-                              -1, range_result_.get(), status);
+    const std::string first = DecimalOf(start);
+    const std::string last = DecimalOf(end);
+    unumrf_formatDecimalRange(range_.get(), first.c_str(), std::ssize(first), last.c_str(),
+                              std::ssize(last), range_result_.get(), status);
   }
   TRY(status.Check(vm));
   return range_result_.get();

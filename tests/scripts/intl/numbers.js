@@ -13,6 +13,8 @@ show(en(2.5, {maximumFractionDigits: 0, roundingMode: 'halfEven'}), en(1234, {ma
 const euros = new Intl.NumberFormat('fr', {style: 'currency', currency: 'EUR'});
 show(euros.format('9007199254740993.01'), euros.format(10n ** 18n), [1, 2].map(euros.format), euros.formatRange(3, 5));
 show(...euros.formatToParts(-1234.5).map((part) => `${part.type}=${part.value}`));
+show(en(-(10n ** 40n) - 1n, {useGrouping: false}),
+     euros.formatRangeToParts(-3, 10n ** 40n).slice(0, 2).map((part) => part.type));
 show([1234.5, new Date(0)].toLocaleString('de', {timeZone: 'UTC'}));
 show(JSON.stringify(euros.resolvedOptions()));
 
@@ -26,6 +28,7 @@ show(failure(() => en(1, {style: 'currency'})), failure(() => en(1, {style: 'mon
 // expect: 2 | 1,200 | 1.10 | 3 | 007
 // expect: 9_007_199_254_740_993,01_€ | 1_000_000_000_000_000_000,00_€ | 1,00_€,2,00_€ | 3,00–5,00_€
 // expect: minusSign=- | integer=1 | group=_ | integer=234 | decimal=, | fraction=50 | literal=_ | currency=€
+// expect: -10000000000000000000000000000000000000001 | minusSign,integer
 // expect: 1.234,5,1.1.1970, 00:00:00
 // expect: {"locale":"fr","numberingSystem":"latn","style":"currency","currency":"EUR","currencyDisplay":"symbol","currencySign":"standard","minimumIntegerDigits":1,"minimumFractionDigits":2,"maximumFractionDigits":2,"useGrouping":"auto","notation":"standard","signDisplay":"auto","roundingIncrement":1,"roundingMode":"halfExpand","roundingPriority":"auto","trailingZeroDisplay":"auto"}
 // expect: TypeError | RangeError | RangeError | RangeError
