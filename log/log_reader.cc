@@ -19,7 +19,7 @@ constexpr uint64_t kLinesToRecognize = 1000;
 // those whose fate hangs on a later `current-time` record.
 class LogReader {
  public:
-  LogReader(LogInput& input, const ReadOptions& options, RecordHandler& handler)
+  LogReader(InputFile& input, const ReadOptions& options, RecordHandler& handler)
       : input_(input), options_(options), parser_(options, handler) {}
 
   absl::StatusOr<ReadCounts> Run();
@@ -37,7 +37,7 @@ class LogReader {
   void Recognize();
   void Warn(std::string message);
 
-  LogInput& input_;
+  InputFile& input_;
   const ReadOptions& options_;
   RecordParser parser_;
   absl::Status fatal_;
@@ -160,7 +160,7 @@ void LogReader::Warn(std::string message) {
 
 }  // namespace
 
-absl::StatusOr<ReadCounts> ReadLog(LogInput& input, const ReadOptions& options,
+absl::StatusOr<ReadCounts> ReadLog(InputFile& input, const ReadOptions& options,
                                    RecordHandler& handler) {
   return LogReader(input, options, handler).Run();
 }

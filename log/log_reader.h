@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "log/log_input.h"
+#include "profiler/io/input_file.h"
 #include "log/records.h"
 
 namespace tickvm {
@@ -44,7 +44,7 @@ struct ReadCounts {
 };
 
 // Fails if the input cannot be read, is no tick log, or is in a later version of our format.
-absl::StatusOr<ReadCounts> ReadLog(LogInput& input, const ReadOptions& options,
+absl::StatusOr<ReadCounts> ReadLog(InputFile& input, const ReadOptions& options,
                                    RecordHandler& handler);
 
 }  // namespace tickvm

@@ -197,7 +197,7 @@ class Replayer final : public RecordHandler {
 
 }  // namespace
 
-absl::StatusOr<Profile> ReplayLog(LogInput& input, const ReadOptions& read,
+absl::StatusOr<Profile> ReplayLog(InputFile& input, const ReadOptions& read,
                                   SymbolizerOptions symbols, RecorderOptions recorder) {
   Replayer replayer(std::move(symbols), std::move(recorder));
   const absl::StatusOr<ReadCounts> counts = ReadLog(input, read, replayer);

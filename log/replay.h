@@ -12,7 +12,7 @@
 namespace tickvm {
 
 // Excluded ticks are left out of the profile.
-absl::StatusOr<Profile> ReplayLog(LogInput& input, const ReadOptions& read = {},
+absl::StatusOr<Profile> ReplayLog(InputFile& input, const ReadOptions& read = {},
                                   SymbolizerOptions symbols = {}, RecorderOptions recorder = {});
 
 }  // namespace tickvm

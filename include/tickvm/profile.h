@@ -138,6 +138,8 @@ class Profile {
     bool lines_by_sample = true;
     // Inlined functions have frames. If not, they are counted in their callers.
     bool inlined_frames = true;
+    // A function's position is that of its parameter list, by which a changed source is noticed.
+    bool starts_at_parameters = true;
   };
 
   struct Info {

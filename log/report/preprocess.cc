@@ -336,7 +336,7 @@ void Preprocessor::Write(exporter::Output& out) const {
 
 }  // namespace
 
-absl::StatusOr<exporter::Producer> PreprocessLog(LogInput& input, const ReadOptions& read,
+absl::StatusOr<exporter::Producer> PreprocessLog(InputFile& input, const ReadOptions& read,
                                                  SymbolizerOptions symbols) {
   std::FILE* const ticks = std::tmpfile();
   if (ticks == nullptr) return absl::ErrnoToStatus(errno, "cannot create a temporary file");

@@ -10,7 +10,7 @@
 namespace tickvm {
 
 // Reads the log and returns what writes its JSON. Ticks wait in a temporary file, not in memory.
-absl::StatusOr<exporter::Producer> PreprocessLog(LogInput& input, const ReadOptions& read,
+absl::StatusOr<exporter::Producer> PreprocessLog(InputFile& input, const ReadOptions& read,
                                                  SymbolizerOptions symbols);
 
 }  // namespace tickvm

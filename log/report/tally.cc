@@ -246,7 +246,7 @@ NameId TickCounter::Intern(std::string text, Section section) {
 
 }  // namespace
 
-absl::StatusOr<Tally> TallyLog(LogInput& input, const ReadOptions& read, SymbolizerOptions symbols,
+absl::StatusOr<Tally> TallyLog(InputFile& input, const ReadOptions& read, SymbolizerOptions symbols,
                                const TallyOptions& options) {
   TickCounter counter(std::move(symbols), options);
   const absl::StatusOr<ReadCounts> counts = ReadLog(input, read, counter);

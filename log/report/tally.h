@@ -79,7 +79,7 @@ struct Tally {
   }
 };
 
-absl::StatusOr<Tally> TallyLog(LogInput& input, const ReadOptions& read, SymbolizerOptions symbols,
+absl::StatusOr<Tally> TallyLog(InputFile& input, const ReadOptions& read, SymbolizerOptions symbols,
                                const TallyOptions& options);
 
 }  // namespace tickvm

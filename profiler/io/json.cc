@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/numbers.h"
 
 namespace tickvm::exporter {
 
@@ -15,12 +16,12 @@ std::string JsonObjectText(const std::function<void(JsonWriter&)>& write_fields)
   });
 }
 
-absl::Status ParseJson(std::string_view text, rapidjson::Document& document) {
+absl::Status ParseJson(std::string_view text, rapidjson::Document& document, uint64_t offset) {
   text = WithoutBom(text);
   // The iterative parser cannot overflow the stack on deep nesting.
   document.Parse<rapidjson::kParseIterativeFlag>(text.data(), text.size());
   if (!document.HasParseError()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("bad JSON at byte ", document.GetErrorOffset(),
+  return absl::InvalidArgumentError(absl::StrCat("bad JSON at byte ", offset + document.GetErrorOffset(),
                                                  ": ", GetParseError_En(document.GetParseError())));
 }
 
@@ -42,8 +43,18 @@ std::string_view StringOf(const JsonValue& value) {
 }
 
 std::optional<int64_t> IntegerOf(const JsonValue& value) {
+  if (value.IsInt()) return value.GetInt();
   if (!value.IsNumber() || std::abs(value.GetDouble()) >= 0x1p53) return std::nullopt;
   return std::llround(value.GetDouble());
+}
+
+std::optional<int64_t> IntegerOrDigitsOf(const JsonValue& value) {
+  if (!value.IsString()) return IntegerOf(value);
+  double number = 0;
+  if (!absl::SimpleAtod({value.GetString(), value.GetStringLength()}, &number) || std::isnan(number)) {
+    return std::nullopt;
+  }
+  return IntegerOf(JsonValue(number));
 }
 
 }  // namespace tickvm::exporter

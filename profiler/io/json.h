@@ -99,7 +99,8 @@ std::string JsonObjectText(const std::function<void(JsonWriter&)>& write_fields)
 
 using JsonValue = rapidjson::Value;
 
-absl::Status ParseJson(std::string_view text, rapidjson::Document& document);
+// If `text` is a part of a file, `offset` is where it starts, for the message of an error.
+absl::Status ParseJson(std::string_view text, rapidjson::Document& document, uint64_t offset = 0);
 
 // These take any value, and give null, nothing or empty if it has no such member of that type.
 const JsonValue& MemberOf(const JsonValue& object, const char* name);
@@ -108,5 +109,8 @@ std::string_view StringOf(const JsonValue& value);
 
 // The number rounded to an integer, if its magnitude is below 2^53.
 std::optional<int64_t> IntegerOf(const JsonValue& value);
+
+// The same, but for formats that may also put the number in a string.
+std::optional<int64_t> IntegerOrDigitsOf(const JsonValue& value);
 
 }  // namespace tickvm::exporter

@@ -22,14 +22,15 @@ bool IsNameCharacter(char c) {
 }
 
 // Whether `text` starts at a place that engines give to a function: its parameter list, the lone
-// parameter of an arrow, or the keyword of a function that has neither there.
+// parameter of an arrow, a keyword, or for a class's initializer the name of its first field.
 bool StartsFunction(std::string_view text) {
+  constexpr std::string_view kOpeners = "([#'\"";
   const size_t length = std::find_if_not(text.begin(), text.end(), IsNameCharacter) - text.begin();
   const std::string_view word = text.substr(0, length);
-  if (word.empty()) return text.starts_with('(');
-  const size_t next = std::min(text.find_first_not_of(" \t", length), text.size());
-  return word == "async" || word == "class" || word == "function" ||
-         text.substr(next).starts_with("=>");
+  if (word.empty()) return !text.empty() && kOpeners.find(text.front()) != kOpeners.npos;
+  const size_t next = text.find_first_not_of(" \t", length);
+  return word == "async" || word == "class" || word == "function" || word == "static" ||
+         next == text.npos || text[next] == '=' || text[next] == ';' || text[next] == '/';
 }
 
 // Steps along a line to columns, which count UTF-16 units from 1 and must be asked for in order.
@@ -37,6 +38,7 @@ class ColumnCursor {
  public:
   explicit ColumnCursor(std::string_view line = "") : line_(line) {}
 
+  // Empty past the end, and in the middle of a word.
   std::string_view TextAt(int column) {
     const auto* bytes = reinterpret_cast<const uint8_t*>(line_.data());
     while (column_ < column && next_ < line_.size()) {
@@ -44,7 +46,10 @@ class ColumnCursor {
       U8_NEXT_OR_FFFD(bytes, next_, line_.size(), c);
       column_ += c > 0xffff ? 2 : 1;
     }
-    return line_.substr(next_);
+    const std::string_view text = line_.substr(next_);
+    const bool in_word = next_ > 0 && !text.empty() && absl::ascii_isalpha(line_[next_ - 1]) &&
+                         absl::ascii_isalpha(text.front());
+    return in_word ? "" : text;
   }
 
  private:
@@ -84,10 +89,10 @@ uint32_t SourceChecksum(std::string_view source) {
 SourceFinder::SourceFinder(const Profile& profile)
     : profile_(profile), expected_(profile.scripts().size()) {
   for (const Profile::Function& function : profile.functions()) {
-    // A script's top level has no parameters, nor has what an engine makes up and names "<...>".
+    // A script's top level has no parameters.
     if (function.column == kNoPosition || function.line == kNoPosition ||
-        (function.line == 1 && function.column == 1) || function.name.ends_with("initializer>") ||
-        profile[function.script].is_original) {
+        (function.line == 1 && function.column == 1) || profile[function.script].is_original ||
+        !profile.info().facts.starts_at_parameters) {
       continue;
     }
     expected_[IndexOf(function.script)].functions.push_back(&function);
@@ -109,7 +114,7 @@ ScriptSource SourceFinder::Find(ScriptId id) const {
   if (script.is_outdated) return {SourceState::kChanged};
   std::shared_ptr<const std::string> text = SourceOf(script);
   if (!text) return {};
-  if (script.checksum ? *script.checksum != SourceChecksum(*text)
+  if (script.checksum ? *script.checksum != SourceChecksum(WellFormedUtf8(*text))
                       : !Fits(expected_[IndexOf(id)], *text)) {
     return {SourceState::kChanged};
   }

@@ -70,6 +70,7 @@ void MergeInfo(const Profile::Info& part, Profile::Info& whole) {
   whole.facts.timeline &= part.facts.timeline;
   whole.facts.caller_lines &= part.facts.caller_lines;
   whole.facts.lines_by_sample &= part.facts.lines_by_sample;
+  whole.facts.starts_at_parameters &= part.facts.starts_at_parameters;
   whole.facts.inlined_frames &= part.facts.inlined_frames;
 }
 

@@ -65,6 +65,16 @@ class ThreadTable {
   std::vector<Id> ids_;
 };
 
+// The interval, unless that would repeat samples more than a few million times.
+Nanoseconds RepeatStep(const Profile& profile) {
+  constexpr int64_t kMaxRepeats = 2'000'000;
+  Nanoseconds step{};
+  for (const Profile::Sample& sample : profile.samples()) {
+    if (sample.weight >= 2 * profile.info().interval) step += sample.weight / kMaxRepeats;
+  }
+  return std::max(step, profile.info().interval);
+}
+
 class FirefoxWriter {
  public:
   FirefoxWriter(const Profile& profile, Output& out)
@@ -72,7 +82,8 @@ class FirefoxWriter {
         json_(out),
         stacks_(profile.stacks().size()),
         frames_(profile.frames().size()),
-        functions_(profile.functions().size()) {}
+        functions_(profile.functions().size()),
+        repeat_step_(RepeatStep(profile)) {}
 
   void Write() {
     std::vector<Thread> threads(profile_.tracks().size());
@@ -167,8 +178,11 @@ class FirefoxWriter {
         const uint32_t stack = StackRow(sample->stack);
         if (has_cpu_time) {
           json_.Row(stack, Time(sample->time), 0, sample->weight.count());
-        } else {
-          json_.Row(stack, Time(sample->time), 0);
+          continue;
+        }
+        // The format has no weights, so a sample that stands for a long time is repeated.
+        for (int64_t i = 0; i == 0 || i < sample->weight / repeat_step_; ++i) {
+          json_.Row(stack, Time(sample->time + i * repeat_step_), 0);
         }
       }
     };
@@ -259,11 +273,17 @@ class FirefoxWriter {
   ThreadTable<StackId> stacks_;
   ThreadTable<FrameId> frames_;
   ThreadTable<FunctionId> functions_;
+  const Nanoseconds repeat_step_;
   std::vector<StackId> pending_;
 };
 
 }  // namespace
 
-void WriteFirefox(const Profile& profile, Output& out) { FirefoxWriter(profile, out).Write(); }
+void WriteFirefox(const Profile& profile, Output& out) {
+  // The viewer shows any span of time, for which such lines and tiers would be made up.
+  if (!profile.info().facts.lines_by_sample) {
+    FirefoxWriter(profile.Between(profile.info().start, profile.info().end), out).Write();
+    return;
+  } FirefoxWriter(profile, out).Write(); }
 
 }  // namespace tickvm::exporter

@@ -16,12 +16,12 @@
 namespace tickvm {
 namespace {
 
-LogInput InputOf(std::string_view bytes) {
+InputFile InputOf(std::string_view bytes) {
   static const int file = memfd_create("log", 0);
   Require(
       ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes),
       "the input can be stored");
-  return LogInput::Open("/proc/self/fd/" + std::to_string(file)).value();
+  return InputFile::Open("/proc/self/fd/" + std::to_string(file)).value();
 }
 
 // Keeps the symbolizer from opening files that the input names.
@@ -31,7 +31,7 @@ SymbolizerOptions NoBinaries() {
   return symbols;
 }
 
-void Report(LogInput input, const ReadOptions& read, std::ostream& out) {
+void Report(InputFile input, const ReadOptions& read, std::ostream& out) {
   const absl::StatusOr<Tally> tally = TallyLog(input, read, NoBinaries(), {});
   if (!tally.ok()) return;
   uint64_t placed = 0;
@@ -41,7 +41,7 @@ void Report(LogInput input, const ReadOptions& read, std::ostream& out) {
   PrintStatistics(*tally, out);
 }
 
-void Replay(LogInput input, const ReadOptions& read, size_t choice, std::ostream& out) {
+void Replay(InputFile input, const ReadOptions& read, size_t choice, std::ostream& out) {
   const absl::StatusOr<Profile> profile =
       ReplayLog(input, read, NoBinaries(), {"log", choice % 7 == 0});
   if (!profile.ok()) return;
@@ -68,7 +68,7 @@ void Fuzz(std::string_view input) {
   } else if (choice % 3 == 1) {
     Replay(InputOf(input), read, choice, out);
   } else {
-    LogInput log = InputOf(input);
+    InputFile log = InputOf(input);
     const absl::StatusOr<exporter::Producer> json = PreprocessLog(log, read, NoBinaries());
     if (json.ok()) out << exporter::ProduceString(*json);
   }

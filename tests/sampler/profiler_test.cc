@@ -207,7 +207,7 @@ TEST_F(ProfilerTest, AReplayedLogGivesTheLiveProfile) {
     vm_.Move(odd);
     vm_.Run(odd, {.host = [] { Burn(20); }});
   });
-  auto input = tickvm::LogInput::Open(PathOf("log"));
+  auto input = tickvm::InputFile::Open(PathOf("log"));
   const Profile replayed = tickvm::ReplayLog(input.value(), {}, {}, {}).value();
   EXPECT_GT(TimeIn(live, ";a,b?c\nü;host;*;toy::Burn"), 0);
   EXPECT_EQ(ExportProfile(replayed, tickvm::ProfileFormat::kCpuProfile),

@@ -221,7 +221,7 @@ TEST_F(ViewsTest, CallersAndCalleesCountARecursiveTickOnce) {
 TEST_F(ViewsTest, LikeTicksAreSummedWithoutLoss) {
   const std::string log = "code-creation,JS,10,1,0x10,8,spin a.js:1:1,0x90,~\n" +
                           Repeat("tick,0x10,1,0,0x0,0\n", 70000);
-  LogInput input = LogInput::Open(Write("long.log", log)).value();
+  InputFile input = InputFile::Open(Write("long.log", log)).value();
   const Profile profile = ReplayLog(input, {}, {}, {.title = "", .timeline = false}).value();
   ASSERT_EQ(profile.samples().size(), 2u);
   EXPECT_EQ(profile.samples()[0].weight + profile.samples()[1].weight, std::chrono::seconds(70));

@@ -32,7 +32,7 @@ Outcome TickprocTest::Process(const std::string& log, std::vector<std::string> a
 }
 
 Profile TickprocTest::Replay(const std::string& log, bool vm_frames) const {
-  LogInput input = LogInput::Open(Write("test.log", log)).value();
+  InputFile input = InputFile::Open(Write("test.log", log)).value();
   ReadOptions read;
   read.warn = [](std::string_view message) { ADD_FAILURE() << message; };
   return ReplayLog(input, read, {}, {"", vm_frames}).value();

@@ -23,7 +23,7 @@
 namespace tickvm {
 namespace {
 
-bool HoldsJson(const LogInput& input) {
+bool HoldsJson(const InputFile& input) {
   const std::string_view start = input.Peek();
   const size_t first = start.find_first_not_of(" \t\r\n");
   return first != std::string_view::npos && start[first] == '{';
@@ -32,7 +32,7 @@ bool HoldsJson(const LogInput& input) {
 // tickproc writes no logs, so one that is named as the output is a slip, as in `--output *.log`.
 bool IsTickLogFile(const std::string& path) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
-  const absl::StatusOr<LogInput> input = LogInput::Open(path);
+  const absl::StatusOr<InputFile> input = InputFile::Open(path);
   return input.ok() && input->Peek().starts_with("v8-version,");
 }
 
@@ -59,8 +59,8 @@ class TickprocCommand {
  private:
   absl::Status RunJob(std::ostream& out);
   absl::Status CheckOutput() const;
-  absl::StatusOr<LogInput> Open(const std::string& path);
-  absl::StatusOr<LogInput> OpenLog(const std::string& path);
+  absl::StatusOr<InputFile> Open(const std::string& path);
+  absl::StatusOr<InputFile> OpenLog(const std::string& path);
   absl::StatusOr<Profile> LoadProfile(const std::string& path);
   absl::StatusOr<std::vector<Profile>> LoadProfiles();
   absl::Status Preprocess(std::ostream& out);
@@ -117,15 +117,15 @@ absl::Status TickprocCommand::CheckOutput() const {
   return CheckWritable(options_.output);
 }
 
-absl::StatusOr<LogInput> TickprocCommand::Open(const std::string& path) {
-  if (!isatty(STDERR_FILENO)) return LogInput::Open(path);
-  return LogInput::Open(path, [this](uint64_t done, uint64_t total) {
+absl::StatusOr<InputFile> TickprocCommand::Open(const std::string& path) {
+  if (!isatty(STDERR_FILENO)) return InputFile::Open(path);
+  return InputFile::Open(path, [this](uint64_t done, uint64_t total) {
     progress_.Update(done, total, ProgressBar::Clock::now());
   });
 }
 
-absl::StatusOr<LogInput> TickprocCommand::OpenLog(const std::string& path) {
-  absl::StatusOr<LogInput> input = Open(path);
+absl::StatusOr<InputFile> TickprocCommand::OpenLog(const std::string& path) {
+  absl::StatusOr<InputFile> input = Open(path);
   if (!input.ok() || !HoldsJson(*input)) return input;
   return absl::InvalidArgumentError(
       absl::StrCat(input->name(),
@@ -133,7 +133,7 @@ absl::StatusOr<LogInput> TickprocCommand::OpenLog(const std::string& path) {
 }
 
 absl::StatusOr<Profile> TickprocCommand::LoadProfile(const std::string& path) {
-  absl::StatusOr<LogInput> input = Open(path);
+  absl::StatusOr<InputFile> input = Open(path);
   if (!input.ok()) return input.status();
   const std::string title = std::filesystem::path(input->name()).filename();
   if (!HoldsJson(*input)) {
@@ -179,7 +179,7 @@ absl::Status TickprocCommand::Print(std::ostream& out) {
 }
 
 absl::Status TickprocCommand::Preprocess(std::ostream& out) {
-  absl::StatusOr<LogInput> input = OpenLog(options_.files.front());
+  absl::StatusOr<InputFile> input = OpenLog(options_.files.front());
   if (!input.ok()) return input.status();
   const absl::StatusOr<exporter::Producer> json =
       PreprocessLog(*input, options_.read, options_.symbols);
@@ -192,7 +192,7 @@ absl::Status TickprocCommand::Preprocess(std::ostream& out) {
 }
 
 absl::Status TickprocCommand::PrintLog(const std::string& path, std::ostream& out) {
-  absl::StatusOr<LogInput> input = OpenLog(path);
+  absl::StatusOr<InputFile> input = OpenLog(path);
   if (!input.ok()) return input.status();
   absl::StatusOr<Tally> tally = TallyLog(*input, options_.read, options_.symbols, options_.tally);
   progress_.Erase();

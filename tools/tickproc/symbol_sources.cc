@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "log/log_input.h"
+#include "profiler/io/input_file.h"
 
 namespace tickvm {
 namespace {
@@ -47,7 +47,7 @@ absl::StatusOr<ImportedSymbols> ImportSymbolMap(const std::string& argument) {
   ImportedSymbols symbols;
   if (equals != argument.npos) symbols.library = argument.substr(0, equals);
   symbols.origin = argument.substr(equals + 1);
-  absl::StatusOr<LogInput> input = LogInput::Open(symbols.origin);
+  absl::StatusOr<InputFile> input = InputFile::Open(symbols.origin);
   if (!input.ok()) return input.status();
   symbols.table = std::make_shared<SymbolTable>(ParseSymbolMaps({std::string(input->ReadRest())}));
   if (!input->status().ok()) return input->status();

@@ -1,8 +1,9 @@
-// The lines of a file, a gzipped file or standard input, read as a stream. Memory follows the
-// longest line. A byte order mark and the CR of a CRLF are removed.
+// A file, a gzipped file or standard input, read as a stream. Memory follows the longest line, or
+// other piece, that is asked for at once. A byte order mark and the CR of a CRLF are removed.
 
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -18,7 +19,7 @@ struct gzFile_s;
 
 namespace tickvm {
 
-class LogInput {
+class InputFile {
  public:
   // Gets the bytes read so far, and the file's size or else 0.
   using Progress = std::function<void(uint64_t done, uint64_t total)>;
@@ -27,12 +28,18 @@ class LogInput {
   static constexpr size_t kMaxLineLength = size_t{1} << 30;
 
   // "-" is standard input.
-  static absl::StatusOr<LogInput> Open(const std::string& path, Progress progress = nullptr);
+  static absl::StatusOr<InputFile> Open(const std::string& path, Progress progress = nullptr);
 
   const std::string& name() const { return name_; }
 
-  // The start of what is unread, to tell the file's type by.
+  // When a regular file was last written, as time since 1970; else zero.
+  std::chrono::nanoseconds written() const { return written_; }
+
+  // The start of what is unread. Valid until more is read.
   std::string_view Peek() const { return {buffer_.get() + begin_, end_ - begin_}; }
+  // Makes Peek() longer. Returns false if nothing more can be read.
+  bool Refill();
+  void Skip(size_t bytes) { begin_ += bytes; }
 
   // The next line that has a line ending, without it. Valid until the next call.
   std::optional<std::string_view> NextLine();
@@ -52,12 +59,10 @@ class LogInput {
     void operator()(gzFile_s* file) const;
   };
 
-  LogInput() = default;
-
-  // Returns false if nothing more can be read.
-  bool Refill();
+  InputFile() = default;
 
   std::string name_;
+  std::chrono::nanoseconds written_{};
   std::unique_ptr<gzFile_s, CloseFile> file_;
   uint64_t file_size_ = 0;
   Progress progress_;

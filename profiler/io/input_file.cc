@@ -1,4 +1,4 @@
-#include "log/log_input.h"
+#include "profiler/io/input_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -20,15 +20,16 @@ constexpr size_t kInputChunkSize = 256 << 10;
 
 }  // namespace
 
-void LogInput::CloseFile::operator()(gzFile_s* file) const { gzclose(file); }
+void InputFile::CloseFile::operator()(gzFile_s* file) const { gzclose(file); }
 
-absl::StatusOr<LogInput> LogInput::Open(const std::string& path, Progress progress) {
-  LogInput input;
+absl::StatusOr<InputFile> InputFile::Open(const std::string& path, Progress progress) {
+  InputFile input;
   input.name_ = path == "-" ? "standard input" : path;
   const int fd = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (fd < 0) return absl::ErrnoToStatus(errno, absl::StrCat("cannot open ", input.name_));
   if (struct stat file; fstat(fd, &file) == 0 && S_ISREG(file.st_mode)) {
     input.file_size_ = file.st_size;
+    input.written_ = std::chrono::seconds(file.st_mtim.tv_sec) + std::chrono::nanoseconds(file.st_mtim.tv_nsec);
   }
   input.file_.reset(gzdopen(fd, "rb"));
   input.progress_ = std::move(progress);
@@ -37,7 +38,7 @@ absl::StatusOr<LogInput> LogInput::Open(const std::string& path, Progress progre
   return input;
 }
 
-std::optional<std::string_view> LogInput::NextLine() {
+std::optional<std::string_view> InputFile::NextLine() {
   size_t length = Peek().find('\n');
   while (length == std::string_view::npos) {
     const size_t searched = end_ - begin_;
@@ -51,9 +52,9 @@ std::optional<std::string_view> LogInput::NextLine() {
   return line;
 }
 
-std::string LogInput::Place(uint64_t line) const { return absl::StrCat(name_, ":", line, ": "); }
+std::string InputFile::Place(uint64_t line) const { return absl::StrCat(name_, ":", line, ": "); }
 
-std::string_view LogInput::ReadRest() {
+std::string_view InputFile::ReadRest() {
   while (Refill()) {
   }
   const std::string_view rest = Peek();
@@ -61,16 +62,16 @@ std::string_view LogInput::ReadRest() {
   return rest;
 }
 
-bool LogInput::Refill() {
+bool InputFile::Refill() {
   if (!status_.ok()) return false;
   const std::string_view unread = Peek();
   if (unread.size() > kMaxLineLength) {
-    status_ = absl::OutOfRangeError(Place(lines_read_ + 1) + "the line is over the limit of 1 GiB");
+    status_ = absl::OutOfRangeError(Place(lines_read_ + 1) + "a line or value is over the limit of 1 GiB");
     return false;
   }
   if (unread.size() + kInputChunkSize > capacity_) {
     // Pages that are never written cost nothing, so growing fourfold only saves copies.
-    capacity_ = std::min(4 * (unread.size() + kInputChunkSize), kMaxLineLength + kInputChunkSize);
+    capacity_ = std::min<uint64_t>(uint64_t{4} * (unread.size() + kInputChunkSize), kMaxLineLength + kInputChunkSize);
     auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
     std::copy(unread.begin(), unread.end(), larger.get());
     buffer_ = std::move(larger);
