@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "log/record_parser.h"
+#include "profiler/readers/other_formats.h"
 
 namespace tickvm {
 namespace {
@@ -30,6 +31,11 @@ class LogReader {
     uint64_t number;
   };
 
+  struct Outcomes {
+    uint64_t good = 0;
+    uint64_t bad = 0;
+  };
+
   void JoinSplitRecords(std::string_view line);
   void FlushCutRecord();
   void ApplyTimedRange(std::string_view line, uint64_t number);
@@ -42,6 +48,8 @@ class LogReader {
   RecordParser parser_;
   absl::Status fatal_;
   ReadCounts counts_;
+  Outcomes records_;  // Not counting the lines that are no records, such as a program's output.
+  Outcomes ticks_;
 
   // Until one record has been understood the file may be no log at all, and warnings wait.
   bool recognized_ = false;
@@ -53,11 +61,18 @@ class LogReader {
 };
 
 absl::StatusOr<ReadCounts> LogReader::Run() {
-  const auto refuse = [this](const char* why) {
-    return absl::InvalidArgumentError(absl::StrCat(input_.name(), " is not a tick log: ", why));
+  // A program's own output may come first, so what the start looks like counts only if no record
+  // follows.
+  const std::string_view looks_like = exporter::NameOfFormat(input_.Peek());
+  const auto refuse = [&](const char* why) {
+    return absl::InvalidArgumentError(
+        looks_like.empty()
+            ? absl::StrCat(input_.name(), " is not a tick log: ", why)
+            : absl::StrCat(input_.name(), ": ", exporter::RefuseFormat(looks_like).message()));
   };
   if (input_.Peek().empty()) return refuse("it is empty");
-  if (input_.Peek().substr(0, 16).find('\0') != std::string_view::npos) {
+  // An archive may hold a log as it is, among its own bytes.
+  if (input_.Peek().substr(0, looks_like.empty() ? 16 : 512).find('\0') != std::string_view::npos) {
     return refuse("it is binary data or UTF-16 text");
   }
 
@@ -74,6 +89,13 @@ absl::StatusOr<ReadCounts> LogReader::Run() {
     return refuse("its lines end in CR alone, not LF or CRLF");
   }
   if (!recognized_) return refuse("it has none of the records that `--prof` writes");
+
+  for (const auto& [tally, what] : {std::pair(ticks_, "ticks"), std::pair(records_, "records")}) {
+    if (tally.bad <= tally.good) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat(input_.name(), " is too damaged to use: ", tally.bad, " of its ",
+                     tally.bad + tally.good, " ", what, " are bad"));
+  }
 
   if (!status.ok()) Warn(std::string(status.message()));
   const std::string_view torn = input_.ReadRest();
@@ -133,7 +155,10 @@ void LogReader::ApplyTimedRange(std::string_view line, uint64_t number) {
 void LogReader::Parse(std::string_view line, uint64_t number) {
   if (line.find_first_not_of(" \t") == std::string_view::npos) return;
   const absl::Status status = parser_.Parse(line);
+  if (line.starts_with("tick,")) ++(status.ok() ? ticks_.good : ticks_.bad);
+  if (!status.ok() && RecordParser::IsKnownRecord(line)) ++records_.bad;
   if (status.ok()) {
+    ++records_.good;
     if (!recognized_ && RecordParser::IsKnownRecord(line)) Recognize();
     return;
   }

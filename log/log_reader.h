@@ -1,6 +1,7 @@
 // Reads a tick log, ours or V8's, and hands its records to a handler in file order.
 //
-// A record that cannot be understood is skipped with a warning, and never ends the reading.
+// A record that cannot be understood is skipped with a warning, and never ends the reading. But a
+// log that is mostly such records is refused.
 
 #pragma once
 
@@ -12,8 +13,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "profiler/io/input_file.h"
 #include "log/records.h"
+#include "profiler/io/input_file.h"
 
 namespace tickvm {
 
@@ -35,7 +36,16 @@ struct ReadOptions {
   std::optional<VmState> only_state;
   std::optional<std::string> only_runtime_timer;
 
+  // Where a log that does not say so was written.
+  LogPlatform platform = LogPlatform::kElf;
+  // If set, the file with the symbols of the libraries whose paths end in ".apk".
+  std::string apk_embedded_library;
+
   std::function<void(std::string_view)> warn;
+
+  bool InRange(double microseconds) const {
+    return microseconds >= from_microseconds && microseconds <= to_microseconds;
+  }
 };
 
 struct ReadCounts {
@@ -43,7 +53,8 @@ struct ReadCounts {
   uint64_t ticks_out_of_range = 0;
 };
 
-// Fails if the input cannot be read, is no tick log, or is in a later version of our format.
+// Fails if the input cannot be read, is no tick log, is mostly bad, or is in a later version of our
+// format.
 absl::StatusOr<ReadCounts> ReadLog(InputFile& input, const ReadOptions& options,
                                    RecordHandler& handler);
 

@@ -64,6 +64,16 @@ Nanoseconds ParseTickLength(Fields& fields) {
 
 uint32_t ParseId(Fields& fields) { return fields.Unsigned(UINT32_MAX); }
 int ParsePosition(Fields& fields) { return fields.Unsigned(INT_MAX); }
+InliningId ParseInliningId(Fields& fields) { return static_cast<InliningId>(ParseId(fields)); }
+
+FunctionDetails ParseFunctionDetails(Fields& fields) {
+  FunctionDetails function;
+  function.script = ParseId(fields);
+  function.info.line = ParsePosition(fields);
+  function.info.column = ParsePosition(fields);
+  function.info.name = fields.Text().Unescape();
+  return function;
+}
 
 }  // namespace
 
@@ -92,6 +102,9 @@ RecordParser::Method RecordParser::MethodFor(std::string_view record) {
       {"profiler", &RecordParser::ParseProfiler},
       {"tickvm-log", &RecordParser::ParseHeader},
       {"tickvm-end", &RecordParser::ParseEnd},
+      {"inlining", &RecordParser::ParseInlining},
+      {"inlined-lines", &RecordParser::ParseInlinedLines},
+      {"v8-platform", &RecordParser::ParsePlatform},
       {"v8-version", &RecordParser::Ignore},
   };
   for (const auto& [name, method] : kMethods) {
@@ -123,6 +136,7 @@ absl::Status RecordParser::Parse(std::string_view line) {
     return absl::InvalidArgumentError(
         absl::StrCat("bad ", std::string(record), " record: ", fields.error()));
   }
+  if (record.ends_with("IC")) ParseInlineCache(record, fields);
   // Records that say nothing about ticks are many, and each V8 has new ones.
   const auto is_name_character = [](char c) {
     return absl::ascii_isalnum(c) || c == '-' || c == '_';
@@ -154,6 +168,13 @@ void RecordParser::ParseHeader(Fields& fields) {
   handler_.OnStart(start);
 }
 
+void RecordParser::ParsePlatform(Fields& fields) {
+  const std::string_view system = fields.Raw();
+  if (system == "macos" || system == "ios") platform_ = LogPlatform::kMac;
+  if (system == "windows") platform_ = LogPlatform::kWindows;
+  handler_.OnPlatform(platform_);
+}
+
 void RecordParser::ParseProfiler(Fields& fields) {
   if (is_own_format_ || fields.Raw() != "begin") return;
   StreamStart start;
@@ -182,21 +203,36 @@ void RecordParser::ParseLibrary(Fields& fields) {
   const size_t path_length = std::min(rest.find(",0x"), rest.size());
   if (path_length == rest.size() || !fields.ok()) return fields.Fail("has no addresses", rest);
   library.path = EscapedText{rest.substr(0, path_length)}.Unescape();
+  // A file that has the same path here is another system's.
+  if (platform_ != LogPlatform::kElf) {
+    library.symbol_file = "";
+  } else if (library.path.ends_with(".apk") && !options_.apk_embedded_library.empty()) {
+    library.symbol_file = options_.apk_embedded_library;
+  }
   fields = Fields(rest.substr(path_length + 1));
   const Address start = fields.Unsigned();
   library.range = fields.Range(start, fields.Unsigned());
   if (fields.ok()) handler_.OnLibrary(library);
 }
 
+void RecordParser::ParseInlining(Fields& fields) {
+  inlinings_.push_back({ParseInliningId(fields), ParsePosition(fields), ParsePosition(fields),
+                        ParseFunctionDetails(fields)});
+}
+
+void RecordParser::ParseInlinedLines(Fields& fields) {
+  while (fields.more()) inlined_lines_.push_back(ParseInliningId(fields));
+}
+
 void RecordParser::ParseCodeDetails(Fields& fields) {
   CodeDetails& details = code_details_.emplace();
   details.kind = fields.Enumerator<CodeKind>(kCodeKindCount);
-  details.script = ParseId(fields);
-  details.function.line = ParsePosition(fields);
-  details.function.column = ParsePosition(fields);
-  details.function.name = fields.Text().Unescape();
-  while (fields.more()) {
-    details.lines.push_back({ParseId(fields), ParsePosition(fields), ParsePosition(fields)});
+  details.function = ParseFunctionDetails(fields);
+  details.inlinings = std::exchange(inlinings_, {});
+  const std::vector<InliningId> inlined = std::exchange(inlined_lines_, {});
+  for (size_t i = 0; fields.more(); ++i) {
+    details.lines.push_back({ParseId(fields), ParsePosition(fields), ParsePosition(fields),
+                             i < inlined.size() ? inlined[i] : InliningId::kNone});
   }
   if (!fields.ok()) code_details_.reset();
 }
@@ -252,16 +288,28 @@ void RecordParser::ParseSourceInfo(Fields& fields) {
 }
 
 void RecordParser::ParseDeopt(Fields& fields) {
-  const int64_t microseconds = fields.Signed();
-  fields.Raw();  // The code's size.
-  const DeoptRecord deopt = {.microseconds = microseconds,
-                             .code = fields.Unsigned(),
-                             .inlining = fields.Signed(),
-                             .source_offset = fields.Signed(),
-                             .kind = fields.Text(),
-                             .position = fields.Text(),
-                             .reason = fields.Text()};
+  const DeoptRecord deopt = {
+      .microseconds = std::clamp(fields.Signed(), -kMaxMicroseconds, kMaxMicroseconds),
+      .size = fields.Unsigned(),
+      .code = fields.Unsigned(),
+      .inlining = fields.Signed(),
+      .source_offset = fields.Signed(),
+      .kind = fields.Text(),
+      .position = fields.Text(),
+      .reason = fields.Text()};
   if (fields.ok()) handler_.OnDeopt(deopt);
+}
+
+// Older versions of V8 lay these out otherwise, and they say nothing of ticks, so none is bad.
+void RecordParser::ParseInlineCache(std::string_view type, Fields& fields) {
+  constexpr std::string_view kMegamorphic = "N";
+  CacheRecord cache = {type, fields.Unsigned(), fields.Signed(), ParsePosition(fields),
+                       ParsePosition(fields)};
+  fields.Raw();  // The state before.
+  if (fields.Raw() != kMegamorphic) return;
+  fields.Raw();  // The receiver's map.
+  cache.key = fields.Text();
+  if (fields.ok()) handler_.OnMegamorphicCache(cache);
 }
 
 void RecordParser::ParseThread(Fields& fields) {
@@ -297,7 +345,7 @@ void RecordParser::ParseTick(Fields& fields) {
 
   distortion_ += options_.distortion_microseconds;
   record.microseconds = microseconds - distortion_;
-  if (!InRange(record.microseconds)) {
+  if (!options_.InRange(record.microseconds)) {
     ++ticks_out_of_range_;
     return;
   }
@@ -331,7 +379,7 @@ void RecordParser::ParseMarker(Fields& fields) {
   marker.detail = detail;
   marker.stack = stack_;
   const std::chrono::duration<double, std::micro> since_start = marker.start - start_time_;
-  if (fields.ok() && InRange(since_start.count())) handler_.OnMarker(marker);
+  if (fields.ok() && options_.InRange(since_start.count())) handler_.OnMarker(marker);
 }
 
 void RecordParser::ParseSignalSource(Fields& fields) {
@@ -349,10 +397,6 @@ void RecordParser::ParseDropped(Fields& fields) {
 void RecordParser::ParseRuntimeTimer(Fields& fields) { runtime_timer_ = fields.Text().Unescape(); }
 
 void RecordParser::ParseTimerEvent(Fields&) { distortion_ += options_.distortion_microseconds; }
-
-bool RecordParser::InRange(double microseconds) const {
-  return microseconds >= options_.from_microseconds && microseconds <= options_.to_microseconds;
-}
 
 bool RecordParser::Excludes(int state_number) const {
   if (options_.exclude_idle) return state_number == static_cast<int>(VmState::kIdle);

@@ -19,7 +19,9 @@ namespace tickvm {
 class RecordParser {
  public:
   RecordParser(const ReadOptions& options, RecordHandler& handler)
-      : options_(options), handler_(handler) {}
+      : options_(options), handler_(handler), platform_(options.platform) {
+    handler_.OnPlatform(platform_);
+  }
 
   // Whether `line` begins like a record that this parser reads.
   static bool IsKnownRecord(std::string_view line);
@@ -38,10 +40,13 @@ class RecordParser {
 
   void Ignore(Fields&) {}
   void ParseHeader(Fields& fields);
+  void ParsePlatform(Fields& fields);
   void ParseProfiler(Fields& fields);
   void ParseEnd(Fields& fields);
   void ParseBuildId(Fields& fields);
   void ParseLibrary(Fields& fields);
+  void ParseInlining(Fields& fields);
+  void ParseInlinedLines(Fields& fields);
   void ParseCodeDetails(Fields& fields);
   void ParseCode(Fields& fields);
   void ParseCodeDelete(Fields& fields);
@@ -50,6 +55,7 @@ class RecordParser {
   void ParseScript(Fields& fields);
   void ParseSourceInfo(Fields& fields);
   void ParseDeopt(Fields& fields);
+  void ParseInlineCache(std::string_view type, Fields& fields);
   void ParseThread(Fields& fields);
   void ParseTickDetails(Fields& fields);
   void ParseTick(Fields& fields);
@@ -60,11 +66,11 @@ class RecordParser {
   void ParseTimerEvent(Fields& fields);
 
   Nanoseconds ParseTime(Fields& fields) const { return start_time_ + Nanoseconds(fields.Signed()); }
-  bool InRange(double microseconds) const;
   bool Excludes(int state_number) const;
 
   const ReadOptions& options_;
   RecordHandler& handler_;
+  LogPlatform platform_;
   absl::Status fatal_;
   bool is_own_format_ = false;
   Nanoseconds start_time_{};
@@ -74,6 +80,8 @@ class RecordParser {
 
   // Waiting for the record that they describe.
   std::string build_id_;
+  std::vector<InliningDetails> inlinings_;
+  std::vector<InliningId> inlined_lines_;
   std::optional<CodeDetails> code_details_;
   std::optional<Tick> tick_details_;
   std::vector<Label> labels_;

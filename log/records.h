@@ -16,12 +16,27 @@
 
 namespace tickvm {
 
-// From `code-info`, which only our own logs have.
+// What decides how a log's libraries and times are read.
+enum class LogPlatform : uint8_t { kElf, kMac, kWindows };
+
+struct FunctionDetails {
+  uint32_t script = 0;
+  FunctionInfo info;  // Without its script.
+};
+
+struct InliningDetails {
+  InliningId parent = InliningId::kNone;
+  int line = kNoPosition;
+  int column = kNoPosition;
+  FunctionDetails callee;
+};
+
+// From `code-info` and the records before it, which only our own logs have.
 struct CodeDetails {
   CodeKind kind = CodeKind::kStub;
-  uint32_t script = 0;
-  FunctionInfo function;
+  FunctionDetails function;
   std::vector<LineEntry> lines;
+  std::vector<InliningDetails> inlinings;
 };
 
 // The numbers are those of V8's tick processor.
@@ -49,12 +64,23 @@ struct SourceInfoRecord {
 
 struct DeoptRecord {
   int64_t microseconds = 0;
+  uint64_t size = 0;
   Address code = 0;
   int64_t inlining = 0;
   int64_t source_offset = 0;
   EscapedText kind;
   EscapedText position;
   EscapedText reason;
+};
+
+// From --log-ic.
+struct CacheRecord {
+  std::string_view type;  // Such as "LoadIC".
+  Address address = 0;
+  int64_t microseconds = 0;
+  int line = kNoPosition;
+  int column = kNoPosition;
+  EscapedText key{};
 };
 
 struct TickRecord {
@@ -70,6 +96,7 @@ class RecordHandler {
  public:
   virtual ~RecordHandler() = default;
 
+  virtual void OnPlatform(LogPlatform) {}
   virtual void OnStart(const StreamStart&) {}
   virtual void OnEnd(Nanoseconds /*time*/) {}
   virtual void OnLibrary(const SharedLibrary&) = 0;
@@ -80,6 +107,7 @@ class RecordHandler {
   virtual void OnScript(uint32_t /*id*/, EscapedText /*url*/, EscapedText /*source*/) {}
   virtual void OnSourceInfo(const SourceInfoRecord&) {}
   virtual void OnDeopt(const DeoptRecord&) {}
+  virtual void OnMegamorphicCache(const CacheRecord&) {}
   virtual void OnThread(ThreadId, std::string_view /*name*/) {}
   virtual void OnSignalSource(SignalSource) {}
   virtual void OnTick(const TickRecord&) = 0;

@@ -1,82 +1,90 @@
 #include "log/v8_positions.h"
 
-#include <algorithm>
 #include <charconv>
-#include <optional>
-#include <string_view>
 
 namespace tickvm {
 namespace {
 
-// `C<code offset>O<source offset>[I<inlining>]`, or the same with `F<function>` for an inlining.
-struct V8Position {
-  int64_t head = 0;
-  int64_t source_offset = 0;
-  std::optional<int64_t> inlining;
-};
+constexpr int64_t kNoNumber = -1;
 
 std::optional<int64_t> TakeTaggedNumber(std::string_view& text, char tag) {
   if (!text.starts_with(tag)) return std::nullopt;
-  int64_t value = 0;  // V8 omits the number of an inlining that has no function.
+  int64_t value = kNoNumber;
   const char* const end = text.data() + text.size();
   text = {std::from_chars(text.data() + 1, end, value).ptr, end};
   return value;
 }
 
-std::vector<V8Position> ParseV8Positions(std::string_view text, char head_tag) {
-  std::vector<V8Position> positions;
-  while (const std::optional<int64_t> head = TakeTaggedNumber(text, head_tag)) {
-    positions.push_back(
-        {*head, TakeTaggedNumber(text, 'O').value_or(-1), TakeTaggedNumber(text, 'I')});
-  }
-  return positions;
-}
-
-// Takes ":123" from the end of `text`.
-std::optional<int> TakeTrailingNumber(std::string_view& text) {
-  const size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  int number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, number);
-  if (error != std::errc() || stop != end || number < 0) return std::nullopt;
-  text = text.substr(0, colon);
-  return number;
-}
-
 }  // namespace
 
-std::optional<LineEntry> TakeLineAndColumn(std::string_view& name) {
-  const std::optional<int> column = TakeTrailingNumber(name);
-  const std::optional<int> line = TakeTrailingNumber(name);
-  if (!line || !column) return std::nullopt;
-  return LineEntry{.line = *line, .column = *column};
-}
-
 LineEntry LoggedScript::Locate(uint32_t source_offset) {
+  if (info_->source.empty()) return {};
   if (!lines_) lines_.emplace(info_->source);
   const auto [line, column] = lines_->Locate(source_offset);
   return {.line = line, .column = column};
 }
 
+// `C<code offset>O<source offset>[I<inlining>]`. An inlining has `F<callee>` for its head, and the
+// position of its call.
+struct V8PositionTable::Position {
+  int64_t head;
+  int64_t source_offset;
+  int64_t inlining;
+};
+
+std::vector<V8PositionTable::Position> V8PositionTable::Parse(std::string_view text,
+                                                              char head_tag) {
+  std::vector<Position> positions;
+  while (const std::optional<int64_t> head = TakeTaggedNumber(text, head_tag)) {
+    positions.push_back({*head, TakeTaggedNumber(text, 'O').value_or(kNoNumber),
+                         TakeTaggedNumber(text, 'I').value_or(kNoNumber)});
+  }
+  return positions;
+}
+
+// V8 gives no number where a function is inlined into itself.
+const LoggedFunction& V8PositionTable::CalleeOf(const Position& inlining) const {
+  return inlining.head >= 0 && inlining.head < std::ssize(callees_) ? callees_[inlining.head]
+                                                                    : function_;
+}
+
+// The offset is in the script of the function that the position is in, which need not be the
+// code's.
+LineEntry V8PositionTable::Locate(const Position& position,
+                                  const std::vector<Position>& inlinings) const {
+  const bool is_inlined = position.inlining >= 0 && position.inlining < std::ssize(inlinings);
+  const LoggedFunction& function = is_inlined ? CalleeOf(inlinings[position.inlining]) : function_;
+  LineEntry entry;
+  if (function.script && position.source_offset >= 0) {
+    entry = function.script->Locate(position.source_offset);
+  }
+  if (is_inlined) entry.inlining = static_cast<InliningId>(position.inlining + 1);
+  return entry;
+}
+
 std::vector<LineEntry> V8PositionTable::Decode() const {
-  const std::vector<V8Position> inlinings = ParseV8Positions(inlinings_, 'F');
+  const std::vector<Position> inlinings = Parse(inlinings_, 'F');
   std::vector<LineEntry> entries;
-  for (const V8Position& position : ParseV8Positions(positions_, 'C')) {
-    const V8Position* outermost = &position;
-    // Counting the steps ends the loop on a corrupt, cyclic chain.
-    for (size_t steps = 0; outermost->inlining && steps < inlinings.size(); ++steps) {
-      if (static_cast<size_t>(*outermost->inlining) >= inlinings.size()) break;
-      outermost = &inlinings[*outermost->inlining];
-    }
-    if (outermost->inlining || outermost->source_offset < 0 || position.head < 0) continue;
-    LineEntry entry = script_->Locate(outermost->source_offset);
+  for (const Position& position : Parse(positions_, 'C')) {
+    if (position.head < 0 || position.inlining >= std::ssize(inlinings)) continue;
+    if (position.source_offset < 0 && position.inlining < 0) continue;
+    LineEntry entry = Locate(position, inlinings);
     // V8 logs return addresses as they are, and each belongs to the instruction before it.
-    entry.code_offset = position.head + (is_machine_code_ ? 1 : 0);
+    entry.code_offset = static_cast<uint32_t>(position.head) + (is_machine_code_ ? 1 : 0);
     if (!entries.empty() && entry.code_offset < entries.back().code_offset) continue;
     entries.push_back(entry);
   }
   return entries;
+}
+
+std::vector<Inlining> V8PositionTable::DecodeInlinings() const {
+  const std::vector<Position> inlinings = Parse(inlinings_, 'F');
+  std::vector<Inlining> decoded;
+  for (const Position& inlining : inlinings) {
+    const LineEntry call = Locate(inlining, inlinings);
+    decoded.push_back({CalleeOf(inlining).info, call.line, call.column, call.inlining});
+  }
+  return decoded;
 }
 
 }  // namespace tickvm

@@ -17,15 +17,13 @@
 
 namespace tickvm {
 
-// Takes ":line:column" from the end of the name that a log gives to script code.
-std::optional<LineEntry> TakeLineAndColumn(std::string_view& name);
-
 // Finds the line and column of an offset. Not thread-safe.
 class LoggedScript {
  public:
   explicit LoggedScript(ScriptInfo info) : info_(std::make_shared<ScriptInfo>(std::move(info))) {}
 
   const std::shared_ptr<const ScriptInfo>& info() const { return info_; }
+  // No position if the log has no source.
   LineEntry Locate(uint32_t source_offset);
 
  private:
@@ -33,22 +31,36 @@ class LoggedScript {
   std::optional<LineTable> lines_;
 };
 
-// Inlined code gets the position of its outermost call.
+struct LoggedFunction {
+  std::shared_ptr<const FunctionInfo> info;
+  std::shared_ptr<LoggedScript> script;  // May be null.
+};
+
 class V8PositionTable final : public PositionTable {
  public:
-  V8PositionTable(const SourceInfoRecord& record, std::shared_ptr<LoggedScript> script,
-                  bool is_machine_code)
+  // `callees` are the functions that the record lists.
+  V8PositionTable(const SourceInfoRecord& record, LoggedFunction function,
+                  std::vector<LoggedFunction> callees, bool is_machine_code)
       : positions_(record.positions),
         inlinings_(record.inlinings),
-        script_(std::move(script)),
+        function_(std::move(function)),
+        callees_(std::move(callees)),
         is_machine_code_(is_machine_code) {}
 
   std::vector<LineEntry> Decode() const override;
+  std::vector<Inlining> DecodeInlinings() const override;
 
  private:
+  struct Position;
+
+  static std::vector<Position> Parse(std::string_view text, char head_tag);
+  const LoggedFunction& CalleeOf(const Position& inlining) const;
+  LineEntry Locate(const Position& position, const std::vector<Position>& inlinings) const;
+
   std::string positions_;
   std::string inlinings_;
-  std::shared_ptr<LoggedScript> script_;
+  LoggedFunction function_;
+  std::vector<LoggedFunction> callees_;
   bool is_machine_code_;
 };
 

@@ -158,6 +158,7 @@ class Profile {
   };
 
   void set_title(std::string title) { info_.title = std::move(title); }
+  void set_unix_saved(Nanoseconds time) { info_.unix_saved = time; }
 
   const Info& info() const { return info_; }
   std::span<const Sample> samples() const { return samples_; }

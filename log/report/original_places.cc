@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "log/v8_positions.h"
 #include "profiler/io/files.h"
+#include "profiler/io/text.h"
 #include "profiler/source_maps/source_map.h"
 
 namespace tickvm {
@@ -26,7 +26,7 @@ absl::Status AddOriginalPlaces(const std::string& map_path, Tally& tally,
   bool used = false;
   for (Tally::Name& name : tally.names) {
     std::string_view rest = name.text;
-    const std::optional<LineEntry> place = TakeLineAndColumn(rest);
+    const std::optional<LineEntry> place = exporter::TakeLineAndColumn(rest);
     if (!place || !(rest.ends_with(in_a_directory) || rest.ends_with(after_the_name))) continue;
     used = true;
     if (const SourceMap::Segment* origin = map->Find({place->line - 1, place->column - 1})) {

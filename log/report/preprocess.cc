@@ -17,7 +17,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "profiler/stream/code_map.h"
+#include "log/report/node_naming.h"
 
 namespace tickvm {
 namespace {
@@ -64,15 +64,16 @@ const char* PreprocessedKind(CodeState state) {
 
 using TemporaryFile = std::shared_ptr<std::FILE>;
 
-class Preprocessor final : public RecordHandler {
+// A place in one of the output's arrays.
+using Index = uint32_t;
+
+class Preprocessor final : public NodeNamingHandler<Index> {
  public:
   Preprocessor(SymbolizerOptions symbols, TemporaryFile ticks)
-      : symbolizer_(std::move(symbols)), ticks_(std::move(ticks)) {}
+      : NodeNamingHandler(std::move(symbols)), ticks_(std::move(ticks)) {}
 
   void OnLibrary(const SharedLibrary& library) override;
   void OnCode(const CodeRecord& record) override;
-  void OnCodeMove(Address from, Address to) override { code_ids_.Move(from, to); }
-  void OnCodeDelete(Address start) override { code_ids_.Remove(start); }
   void OnFunctionMove(Address from, Address to) override;
   void OnScript(uint32_t id, EscapedText url, EscapedText source) override;
   void OnSourceInfo(const SourceInfoRecord& record) override;
@@ -83,8 +84,6 @@ class Preprocessor final : public RecordHandler {
   void Write(exporter::Output& out) const;
 
  private:
-  using Index = uint32_t;
-
   struct Source {
     int64_t script, start, end;
     std::string positions, inlined;
@@ -119,7 +118,6 @@ class Preprocessor final : public RecordHandler {
   static void WriteCode(const Code& code, PrettyJson& json);
   void WriteScripts(PrettyJson& json) const;
 
-  Symbolizer symbolizer_;
   TemporaryFile ticks_;
   bool has_ticks_ = false;
   rapidjson::StringBuffer tick_buffer_;
@@ -127,19 +125,19 @@ class Preprocessor final : public RecordHandler {
   std::vector<Code> codes_;
   std::vector<Function> functions_;
   std::map<uint32_t, Script> scripts_;
-  CodeMap<Index> code_ids_;
   absl::flat_hash_map<Address, Index> function_ids_;
   absl::flat_hash_map<const Symbol*, Index> symbol_ids_;
   absl::flat_hash_map<std::string, Index> library_ids_;
 };
 
 void Preprocessor::OnLibrary(const SharedLibrary& library) {
-  symbolizer_.AddLibrary(library);
+  NodeNamingHandler::OnLibrary(library);
   library_ids_.try_emplace(library.path, Append({library.path, "SHARED_LIB"}));
-  symbolizer_.ForEachSymbol(library.range.start, [this](const Symbol& symbol) { IndexOf(symbol); });
+  space().symbolizer().ForEachSymbol(
+      library.range.start, [this](const Symbol& symbol, AddressRange) { IndexOf(symbol); });
 }
 
-Preprocessor::Index Preprocessor::IndexOf(const Symbol& symbol) {
+Index Preprocessor::IndexOf(const Symbol& symbol) {
   const auto [it, is_new] = symbol_ids_.try_emplace(&symbol);
   if (is_new) it->second = Append({Demangle(symbol.name), "CPP"});
   return it->second;
@@ -149,10 +147,10 @@ void Preprocessor::OnCode(const CodeRecord& record) {
   if (!record.function) {
     Code code = {record.name, "CODE", EscapedText{record.type}.Unescape(), record.microseconds};
     // V8's built-ins are also symbols of its binary, and take their place.
-    const NativeCode* native = symbolizer_.Find(record.range.start).code;
+    const NativeCode* native = space().symbolizer().Find(record.range.start).code;
     const Index index = native && native->symbol ? IndexOf(*native->symbol) : Append({"", ""});
     codes_[index] = std::move(code);
-    code_ids_.Add(record.range, index);
+    space().Add(record.range, index);
     return;
   }
   const auto [it, is_new] = function_ids_.try_emplace(*record.function);
@@ -163,7 +161,7 @@ void Preprocessor::OnCode(const CodeRecord& record) {
   const Index index =
       Append({record.name, "JS", PreprocessedKind(record.state), record.microseconds, it->second});
   functions_[it->second].codes.push_back(index);
-  code_ids_.Add(record.range, index);
+  space().Add(record.range, index);
 }
 
 void Preprocessor::OnFunctionMove(Address from, Address to) {
@@ -175,7 +173,7 @@ void Preprocessor::OnScript(uint32_t id, EscapedText url, EscapedText source) {
 }
 
 void Preprocessor::OnSourceInfo(const SourceInfoRecord& record) {
-  const CodeMap<Index>::Entry* entry = code_ids_.FindStart(record.code);
+  const auto* entry = space().FindCodeStart(record.code);
   if (entry == nullptr) return;
   Source source = {record.script,
                    record.from,
@@ -193,7 +191,7 @@ void Preprocessor::OnSourceInfo(const SourceInfoRecord& record) {
 }
 
 void Preprocessor::OnDeopt(const DeoptRecord& record) {
-  const CodeMap<Index>::Entry* entry = code_ids_.FindStart(record.code);
+  const auto* entry = space().FindCodeStart(record.code);
   if (entry == nullptr || codes_[entry->code].deopt) return;
   codes_[entry->code].deopt = std::make_unique<Deopt>(
       Deopt{record.microseconds, record.inlining, record.source_offset, record.position.Unescape(),
@@ -214,12 +212,11 @@ void Preprocessor::OnTick(const TickRecord& record) {
   json.Member("vm", record.state_number);
   json.Key("s");
   json.Array(record.tick.stack, [&](Address address) {
-    const CodeMap<Index>::Entry* entry =
-        symbolizer_.InLibrary(address) ? nullptr : code_ids_.Find(address);
-    if (entry != nullptr) {
-      json.Uint(entry->code);
-      json.Uint64(address - entry->range.start);
-    } else if (const auto [native, offset] = symbolizer_.Find(address); native != nullptr) {
+    const auto [code, native, offset] = space().Find(address);
+    if (code != nullptr) {
+      json.Uint(*code);
+      json.Uint64(offset);
+    } else if (native != nullptr) {
       json.Uint(native->symbol ? IndexOf(*native->symbol)
                                : library_ids_[std::string(native->library)]);
       json.Uint64(offset);

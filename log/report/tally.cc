@@ -6,7 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "profiler/stream/code_map.h"
+#include "log/report/node_naming.h"
 
 namespace tickvm {
 namespace {
@@ -53,44 +53,35 @@ bool IsFoldedIntoCaller(std::string_view name, const TallyOptions& options) {
          (!options.separate_stubs && name.starts_with("Stub: "));
 }
 
-class TickCounter final : public RecordHandler {
+struct CountedCode {
+  std::string type;
+  std::string name;
+  std::optional<Address> function;
+  TickPlace place{};
+  NameId id = kUnnamed;
+};
+
+class TickCounter final : public NodeNamingHandler<CountedCode> {
  public:
   TickCounter(SymbolizerOptions symbols, const TallyOptions& options)
-      : options_(options),
-        symbolizer_(std::move(symbols)),
+      : NodeNamingHandler(std::move(symbols)),
+        options_(options),
         unknown_(Intern("UNKNOWN", Section::kUnknown)) {}
 
   Tally Finish() &&;
 
-  // As in Node, an address in a library is named by the library's symbols alone.
-  void OnLibrary(const SharedLibrary& library) override {
-    symbolizer_.AddLibrary(library);
-    code_.Evict(library.range);
-  }
-
   void OnCode(const CodeRecord& record) override {
-    if (symbolizer_.InLibrary(record.range.start)) {
-      return places_in_libraries_.Add(record.range, PlaceOfCode(record));
-    }
-    Code code = {.type = std::string(record.type),
-                 .name = record.function ? MarkedFunctionName(record) : record.name,
-                 .function = record.function,
-                 .place = PlaceOfCode(record)};
+    CountedCode code = {.type = std::string(record.type),
+                        .name = record.function ? MarkedFunctionName(record) : record.name,
+                        .function = record.function,
+                        .place = PlaceOfCode(record)};
     // V8 logs a script's top-level code twice, and the first type stands.
-    const CodeMap<Code>::Entry* earlier = code_.FindStart(record.range.start);
+    const auto* earlier = space().FindCodeStart(record.range.start);
     if (earlier && code.function && earlier->range == record.range &&
         earlier->code.function == code.function) {
       code.type = earlier->code.type;
     }
-    code_.Add(record.range, std::move(code));
-  }
-
-  void OnCodeMove(Address from, Address to) override {
-    if (!code_.Move(from, to)) ++tally_.events_for_unknown_code;
-  }
-
-  void OnCodeDelete(Address start) override {
-    if (!code_.Remove(start)) ++tally_.events_for_unknown_code;
+    space().Add(record.range, std::move(code));
   }
 
   void OnTicksDropped(ThreadId, DropReason reason, uint64_t count) override {
@@ -100,14 +91,6 @@ class TickCounter final : public RecordHandler {
   void OnTick(const TickRecord& record) override;
 
  private:
-  struct Code {
-    std::string type;
-    std::string name;
-    std::optional<Address> function;
-    TickPlace place{};
-    NameId id = kUnnamed;
-  };
-
   struct Frame {
     NameId name;
     TickPlace place;
@@ -128,16 +111,13 @@ class TickCounter final : public RecordHandler {
   };
 
   Frame Resolve(Address address);
-  NameId NameOf(Code& code);
+  NameId NameOf(CountedCode& code);
   NameId Intern(std::string text, Section section);
   void Count(Walk& walk, Frame frame);
   void CountCaller(Walk& walk, Address address);
 
   const TallyOptions options_;
   Tally tally_;
-  Symbolizer symbolizer_;
-  CodeMap<Code> code_;
-  CodeMap<TickPlace> places_in_libraries_;  // V8's interpreter and built-ins lie in its binary.
   absl::flat_hash_map<std::string, NameId> name_ids_;
   absl::flat_hash_map<std::string, uint32_t> namesakes_;
   absl::flat_hash_map<std::pair<Tally::NodeId, NameId>, Caller> callers_;
@@ -147,6 +127,7 @@ class TickCounter final : public RecordHandler {
 };
 
 Tally TickCounter::Finish() && {
+  tally_.events_for_unknown_code = space().events_for_unknown_code();
   tally_.nodes.resize(callers_.size() + 1);
   for (const auto& [key, caller] : callers_) {
     tally_.nodes[caller.node] = {.name = key.second, .parent = key.first, .ticks = caller.ticks};
@@ -162,14 +143,15 @@ void TickCounter::OnTick(const TickRecord& record) {
     ++tally_.excluded;
     return;
   }
-  CodeMap<Code>::Entry* frameless = record.top_of_stack ? code_.Find(record.top_of_stack) : nullptr;
+  auto* frameless = record.top_of_stack ? space().FindCode(record.top_of_stack) : nullptr;
   if (frameless) NameOf(frameless->code);
 
   Frame leaf = Resolve(tick.stack[0]);
   if (leaf.name == kUnnamed) leaf.name = unknown_;
-  const CodeMap<TickPlace>::Entry* logged = places_in_libraries_.Find(tick.stack[0]);
-  ++tally_
-        .by_place[static_cast<size_t>(logged && leaf.name != unknown_ ? logged->code : leaf.place)];
+  // V8's interpreter and built-ins lie in its binary.
+  const auto* logged = space().FindHiddenCode(tick.stack[0]);
+  ++tally_.by_place[static_cast<size_t>(logged && leaf.name != unknown_ ? logged->code.place
+                                                                        : leaf.place)];
   ++tally_.by_walk_end[static_cast<size_t>(tick.walk_end)];
   Walk walk = {
       .levels_left = options_.call_graph_size + 1,
@@ -184,7 +166,7 @@ void TickCounter::OnTick(const TickRecord& record) {
   }
   // Frames too far out to be shown still decide how namesakes are numbered.
   for (; caller != tick.stack.end(); ++caller) {
-    CodeMap<Code>::Entry* entry = code_.Find(*caller);
+    auto* entry = space().FindCode(*caller);
     if (entry && !entry->code.function) NameOf(entry->code);
   }
 }
@@ -209,10 +191,8 @@ void TickCounter::Count(Walk& walk, Frame frame) {
 }
 
 TickCounter::Frame TickCounter::Resolve(Address address) {
-  if (CodeMap<Code>::Entry* entry = code_.Find(address)) {
-    return {NameOf(entry->code), entry->code.place};
-  }
-  const NativeCode* native = symbolizer_.Find(address).code;
+  const auto [code, native, offset] = space().Find(address);
+  if (code != nullptr) return {NameOf(*code), code->place};
   if (native == nullptr) {
     return {kUnnamed, address == 0 ? TickPlace::kNoStack : TickPlace::kUnknownCode};
   }
@@ -224,7 +204,7 @@ TickCounter::Frame TickCounter::Resolve(Address address) {
   return {name, native->symbol ? TickPlace::kCpp : TickPlace::kLibrary};
 }
 
-NameId TickCounter::NameOf(Code& code) {
+NameId TickCounter::NameOf(CountedCode& code) {
   if (code.id != kUnnamed) return code.id;
   std::string text = absl::StrCat(code.type, ": ", code.name);
   if (!code.function) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -35,12 +36,15 @@ class ProfilePairer {
     Profile::Info& info = builder_.info() = after.info();
     info.title = before.info().title + " → " + after.info().title;
     info.end = std::max(info.end, info.start + (before.info().end - before.info().start));
+    info.facts.timeline &= before.info().facts.timeline;
     info.facts.caller_lines &= before.info().facts.caller_lines;
     info.facts.inlined_frames &= before.info().facts.inlined_frames;
     // The later profile goes first, so that a pair of functions shows today's position.
     Add(after, kAfterTrack);
     later_functions_ = builder_.partial().functions().size();
     NoteShifts(before);
+    earlier_columns_ = ColumnsOf(before);
+    later_columns_ = ColumnsOf(after);
     Add(before, kBeforeTrack);
     return std::move(builder_).Build();
   }
@@ -81,16 +85,55 @@ class ProfilePairer {
     }
   }
 
+  // The columns of the functions with ambiguous names, in order, by name and line.
+  using Columns = absl::flat_hash_map<std::pair<Name, int64_t>, std::vector<int>>;
+
+  Columns ColumnsOf(const Profile& profile) const {
+    Columns columns;
+    for (const Profile::Function& function : profile.functions()) {
+      const auto [name, line, column] = KeyOf(profile, function);
+      if (line != kNoPosition) columns[{name, line}].push_back(column);
+    }
+    for (auto& [line, list] : columns) {
+      std::sort(list.begin(), list.end());
+      list.erase(std::unique(list.begin(), list.end()), list.end());
+    }
+    return columns;
+  }
+
+  // The later key of an earlier function, if that is now on `new_line`.
+  std::optional<Key> MovedToLine(const Key& key, int64_t new_line) const {
+    // A minified line has many, of which each run samples others, so there their order says little.
+    constexpr size_t kMostOnAWrittenLine = 8;
+    const auto& [name, line, column] = key;
+    const auto later = later_columns_.find({name, new_line});
+    if (later == later_columns_.end()) return std::nullopt;
+    // An edit to a line moves its functions, but keeps their order.
+    const std::vector<int>& earlier = earlier_columns_.at({name, line});
+    if (earlier.size() == later->second.size() && earlier.size() <= kMostOnAWrittenLine) {
+      const auto rank = std::find(earlier.begin(), earlier.end(), column) - earlier.begin();
+      return Key(name, new_line, later->second[rank]);
+    }
+    const Key moved(name, new_line, column);
+    return functions_.contains(moved) ? std::optional(moved) : std::nullopt;
+  }
+
   // A function with an ambiguous name has most likely moved as far as one of its neighbours.
   Key AfterEdits(const Key& key) const {
     const auto& [name, line, column] = key;
-    const auto file = shifts_.find(name.second);
-    if (line == kNoPosition || file == shifts_.end()) return key;
-    const auto next = file->second.upper_bound(line);
-    for (const auto neighbour : {next == file->second.begin() ? next : std::prev(next), next}) {
-      if (neighbour == file->second.end()) continue;
-      const Key moved(name, int64_t{line} + neighbour->second, column);
-      if (functions_.contains(moved)) return moved;
+    if (line == kNoPosition) return key;
+    std::vector<int64_t> lines;
+    if (const auto file = shifts_.find(name.second); file != shifts_.end()) {
+      const auto next = file->second.upper_bound(line);
+      if (next != file->second.begin()) lines.push_back(line + std::prev(next)->second);
+      if (next != file->second.end()) lines.push_back(line + next->second);
+    }
+    lines.push_back(line);
+    for (const int64_t new_line : lines) {
+      if (functions_.contains(Key(name, new_line, column))) return *MovedToLine(key, new_line);
+    }
+    for (const int64_t new_line : lines) {
+      if (const std::optional<Key> moved = MovedToLine(key, new_line)) return *moved;
     }
     return key;
   }
@@ -118,7 +161,8 @@ class ProfilePairer {
     importer.set_track_mapper([&](const Profile::Track&) { return track; });
     importer.set_frame_mapper([&](const Profile::Frame& frame) {
       const Profile::Function& function = profile[frame.function];
-      const auto [it, added] = functions_.try_emplace(AfterEdits(KeyOf(profile, function)));
+      const Key key = KeyOf(profile, function);
+      const auto [it, added] = functions_.try_emplace(track == kAfterTrack ? key : AfterEdits(key));
       if (added) {
         it->second = track == kAfterTrack ? importer.Import(frame.function)
                                           : AddEarlierFunction(profile, sources, function);
@@ -137,6 +181,8 @@ class ProfilePairer {
   size_t later_functions_ = 0;  // Those of the later run have the ids below this.
   absl::flat_hash_map<ScriptId, ScriptId> earlier_scripts_;
   absl::flat_hash_set<Name> ambiguous_;
+  Columns earlier_columns_;
+  Columns later_columns_;
   absl::flat_hash_map<Key, FunctionId> functions_;
   absl::flat_hash_map<std::string, std::map<int, int>> shifts_;  // By file name and earlier line.
 };

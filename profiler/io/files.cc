@@ -1,7 +1,6 @@
 #include "profiler/io/files.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,6 +15,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "platform/descriptors.h"
 #include "tickvm/export.h"
 
 namespace tickvm::exporter {
@@ -32,7 +32,7 @@ absl::Status WriteError(const std::string& path, int error) {
 int ProduceInto(int fd, const Producer& contents) {
   int error = 0;
   Output out([&](std::string_view bytes) {
-    if (error == 0) error = WriteAll(fd, bytes);
+    if (error == 0) error = platform::WriteAll(fd, bytes);
   });
   contents(out);
   out.Flush();
@@ -130,22 +130,6 @@ std::shared_ptr<const std::string> SourceOf(const Profile::Script& script) {
   }
   std::optional<std::string> source = ReadRegularFile(path);
   return source ? std::make_shared<const std::string>(*std::move(source)) : nullptr;
-}
-
-int WriteAll(int fd, std::string_view contents) {
-  while (!contents.empty()) {
-    const ssize_t written = write(fd, contents.data(), contents.size());
-    if (written >= 0) {
-      contents.remove_prefix(written);
-    } else if (errno == EAGAIN) {
-      // An inherited pipe may be non-blocking.
-      pollfd room{.fd = fd, .events = POLLOUT, .revents = 0};
-      poll(&room, 1, -1);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
 }
 
 absl::Status WriteWholeFile(const std::string& path, std::string_view contents) {

@@ -27,9 +27,6 @@ std::optional<std::string> ReadRegularFile(const std::string& path);
 // into a page.
 std::shared_ptr<const std::string> SourceOf(const Profile::Script& script);
 
-// Returns 0 or an errno.
-int WriteAll(int fd, std::string_view contents);
-
 struct FilePlace {
   int directory;  // What a relative `path` starts from. If it is not AT_FDCWD, `path` is no link.
   std::string path;

@@ -29,7 +29,8 @@ absl::StatusOr<InputFile> InputFile::Open(const std::string& path, Progress prog
   if (fd < 0) return absl::ErrnoToStatus(errno, absl::StrCat("cannot open ", input.name_));
   if (struct stat file; fstat(fd, &file) == 0 && S_ISREG(file.st_mode)) {
     input.file_size_ = file.st_size;
-    input.written_ = std::chrono::seconds(file.st_mtim.tv_sec) + std::chrono::nanoseconds(file.st_mtim.tv_nsec);
+    input.written_ =
+        std::chrono::seconds(file.st_mtim.tv_sec) + std::chrono::nanoseconds(file.st_mtim.tv_nsec);
   }
   input.file_.reset(gzdopen(fd, "rb"));
   input.progress_ = std::move(progress);
@@ -66,12 +67,14 @@ bool InputFile::Refill() {
   if (!status_.ok()) return false;
   const std::string_view unread = Peek();
   if (unread.size() > kMaxLineLength) {
-    status_ = absl::OutOfRangeError(Place(lines_read_ + 1) + "a line or value is over the limit of 1 GiB");
+    status_ = absl::OutOfRangeError(Place(lines_read_ + 1) +
+                                    "a line or value is over the limit of 1 GiB");
     return false;
   }
   if (unread.size() + kInputChunkSize > capacity_) {
     // Pages that are never written cost nothing, so growing fourfold only saves copies.
-    capacity_ = std::min<uint64_t>(uint64_t{4} * (unread.size() + kInputChunkSize), kMaxLineLength + kInputChunkSize);
+    capacity_ = std::min<uint64_t>(uint64_t{4} * (unread.size() + kInputChunkSize),
+                                   kMaxLineLength + kInputChunkSize);
     auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
     std::copy(unread.begin(), unread.end(), larger.get());
     buffer_ = std::move(larger);

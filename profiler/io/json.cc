@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 
 namespace tickvm::exporter {
 
@@ -21,8 +21,9 @@ absl::Status ParseJson(std::string_view text, rapidjson::Document& document, uin
   // The iterative parser cannot overflow the stack on deep nesting.
   document.Parse<rapidjson::kParseIterativeFlag>(text.data(), text.size());
   if (!document.HasParseError()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("bad JSON at byte ", offset + document.GetErrorOffset(),
-                                                 ": ", GetParseError_En(document.GetParseError())));
+  return absl::InvalidArgumentError(absl::StrCat("bad JSON at byte ",
+                                                 offset + document.GetErrorOffset(), ": ",
+                                                 GetParseError_En(document.GetParseError())));
 }
 
 const JsonValue& MemberOf(const JsonValue& object, const char* name) {
@@ -51,7 +52,8 @@ std::optional<int64_t> IntegerOf(const JsonValue& value) {
 std::optional<int64_t> IntegerOrDigitsOf(const JsonValue& value) {
   if (!value.IsString()) return IntegerOf(value);
   double number = 0;
-  if (!absl::SimpleAtod({value.GetString(), value.GetStringLength()}, &number) || std::isnan(number)) {
+  if (!absl::SimpleAtod({value.GetString(), value.GetStringLength()}, &number) ||
+      std::isnan(number)) {
     return std::nullopt;
   }
   return IntegerOf(JsonValue(number));

@@ -28,7 +28,9 @@ uint32_t PunctuationBits(std::string_view text) {
   uint64_t halves[2];
   std::memcpy(halves, &found, sizeof halves);
   // The product gathers the low bit of each byte in its top byte.
-  const auto gather = [](uint64_t half) { return (half & 0x0101010101010101) * 0x0102040810204080 >> 56; };
+  const auto gather = [](uint64_t half) {
+    return (half & 0x0101010101010101) * 0x0102040810204080 >> 56;
+  };
   return gather(halves[0]) | gather(halves[1]) << 8;
 }
 
@@ -75,7 +77,8 @@ absl::Status JsonScanner::Expected(std::string_view what) {
   return absl::DataLossError(absl::StrCat("bad JSON at byte ", offset_, ": the file ends early"));
 }
 
-absl::Status JsonScanner::ForEach(char open, char close, const std::function<absl::Status()>& visit) {
+absl::Status JsonScanner::ForEach(char open, char close,
+                                  const std::function<absl::Status()>& visit) {
   if (!Take(open)) return Expected({&open, 1});
   // Tracers that write as they go leave a comma after the last element.
   while (!Take(close)) {
@@ -133,7 +136,8 @@ absl::Status JsonScanner::Scan(bool keep) {
         if (c == '"') {
           in_string = !in_string;
           if (in_string) string_start = at + 1;
-          if (!in_string && depth == 1 && keep && first == '{') strings_.push_back({string_start, at});
+          if (!in_string && depth == 1 && keep && first == '{')
+            strings_.push_back({string_start, at});
         } else if (c == '\\') {
           next = at + 2;
           break;
@@ -158,7 +162,9 @@ absl::Status JsonScanner::Scan(bool keep) {
 }
 
 std::string_view JsonScanner::StringMember(std::string_view key) const {
-  const auto text_between = [&](size_t start, size_t end) { return value_.substr(start, end - start); };
+  const auto text_between = [&](size_t start, size_t end) {
+    return value_.substr(start, end - start);
+  };
   for (size_t i = 1; i < strings_.size(); ++i) {
     const auto [name, value] = std::pair(strings_[i - 1], strings_[i]);
     if (text_between(name.start, name.end) != key) continue;

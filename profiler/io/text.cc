@@ -2,6 +2,7 @@
 
 #include <unicode/utf8.h>
 
+#include <charconv>
 #include <cstdint>
 
 #include "profiler/model/ids.h"
@@ -26,6 +27,18 @@ std::string CleanText(std::string_view text, bool keep_controls) {
   }
   clean.append(text.substr(copied));
   return clean;
+}
+
+// Takes ":123" from the end of `text`.
+std::optional<int> TakeTrailingNumber(std::string_view& text) {
+  const size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  int number = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, number);
+  if (error != std::errc() || stop != end || number < 0) return std::nullopt;
+  text = text.substr(0, colon);
+  return number;
 }
 
 }  // namespace
@@ -57,6 +70,13 @@ std::vector<std::string> NamesWithPlaces(const Profile& profile) {
     names.push_back(OneLine(text));
   }
   return names;
+}
+
+std::optional<LineEntry> TakeLineAndColumn(std::string_view& name) {
+  const std::optional<int> column = TakeTrailingNumber(name);
+  const std::optional<int> line = TakeTrailingNumber(name);
+  if (!line || !column) return std::nullopt;
+  return LineEntry{.line = *line, .column = *column};
 }
 
 std::vector<std::string_view> SplitSourceLines(std::string_view source) {

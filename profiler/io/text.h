@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,9 @@ std::string_view DisplayName(const Profile::Function& function);
 // By FunctionId: "name file.js:12" for a script's function, else the name; on one line. Files of
 // one name have as much of their path as tells them apart.
 std::vector<std::string> NamesWithPlaces(const Profile& profile);
+
+// Takes ":line:column" from the end of the name that an engine gives to a place.
+std::optional<LineEntry> TakeLineAndColumn(std::string_view& name);
 
 // Splits at the line endings of ECMAScript. The first line is at index 1.
 std::vector<std::string_view> SplitSourceLines(std::string_view source);

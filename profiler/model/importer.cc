@@ -16,11 +16,17 @@ ProfileImporter::ProfileImporter(const Profile& source, ProfileBuilder& builder)
 }
 
 void ProfileImporter::ImportAll(const std::function<bool(const Profile::Sample&)>& keep) {
+  const auto is_kept = [&](TrackId track) {
+    return !track_filter_ || track_filter_(source_[track]);
+  };
   for (const Profile::Sample& sample : source_.samples()) {
-    if (!keep || keep(sample)) builder_.AddSample(Import(sample));
+    if (is_kept(sample.track) && (!keep || keep(sample))) builder_.AddSample(Import(sample));
   }
-  for (const Profile::Marker& marker : source_.markers()) builder_.AddMarker(Import(marker));
+  for (const Profile::Marker& marker : source_.markers()) {
+    if (is_kept(marker.track)) builder_.AddMarker(Import(marker));
+  }
   for (Profile::Site site : source_.sites()) {
+    if (frame_filter_ && !frame_filter_(source_[site.frame])) continue;
     site.frame = Import(site.frame);
     builder_.AddSite(std::move(site));
   }
@@ -74,7 +80,10 @@ StackId ProfileImporter::Import(StackId id) {
     const StackId callee = pending_stacks_.back();
     const FrameId frame = source_[callee].frame;
     if (!frame_filter_ || frame_filter_(source_[frame])) {
-      imported = builder_.AddStack(imported, Import(frame));
+      const FrameId top = Import(frame);
+      const bool repeats = folds_repeats_ && imported != StackId::kEmpty &&
+                           builder_.partial()[imported].frame == top;
+      if (!repeats) imported = builder_.AddStack(imported, top);
     }
     stacks_[IndexOf(callee)] = imported;
   }

@@ -19,6 +19,7 @@ class ProfileImporter {
   // Each takes an entry of the source and returns its id in the builder.
   using FrameMapper = std::function<FrameId(const Profile::Frame&)>;
   using TrackMapper = std::function<TrackId(const Profile::Track&)>;
+  using TrackFilter = std::function<bool(const Profile::Track&)>;
   using FrameFilter = std::function<bool(const Profile::Frame&)>;
 
   ProfileImporter(const Profile& source, ProfileBuilder& builder);
@@ -29,6 +30,10 @@ class ProfileImporter {
 
   // Stacks keep only the frames that `keep` accepts.
   void set_frame_filter(FrameFilter keep) { frame_filter_ = std::move(keep); }
+  // ImportAll takes only the samples and markers of the tracks that `keep` accepts.
+  void set_track_filter(TrackFilter keep) { track_filter_ = std::move(keep); }
+  // A run of equal frames in a stack becomes one.
+  void FoldRepeats() { folds_repeats_ = true; }
   // Sets a frame mapper that keeps only the function.
   void DropLinesAndTiers();
 
@@ -50,9 +55,11 @@ class ProfileImporter {
   const Profile& source_;
   ProfileBuilder& builder_;
   Nanoseconds time_shift_{};
+  bool folds_repeats_ = false;
   FrameMapper frame_mapper_;
   FrameFilter frame_filter_;
   TrackMapper track_mapper_;
+  TrackFilter track_filter_;
   std::vector<std::optional<FunctionId>> functions_;
   std::vector<std::optional<FrameId>> frames_;
   std::vector<std::optional<StackId>> stacks_;

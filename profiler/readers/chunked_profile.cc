@@ -23,8 +23,9 @@ absl::Status ChunkedProfile::AddChunk(int64_t microseconds, const JsonValue& dat
   const JsonValue::ConstArray deltas =
       ArrayOf(MemberOf(data, "timeDeltas").IsArray() ? data : part, "timeDeltas");
   if (ids.Size() != deltas.Size()) {
-    return absl::InvalidArgumentError(absl::StrCat("a profile in the trace has a chunk of ", ids.Size(),
-                                                   " samples with ", deltas.Size(), " timeDeltas"));
+    return absl::InvalidArgumentError(absl::StrCat("a profile in the trace has a chunk of ",
+                                                   ids.Size(), " samples with ", deltas.Size(),
+                                                   " timeDeltas"));
   }
   if (ids.Empty()) return absl::OkStatus();
   const JsonValue::ConstArray lines = ArrayOf(data, "lines");
@@ -62,7 +63,9 @@ absl::Status ChunkedProfile::Finish(SampleTimer& timer, TrackId track) {
     const std::string bytes = std::move(chunk.samples);
     const char* const end = bytes.data() + bytes.size();
     for (const char* next = bytes.data(); next != end;) {
-      const auto take = [&] { return protozero::decode_zigzag64(protozero::decode_varint(&next, end)); };
+      const auto take = [&] {
+        return protozero::decode_zigzag64(protozero::decode_varint(&next, end));
+      };
       const NodeTree::NodeId node{take()};
       const std::optional<Nanoseconds> time = CheckedTime(microseconds += take());
       if (!time) return absl::InvalidArgumentError("a time in the trace is out of range");

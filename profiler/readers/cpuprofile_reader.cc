@@ -19,10 +19,7 @@ namespace {
 class CpuProfileReader {
  public:
   explicit CpuProfileReader(const JsonValue& root)
-      : root_(root),
-        head_(MemberOf(root, "head")),
-        own_(root),
-        tree_(builder_, own_.Scripts()) {}
+      : root_(root), head_(MemberOf(root, "head")), own_(root), tree_(builder_, own_.Scripts()) {}
 
   absl::StatusOr<Profile> Read() && {
     if (MemberOf(head_, "selfSize").IsNumber()) return RefuseFormat("a sampling heap profile");
@@ -73,7 +70,8 @@ class CpuProfileReader {
     const JsonValue::ConstArray times = ArrayOf(root_, key);
     // Some versions end their timestamps with the end of the last sample.
     if (has_deltas ? times.Size() != ids.Size() : times.Size() < ids.Size()) {
-      return BadCpuProfile(absl::StrCat("it has ", ids.Size(), " samples but ", times.Size(), " ", key));
+      return BadCpuProfile(
+          absl::StrCat("it has ", ids.Size(), " samples but ", times.Size(), " ", key));
     }
     const bool is_own = own_.ReadTables(tree_, builder_);
     SampleTimer timer(builder_, /*timeline=*/true);

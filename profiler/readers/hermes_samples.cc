@@ -42,7 +42,8 @@ void HermesSamples::AddStackFrame(const std::string& id, const JsonValue& json) 
 FrameId HermesSamples::AddFrame(const JsonValue& json) {
   std::string_view name = StringOf(MemberOf(json, "name"));
   const std::string_view category = StringOf(MemberOf(json, "category"));
-  if (category == "Native") return builder_.AddFrame({builder_.AddFunction({std::string(name), FunctionKind::kBuiltin})});
+  if (category == "Native")
+    return builder_.AddFrame({builder_.AddFunction({std::string(name), FunctionKind::kBuiltin})});
   if (category == "Metadata") {
     // The VM is suspended, for a collection or by a debugger.
     const FunctionKind kind = name.starts_with("[GC") ? FunctionKind::kGc : FunctionKind::kOther;
@@ -78,7 +79,8 @@ absl::StatusOr<StackId> HermesSamples::StackOf(NodeIndex index) {
   std::optional<NodeIndex> next = index;
   for (; next && !nodes_[*next].stack; next = nodes_[*next].parent) {
     if (!nodes_[*next].is_defined || path.size() == nodes_.size()) {
-      return absl::InvalidArgumentError("the trace's \"stackFrames\" lack a frame, or have a cycle");
+      return absl::InvalidArgumentError(
+          "the trace's \"stackFrames\" lack a frame, or have a cycle");
     }
     path.push_back(*next);
   }
@@ -101,9 +103,10 @@ absl::Status HermesSamples::Finish(SampleTimer& timer,
       const absl::StatusOr<StackId> stack = StackOf(samples.front().node);
       if (!stack.ok()) return stack.status();
       // Hermes goes on sampling while no script runs, and then finds only the root.
-      const VmState state = *stack == StackId::kEmpty
-                                ? VmState::kIdle
-                                : StateOfLeaf(profile[profile[profile[*stack].frame].function].kind);
+      const VmState state =
+          *stack == StackId::kEmpty
+              ? VmState::kIdle
+              : StateOfLeaf(profile[profile[profile[*stack].frame].function].kind);
       timer.Add({.time = samples.front().time, .stack = *stack, .track = track, .state = state});
     }
     timer.EndThread();

@@ -29,8 +29,9 @@ class JsonProfileReader {
   absl::StatusOr<Profile> Read() && {
     const bool is_array = scanner_.Peek() == '[';
     absl::Status status =
-        is_array ? TakeEvents()
-                 : scanner_.ForEachMember([this](const std::string& key) { return TakeMember(key); });
+        is_array
+            ? TakeEvents()
+            : scanner_.ForEachMember([this](const std::string& key) { return TakeMember(key); });
     if (status.ok() && scanner_.Peek()) status = scanner_.Expected("the end of the file");
     if (status.ok()) status = input_.status();
 
@@ -38,7 +39,8 @@ class JsonProfileReader {
       if (!status.ok() && !absl::IsDataLoss(status)) return status;
       // The format lets an array of events go without its closing bracket.
       if (!status.ok() && (!is_array || event_was_cut_) && options_.warn) {
-        options_.warn(absl::StrCat(input_.name(), ": the trace ends early; the rest of it is used"));
+        options_.warn(
+            absl::StrCat(input_.name(), ": the trace ends early; the rest of it is used"));
       }
       return std::move(trace_).Finish();
     }
@@ -76,14 +78,15 @@ class JsonProfileReader {
     }
     if (key == "stackFrames" && scanner_.Peek() == '{') {
       is_trace_ = true;
-      return scanner_.ForEachMember([this](const std::string& id) { return trace_.TakeStackFrame(id); });
+      return scanner_.ForEachMember(
+          [this](const std::string& id) { return trace_.TakeStackFrame(id); });
     }
     if (key == "samples" && scanner_.NextIsArrayOfObjects()) {
       return scanner_.ForEachElement([this] { return trace_.TakeSample(); });
     }
-    constexpr std::string_view kGathered[] = {"nodes",     "head",    "samples", "timeDeltas",
+    constexpr std::string_view kGathered[] = {"nodes",      "head",      "samples", "timeDeltas",
                                               "timestamps", "startTime", "endTime", "tickvm",
-                                              "profile",   "result"};
+                                              "profile",    "result"};
     if (std::find(std::begin(kGathered), std::end(kGathered), key) == std::end(kGathered)) {
       return scanner_.SkipValue();
     }

@@ -122,7 +122,8 @@ FunctionId NodeTree::AddFunction(const JsonValue& call_frame, bool is_native, in
   const int line = PositionOf(MemberOf(call_frame, "lineNumber"), base);
   Profile::Script script;
   if (!scripts_.empty()) {
-    const auto known = scripts_.find(IntegerOrDigitsOf(MemberOf(call_frame, "scriptId")).value_or(0));
+    const auto known =
+        scripts_.find(IntegerOrDigitsOf(MemberOf(call_frame, "scriptId")).value_or(0));
     if (known != scripts_.end()) script = known->second;
   }
   script.url = PathOfUrl(url);
@@ -186,7 +187,8 @@ absl::Status NodeTree::Link(bool whole) {
       stack = builder_.AddStack(StackId::kEmpty, builder_.AddFrame({mark}));
     }
     for (; !path.empty(); path.pop_back()) {
-      if (node != nullptr && node->caller) stack = StackOf(*node, Tier::kNone, kNoPosition, kNoPosition);
+      if (node != nullptr && node->caller)
+        stack = StackOf(*node, Tier::kNone, kNoPosition, kNoPosition);
       node = path.back();
       node->caller = stack;
     }
@@ -198,7 +200,8 @@ absl::Status NodeTree::Link(bool whole) {
 StackId NodeTree::StackOf(Node& node, Tier tier, int line, int column) {
   if (!node.function) return StackId::kEmpty;
   if (node.stack == StackId::kEmpty ||
-      std::tie(tier, line, column) != std::tie(node.frame.tier, node.frame.line, node.frame.column)) {
+      std::tie(tier, line, column) !=
+          std::tie(node.frame.tier, node.frame.line, node.frame.column)) {
     node.frame = {*node.function, tier, line, column};
     node.stack = builder_.AddStack(*node.caller, builder_.AddFrame(node.frame));
   }
@@ -225,7 +228,8 @@ std::vector<Profile::Sample> NodeTree::SamplesOfHitCounts() {
   for (Node& node : nodes_) {
     for (int64_t left = node.hit_count; left > 0; left -= samples.back().ticks) {
       int64_t ticks = std::min<int64_t>(left, UINT16_MAX);
-      if (node.counts) ticks = std::min({ticks, node.counts->lines.run(), node.counts->tiers.run()});
+      if (node.counts)
+        ticks = std::min({ticks, node.counts->lines.run(), node.counts->tiers.run()});
       samples.push_back(SampleOf(node, kNoPosition, kNoPosition, ticks));
     }
   }

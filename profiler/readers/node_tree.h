@@ -44,7 +44,8 @@ class NodeTree {
   absl::Status Link(bool whole);
 
   // A sample of the node, with no time, or nothing if there is no such node. A node may count its
-  // lines and tiers only in total. Then its samples get them in order, which keeps each total right.
+  // lines and tiers only in total. Then its samples get them in order, which keeps each total
+  // right.
   std::optional<Profile::Sample> NextSample(NodeId id, int line = kNoPosition,
                                             int column = kNoPosition);
 

@@ -45,7 +45,9 @@ std::string_view NameOfFormat(std::string_view file_start) {
   constexpr std::pair<std::string_view, std::string_view> kSignatures[] = {
       {"PK\3\4", "a zip archive"},
       {"\x28\xB5\x2F\xFD", "a zstd archive"},
-      {"\xFD" "7zXZ", "an xz archive"},
+      {"\xFD"
+       "7zXZ",
+       "an xz archive"},
       {"BZh", "a bzip2 archive"},
       {"\177ELF", "an executable or a core file"},
       {"PERFILE2", "a perf.data file"},

@@ -35,7 +35,8 @@ NodeTree::Scripts OwnFields::Scripts() const {
   for (const JsonValue& json : ArrayOf(own_, "scripts")) {
     Profile::Script& script = scripts[IntegerOf(MemberOf(json, "id")).value_or(0)];
     script.version = IntegerOf(MemberOf(json, "version")).value_or(0);
-    if (const JsonValue& crc = MemberOf(json, "crc32"); crc.IsUint()) script.checksum = crc.GetUint();
+    if (const JsonValue& crc = MemberOf(json, "crc32"); crc.IsUint())
+      script.checksum = crc.GetUint();
     script.is_original = MemberOf(json, "original").IsTrue();
   }
   return scripts;

@@ -80,7 +80,8 @@ absl::Status TraceReader::AddProfileEvent(std::string_view name, const JsonValue
   const TraceThread thread = TraceThread::Of(event);
   const size_t number = name == "CpuProfile" ? profiles_.size() + 1 : 0;
   ChunkedProfile& profile =
-      profiles_.try_emplace({thread.process, IdOfEvent(event), number}, builder_, thread).first->second;
+      profiles_.try_emplace({thread.process, IdOfEvent(event), number}, builder_, thread)
+          .first->second;
   const int64_t microseconds = IntegerOrDigitsOf(MemberOf(event, "ts")).value_or(0);
   if (name != "Profile") return profile.AddChunk(microseconds, data);
   profile.Start(thread, IntegerOf(MemberOf(data, "startTime")).value_or(microseconds));
@@ -128,7 +129,8 @@ absl::StatusOr<Profile> TraceReader::Finish() && {
   info.start = Nanoseconds::max();
   SampleTimer timer(builder_, timeline_);
   absl::Status status = hermes_.Finish(timer, [&](TraceThread thread) { return TrackOf(thread); });
-  for (auto it = profiles_.begin(); status.ok() && it != profiles_.end(); it = profiles_.erase(it)) {
+  for (auto it = profiles_.begin(); status.ok() && it != profiles_.end();
+       it = profiles_.erase(it)) {
     if (it->second.has_samples()) status = it->second.Finish(timer, TrackOf(it->second.thread()));
   }
   if (!status.ok()) return status;

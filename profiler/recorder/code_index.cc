@@ -9,21 +9,21 @@ const CodePositions& CodeIndex::Code::Positions() {
 
 void CodeIndex::OnLibraryLoaded(const SharedLibrary& library) {
   ++version_;
-  symbolizer_.AddLibrary(library);
+  space_.AddLibrary(library);
 }
 
 void CodeIndex::OnCodeCreated(AddressRange range, const CodeInfo& info) {
-  code_.Add(range, {.info = info, .serial = ++version_});
+  space_.Add(range, {.info = info, .serial = ++version_});
 }
 
 void CodeIndex::OnCodeMoved(Address from, Address to) {
   ++version_;
-  code_.Move(from, to);
+  space_.Move(from, to);
 }
 
 void CodeIndex::OnCodeDeleted(Address start) {
   ++version_;
-  code_.Remove(start);
+  space_.Remove(start);
 }
 
 }  // namespace tickvm

@@ -9,7 +9,7 @@
 #include <memory>
 #include <utility>
 
-#include "profiler/stream/code_map.h"
+#include "profiler/recorder/address_space.h"
 #include "profiler/stream/code_positions.h"
 #include "profiler/stream/stream.h"
 #include "profiler/symbols/symbolizer.h"
@@ -25,28 +25,23 @@ class CodeIndex final : public StreamSink {
 
     const CodePositions& Positions();
   };
-  using Entry = CodeMap<Code>::Entry;
 
-  explicit CodeIndex(SymbolizerOptions options = {}) : symbolizer_(std::move(options)) {}
+  explicit CodeIndex(SymbolizerOptions options = {})
+      : space_(std::move(options), Overlap::kCodeWins) {}
 
   void OnLibraryLoaded(const SharedLibrary& library) override;
   void OnCodeCreated(AddressRange range, const CodeInfo& info) override;
   void OnCodeMoved(Address from, Address to) override;
   void OnCodeDeleted(Address start) override;
 
-  // Ask for the VM's code first: it may lie inside a library. An entry is valid until the next
-  // event.
-  Entry* FindCode(Address address) { return code_.Find(address); }
-  bool IsNative(Address address) { return symbolizer_.InLibrary(address); }
-  // Unlike IsNative, this may have to read the library's symbols.
-  const NativeCode* FindNative(Address address) { return symbolizer_.Find(address).code; }
+  // For lookups. Changes must come as the events above.
+  AddressSpace<Code>& space() { return space_; }
 
   // Changes whenever some address may have changed its meaning.
   uint64_t version() const { return version_; }
 
  private:
-  CodeMap<Code> code_;
-  Symbolizer symbolizer_;
+  AddressSpace<Code> space_;
   uint64_t version_ = 0;
 };
 

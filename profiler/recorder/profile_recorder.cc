@@ -155,7 +155,7 @@ void ProfileRecorder::OnMarker(const MarkerEvent& marker) {
 }
 
 void ProfileRecorder::OnDeopt(const DeoptEvent& deopt) {
-  CodeIndex::Entry* entry = index_.FindCode(deopt.code.start);
+  auto* entry = index_.space().FindCode(deopt.code.start);
   FrameId frame;
   if (entry == nullptr) {
     const FunctionId unknown =
@@ -172,11 +172,13 @@ void ProfileRecorder::OnDeopt(const DeoptEvent& deopt) {
       {Profile::SiteKind::kDeopt, frame, std::string(deopt.type), std::string(deopt.reason)});
 }
 
-void ProfileRecorder::AddMegamorphicSite(Address address, std::string_view cache,
-                                         std::string_view property) {
-  CodeIndex::Entry* entry = index_.FindCode(address);
+void ProfileRecorder::AddMegamorphicSite(Address address, int line, int column,
+                                         std::string_view cache, std::string_view property) {
+  auto* entry = index_.space().FindCode(address);
   if (entry == nullptr) return;
-  const SourcePosition position = entry->code.Positions().At(address - entry->range.start).back();
+  const auto frames = entry->code.Positions().At(address - entry->range.start);
+  const SourcePosition position =
+      frames.size() > 1 ? frames.back() : SourcePosition{frames[0].function, line, column};
   // One site, whichever tier ran it.
   Profile::Frame frame = partial()[CodeFrame(entry->code.info.kind, position)];
   frame.tier = Tier::kNone;
@@ -241,13 +243,13 @@ ProfileRecorder::Path ProfileRecorder::NameStack(Thread& thread, RawStack stack,
 
 ProfileRecorder::Path ProfileRecorder::Extend(Path path, Address address) {
   path.resolved = true;
-  if (CodeIndex::Entry* entry = index_.FindCode(address)) {
+  if (auto* entry = index_.space().FindCode(address)) {
     ExtendWithCode(path, entry->code, address - entry->range.start);
   } else if (address == kOmittedFrames) {
     path.stack = path.cause = builder_.AddStack(path.stack, NoteFrame("(frames omitted)"));
   } else if (path.territory == Territory::kVm && HidesVmFrames()) {
-    path.resolved = index_.IsNative(address);
-  } else if (const NativeCode* code = index_.FindNative(address)) {
+    path.resolved = index_.space().InLibrary(address);
+  } else if (const NativeCode* code = index_.space().Find(address).native) {
     ExtendWithNative(path, *code);
   } else {
     path.resolved = false;

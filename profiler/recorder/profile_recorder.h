@@ -50,8 +50,10 @@ class ProfileRecorder final : public StreamSink {
   StackId AddStack(RawStack stack);
   const Profile& partial() const { return builder_.partial(); }
 
-  // The inline cache at `address` has seen too many shapes. Only V8's logs tell of this.
-  void AddMegamorphicSite(Address address, std::string_view cache, std::string_view property);
+  // The inline cache at `address` has seen too many shapes. Only V8's logs tell of this. `line`
+  // and `column` are its place, unless the code's positions put it in an inlined function.
+  void AddMegamorphicSite(Address address, int line, int column, std::string_view cache,
+                          std::string_view property);
 
   // Counts as idle a time in which the stream had no ticks.
   void AddWait(ThreadId thread, Nanoseconds start, Nanoseconds length);

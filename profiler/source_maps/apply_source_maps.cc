@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "profiler/io/sources.h"
+#include "profiler/io/text.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
 #include "profiler/source_maps/mapped_script.h"
@@ -35,12 +37,11 @@ class SourceMapper {
       frame.function = importer_.Import(frame.function);
       return builder_.AddFrame(frame);
     }
-    const FunctionId original = builder_.AddFunction(
-        {.name = origin->name,
-         .kind = function.kind,
-         .script = builder_.AddScript(origin->script->url, origin->script->source),
-         .line = origin->place.line,
-         .column = origin->place.column});
+    const FunctionId original = builder_.AddFunction({.name = origin->name,
+                                                      .kind = function.kind,
+                                                      .script = builder_.AddScript(*origin->script),
+                                                      .line = origin->place.line,
+                                                      .column = origin->place.column});
     // A line alone says nothing in minified code, so it maps to where the function starts.
     const MappedScript::Place place = frame.column == kNoPosition && frame.line == function.line
                                           ? origin->place
@@ -61,8 +62,18 @@ std::optional<tickvm::Profile> tickvm::ApplySourceMaps(const Profile& profile,
                                                        std::vector<std::string>* warnings) {
   std::vector<std::unique_ptr<exporter::MappedScript>> scripts;
   bool any = false;
+  const exporter::SourceFinder sources(profile);
   for (const Profile::Script& script : profile.scripts()) {
-    any |= scripts.emplace_back(exporter::MappedScript::Find(script, warnings)) != nullptr;
+    const auto id = static_cast<ScriptId>(scripts.size());
+    auto& map = scripts.emplace_back(exporter::MappedScript::Find(script, warnings));
+    if (map && sources.Find(id).state == exporter::SourceState::kChanged) {
+      map = nullptr;
+      if (warnings) {
+        warnings->push_back(exporter::OneLine("ignoring the source map of " + script.url +
+                                              ": the script has changed since the run"));
+      }
+    }
+    any |= map != nullptr;
   }
   if (!any) return std::nullopt;
   return exporter::SourceMapper(profile, std::move(scripts)).Map();

@@ -16,20 +16,31 @@
 namespace tickvm::exporter {
 namespace {
 
+// The URL, if the line has a comment such as "//# sourceMappingURL=a.map" or
+// "/*@sourceMappingURL=a.map */".
+std::optional<std::string_view> SourceMappingUrlIn(std::string_view line) {
+  constexpr std::string_view kKey = "sourceMappingURL=";
+  const size_t key = line.rfind(kKey);
+  if (key == line.npos) return std::nullopt;
+  std::string_view opener = line.substr(0, key);
+  opener = opener.substr(0, opener.find_last_not_of(" \t") + 1);
+  if (!opener.ends_with('#') && !opener.ends_with('@')) return std::nullopt;
+  opener.remove_suffix(1);
+  if (!opener.ends_with("//") && !opener.ends_with("/*")) return std::nullopt;
+  const std::string_view url = line.substr(key + kKey.size());
+  return url.substr(0, std::min(url.find_first_of(" \t"), url.find("*/")));
+}
+
 // The URL in the script's closing sourceMappingURL comment. Only comments may follow it, which
 // keeps a script that merely mentions one from counting, and spares a search of the rest.
 std::string_view FindSourceMappingUrl(std::string_view source) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  constexpr std::string_view kKey = "# sourceMappingURL=";
   while (true) {
-    source = source.substr(0, source.find_last_not_of(kSpace) + 1);
+    source = source.substr(0, source.find_last_not_of(" \t\r\n") + 1);
     const size_t line_start = source.rfind('\n') + 1;
-    const std::string_view line = source.substr(line_start);
-    if (const size_t key = line.rfind(kKey); key != line.npos && key >= 2 && line[key - 2] == '/') {
-      const std::string_view url = line.substr(key + kKey.size());
-      return url.substr(0, url.find_first_of(" \t*"));
-    }
-    if (!line.starts_with("//")) return "";
+    std::string_view line = source.substr(line_start);
+    if (const std::optional<std::string_view> url = SourceMappingUrlIn(line)) return *url;
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    if (!line.starts_with("//") && !(line.starts_with("/*") && line.ends_with("*/"))) return "";
     source = source.substr(0, line_start);
   }
 }
@@ -105,8 +116,9 @@ MappedScript::Place MappedScript::MapPlace(const Origin& function, Place place) 
                                                               : Place();
 }
 
-// Maps name identifiers, not functions. So this looks for the generated name in the text just
-// before the parameter list, and for the class of a name such as "a.b" further back.
+// Most maps name identifiers, not functions. So this looks for the generated name in the text just
+// before the parameter list, and for the class of a name such as "a.b" further back. A function
+// with no name there may have it on its "(", or on the arrow after its lone parameter.
 std::string MappedScript::OriginalName(std::string_view name, SourceMap::Position parameters) {
   if (parameters.line >= lines_.line_count()) return std::string(name);
   const size_t end =
@@ -124,12 +136,20 @@ std::string MappedScript::OriginalName(std::string_view name, SourceMap::Positio
   } else if (original.empty() && std::string_view(text_).substr(0, end).ends_with("constructor")) {
     original = NameOfClassBefore(std::string(own), end);
   }
+  if (original.empty()) original = NameOnPunctuation(end);
   return prefix.append(original.empty() ? own : original);
 }
 
 std::string_view MappedScript::NameAt(size_t offset) const {
   const auto [line, column] = lines_.Locate(offset);
   return map_.NameAt(FromZero({line, column}));
+}
+
+std::string_view MappedScript::NameOnPunctuation(size_t parameters) const {
+  if (text_[parameters] == '(') return NameAt(parameters);
+  size_t arrow = parameters;
+  while (IsIdentifierPart(text_[arrow]) || text_[arrow] == ' ') ++arrow;
+  return text_.compare(arrow, 2, "=>") == 0 ? NameAt(arrow) : "";
 }
 
 std::string_view MappedScript::NameJustBefore(std::string_view identifier, size_t end) const {

@@ -43,6 +43,7 @@ class MappedScript {
  private:
   std::string OriginalName(std::string_view name, SourceMap::Position parameters);
   std::string_view NameAt(size_t offset) const;
+  std::string_view NameOnPunctuation(size_t parameters) const;
   std::string_view NameJustBefore(std::string_view identifier, size_t end) const;
   std::string_view NameOfClassBefore(const std::string& identifier, size_t end);
   void IndexClasses();

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
 #include "profiler/io/files.h"
 #include "profiler/io/json.h"
+#include "profiler/io/sources.h"
 
 namespace tickvm::exporter {
 
@@ -29,8 +31,11 @@ class SourceMap::Parser {
   }
 
  private:
-  // Small enough that a value plus an offset fits an int.
-  static constexpr int64_t kMaxValue = 1 << 29;
+  // The format's limit.
+  static constexpr int64_t kMaxValue = INT32_MAX;
+
+  // Leaves room to count from 1.
+  static int ToPosition(int64_t value) { return static_cast<int>(std::min(value, kMaxValue - 1)); }
 
   enum Field { kColumn, kSource, kOriginalLine, kOriginalColumn, kName, kFieldCount };
 
@@ -38,32 +43,33 @@ class SourceMap::Parser {
     if (!MemberOf(json, "mappings").IsString()) {
       return absl::InvalidArgumentError("it has no \"mappings\"");
     }
-    const size_t first_source = map_.sources_.size();
-    const size_t first_name = map_.names_.size();
+    const ptrdiff_t first_source = std::ssize(map_.sources_);
+    const ptrdiff_t first_name = std::ssize(map_.names_);
     AddSources(json);
     for (const JsonValue& name : ArrayOf(json, "names")) map_.names_.emplace_back(StringOf(name));
 
     std::string_view text = StringOf(MemberOf(json, "mappings"));
     std::array<int64_t, kFieldCount> values{};  // Each field is relative to its previous value.
-    for (int line = 0; !text.empty();) {
+    for (int64_t line = 0; !text.empty();) {
       if (text.front() == ';' || text.front() == ',') {
         if (text.front() == ';') ++line, values[kColumn] = 0;
         text.remove_prefix(1);
         continue;
       }
       const int count = ReadSegment(text, values);
-      Segment segment{.generated = {offset.line + line, static_cast<int>(values[kColumn]) +
-                                                            (line == 0 ? offset.column : 0)}};
-      if (count > kOriginalColumn) {
-        segment.source = static_cast<int>(first_source + values[kSource]);
-        segment.original = {static_cast<int>(values[kOriginalLine]),
-                            static_cast<int>(values[kOriginalColumn])};
-      }
-      if (count > kName) segment.name = static_cast<int>(first_name + values[kName]);
-      if (count == 0 || segment.source >= std::ssize(map_.sources_) ||
-          segment.name >= std::ssize(map_.names_)) {
+      if (count == 0 ||
+          (count > kOriginalColumn &&
+           values[kSource] >= std::ssize(map_.sources_) - first_source) ||
+          (count > kName && values[kName] >= std::ssize(map_.names_) - first_name)) {
         return absl::InvalidArgumentError(absl::StrCat("bad mapping for line ", line + 1));
       }
+      Segment segment{.generated = {ToPosition(offset.line + line),
+                                    ToPosition(values[kColumn] + (line == 0 ? offset.column : 0))}};
+      if (count > kOriginalColumn) {
+        segment.source = static_cast<int>(first_source + values[kSource]);
+        segment.original = {ToPosition(values[kOriginalLine]), ToPosition(values[kOriginalColumn])};
+      }
+      if (count > kName) segment.name = static_cast<int>(first_name + values[kName]);
       map_.segments_.push_back(segment);
     }
     return absl::OkStatus();
@@ -75,14 +81,17 @@ class SourceMap::Parser {
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     constexpr int kBitsPerDigit = 5;
     constexpr size_t kContinues = 1 << kBitsPerDigit;
+    constexpr int kMaxShift = 7 * kBitsPerDigit;
     int count = 0;
     int shift = 0;
     int64_t bits = 0;
     for (; !text.empty() && text.front() != ',' && text.front() != ';'; text.remove_prefix(1)) {
       const size_t digit = kDigits.find(text.front());
-      if (digit == kDigits.npos || shift > 30 || count == kFieldCount) return 0;
+      if (digit == kDigits.npos || count == kFieldCount) return 0;
+      // Any number of zero digits may pad a value.
+      if (shift == kMaxShift && digit % kContinues != 0) return 0;
       bits |= static_cast<int64_t>(digit % kContinues) << shift;
-      shift += kBitsPerDigit;
+      shift = std::min(shift + kBitsPerDigit, kMaxShift);
       if (digit >= kContinues) continue;
       int64_t& value = values[count++];
       value += (bits & 1) ? -(bits >> 1) : bits >> 1;
@@ -92,6 +101,13 @@ class SourceMap::Parser {
     return shift == 0 ? count : 0;
   }
 
+  // A source is a URL, so it is percent-encoded even where it is relative.
+  std::string Resolve(const std::string& url) const {
+    if (url.find("://") != std::string::npos && !url.starts_with("file://")) return url;
+    const std::string path = url.starts_with("file://") ? PathOfUrl(url) : PercentDecode(url);
+    return (directory_ / path).lexically_normal();
+  }
+
   void AddSources(const JsonValue& json) {
     std::string root(StringOf(MemberOf(json, "sourceRoot")));
     if (!root.empty() && !root.ends_with('/')) root += '/';
@@ -99,12 +115,15 @@ class SourceMap::Parser {
     rapidjson::SizeType index = 0;
     for (const JsonValue& source : ArrayOf(json, "sources")) {
       Profile::Script& script = map_.sources_.emplace_back();
-      script.url = PathOfUrl(root + std::string(StringOf(source)));
-      if (script.url.find("://") == std::string::npos) {
-        script.url = (directory_ / script.url).lexically_normal();
-      }
+      script.is_original = true;
       if (index < contents.Size() && contents[index].IsString()) {
         script.source = std::make_shared<const std::string>(StringOf(contents[index]));
+      }
+      if (source.IsString()) {
+        script.url = Resolve(root + std::string(StringOf(source)));
+      } else {
+        script.url = absl::StrCat("(unnamed source ", map_.sources_.size(), ")");
+        script.version = script.source ? SourceChecksum(*script.source) : 0;
       }
       ++index;
     }

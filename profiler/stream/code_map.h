@@ -33,6 +33,7 @@ class CodeMap {
   void Add(AddressRange range, Code code) {
     if (range.end <= range.start) return;
     Evict(range);
+    hints_.resize(size_t{1} << kHintBits);
     if (free_slots_.empty()) {
       free_slots_.push_back(static_cast<Slot>(entries_.size()));
       entries_.emplace_back();
@@ -69,6 +70,7 @@ class CodeMap {
 
   // The result of a lookup is valid until the map next changes.
   Entry* Find(Address address) {
+    if (hints_.empty()) return nullptr;
     // A hint is checked against the slot's present range, so no change has to invalidate it.
     Slot& hint = hints_[(address * kHashMultiplier) >> (64 - kHintBits)];
     if (entries_[hint].range.Contains(address)) return &entries_[hint];
@@ -104,7 +106,7 @@ class CodeMap {
   std::vector<Entry> entries_ = std::vector<Entry>(1);  // Slot 0 stays empty, for unused hints.
   std::vector<Slot> free_slots_;
   Index by_start_;
-  std::vector<Slot> hints_ = std::vector<Slot>(size_t{1} << kHintBits);
+  std::vector<Slot> hints_;  // Empty until there is code.
 };
 
 }  // namespace tickvm

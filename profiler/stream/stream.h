@@ -11,6 +11,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -51,6 +52,8 @@ struct SharedLibrary {
   // Starts at the executable mapping's address minus its file offset, as in V8's log.
   AddressRange range;
   std::string build_id;  // Lower-case hex, or empty if unknown.
+  // Where its symbols are, if not at `path`. Empty if in no file that can be read.
+  std::optional<std::string> symbol_file{};
 };
 
 struct Tick {

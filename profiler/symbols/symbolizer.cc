@@ -25,6 +25,7 @@ void Symbolizer::AddLibrary(const SharedLibrary& library) {
   if (binary.path.empty()) {
     binary.path = library.path;
     binary.build_id = library.build_id;
+    binary.file = library.symbol_file.value_or(library.path);
   }
   AddressRange range = library.range;
   if (const Library* known = libraries_.FindStart(range.start); known && known->code == &binary) {
@@ -50,13 +51,14 @@ Symbolizer::Match Symbolizer::Find(Address address) {
           symbol ? offset - symbol->range.start : address - library->range.start};
 }
 
-void Symbolizer::ForEachSymbol(Address start, const std::function<void(const Symbol&)>& visit) {
+void Symbolizer::ForEachSymbol(Address start,
+                               const std::function<void(const Symbol&, AddressRange)>& visit) {
   const Library* library = libraries_.FindStart(start);
   if (library == nullptr) return;
   const Address base = PrepareTable(*library);
   for (const Symbol& symbol : library->code->table->listed()) {
     const AddressRange range = {base + symbol.range.start, base + symbol.range.end};
-    if (range.start >= start && range.end <= library->range.end) visit(symbol);
+    if (range.start >= start && range.end <= library->range.end) visit(symbol, range);
   }
 }
 
@@ -80,9 +82,10 @@ Address Symbolizer::PrepareTable(const Library& library) {
 SymbolTable Symbolizer::ReadTable(const Binary& binary) const {
   // Without a build id, nothing says that the log's vDSO was this kernel's.
   if (binary.path == "[vdso]" && binary.build_id.empty()) return {};
+  if (binary.file.empty()) return {};
   const std::string path = options_.target_prefix.empty()
-                               ? binary.path
-                               : options_.target_prefix + LibraryFileName(binary.path);
+                               ? binary.file
+                               : options_.target_prefix + LibraryFileName(binary.file);
   std::unique_ptr<ElfFile> file = ElfFile::Open(path);
   const std::string found_id = file ? file->BuildId() : "";
   const bool changed = file && !binary.build_id.empty() && found_id != binary.build_id;

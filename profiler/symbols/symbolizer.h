@@ -71,12 +71,13 @@ class Symbolizer {
   bool InLibrary(Address address) { return libraries_.Find(address) != nullptr; }
   Match Find(Address address);
 
-  // Calls `visit` with each symbol that lies wholly in the library at `start`.
-  void ForEachSymbol(Address start, const std::function<void(const Symbol&)>& visit);
+  // Calls `visit` with each symbol that lies wholly in the library at `start`, and its addresses.
+  void ForEachSymbol(Address start, const std::function<void(const Symbol&, AddressRange)>& visit);
 
  private:
   struct Binary {
     std::string path;
+    std::string file;  // Where to read its symbols; mostly `path`.
     std::string build_id;
     const ImportedSymbols* import = nullptr;   // Where the table came from, if not from the file.
     std::shared_ptr<const SymbolTable> table;  // By file offset; null until first needed.

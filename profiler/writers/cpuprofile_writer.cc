@@ -9,11 +9,11 @@
 
 #include "profiler/io/files.h"
 #include "profiler/io/json.h"
+#include "profiler/io/sources.h"
 #include "profiler/model/ids.h"
+#include "profiler/model/totals.h"
 #include "profiler/writers/formats.h"
 #include "tickvm/call_tree.h"
-#include "profiler/io/sources.h"
-#include "profiler/model/totals.h"
 
 namespace tickvm::exporter {
 namespace {
@@ -270,7 +270,8 @@ class CpuProfileWriter {
     };
     column("sampleStacks", [](const auto& sample) { return sample.stack; });
     column("sampleWeights", [](const auto& sample) {
-      return std::max<int64_t>(std::chrono::round<std::chrono::microseconds>(sample.weight).count(), 1);
+      return std::max<int64_t>(std::chrono::round<std::chrono::microseconds>(sample.weight).count(),
+                               1);
     });
     column("sampleStates", [](const auto& sample) { return sample.state; });
     if (profile_.label_sets().size() == 1) return;

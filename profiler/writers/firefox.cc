@@ -284,6 +284,8 @@ void WriteFirefox(const Profile& profile, Output& out) {
   if (!profile.info().facts.lines_by_sample) {
     FirefoxWriter(profile.Between(profile.info().start, profile.info().end), out).Write();
     return;
-  } FirefoxWriter(profile, out).Write(); }
+  }
+  FirefoxWriter(profile, out).Write();
+}
 
 }  // namespace tickvm::exporter

@@ -13,6 +13,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "platform/descriptors.h"
 #include "profiler/io/files.h"
 #include "profiler/io/text.h"
 #include "profiler/source_maps/mapped_script.h"
@@ -163,7 +164,7 @@ class PerfJitDump::Writer final : public CodeListener {
   }
 
   void Write(const std::string& bytes) {
-    if (error_ == 0 && getpid() == process_) error_ = exporter::WriteAll(fd_, bytes);
+    if (error_ == 0 && getpid() == process_) error_ = platform::WriteAll(fd_, bytes);
   }
 
   const pid_t process_ = getpid();

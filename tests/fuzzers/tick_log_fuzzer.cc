@@ -9,7 +9,7 @@
 #include "log/replay.h"
 #include "log/report/preprocess.h"
 #include "log/report/report.h"
-#include "log/report/views.h"
+#include "log/views/views.h"
 #include "tests/fuzzers/exports.h"
 #include "tests/fuzzers/fuzzer.h"
 

@@ -12,22 +12,21 @@
 #include "log/replay.h"
 #include "log/report/original_places.h"
 #include "log/report/preprocess.h"
-#include "log/report/views.h"
+#include "log/report/vm_symbols.h"
 #include "log/text.h"
+#include "log/views/views.h"
 #include "profiler/io/files.h"
+#include "profiler/readers/json_profile.h"
 #include "tickvm/export.h"
 #include "tools/tickproc/options.h"
 #include "tools/tickproc/progress_bar.h"
 #include "tools/tickproc/symbol_sources.h"
+#include "tools/tickproc/worker_files.h"
 
 namespace tickvm {
 namespace {
 
-bool HoldsJson(const InputFile& input) {
-  const std::string_view start = input.Peek();
-  const size_t first = start.find_first_not_of(" \t\r\n");
-  return first != std::string_view::npos && start[first] == '{';
-}
+using Job = TickprocOptions::Job;
 
 // tickproc writes no logs, so one that is named as the output is a slip, as in `--output *.log`.
 bool IsTickLogFile(const std::string& path) {
@@ -37,8 +36,7 @@ bool IsTickLogFile(const std::string& path) {
 }
 
 bool NeedsTimeline(const TickprocOptions& options) {
-  return options.job == TickprocOptions::Job::kConvert &&
-         options.convert.format != ProfileFormat::kFolded &&
+  return options.job == Job::kConvert && options.convert.format != ProfileFormat::kFolded &&
          options.convert.format != ProfileFormat::kPprof;
 }
 
@@ -60,17 +58,23 @@ class TickprocCommand {
   absl::Status RunJob(std::ostream& out);
   absl::Status CheckOutput() const;
   absl::StatusOr<InputFile> Open(const std::string& path);
-  absl::StatusOr<InputFile> OpenLog(const std::string& path);
-  absl::StatusOr<Profile> LoadProfile(const std::string& path);
-  absl::StatusOr<std::vector<Profile>> LoadProfiles();
-  absl::Status Preprocess(std::ostream& out);
+  absl::StatusOr<Profile> ReadProfile(InputFile& input);
+  absl::Status LoadProfile(InputFile& input);
+  absl::Status LoadAllProfiles();
+  absl::Status MergeAndSelect();
+  absl::Status ConvertProfiles();
+  absl::Status WriteJson(std::ostream& out);
   absl::Status Print(std::ostream& out);
-  absl::Status PrintLog(const std::string& path, std::ostream& out);
+  absl::Status PrintLog(InputFile& input, std::ostream& out);
   absl::Status PrintViews(std::ostream& out);
+  void SayOnce(const std::string& message);
+  void HintAtNoTicks(const InputFile& input);
 
   TickprocOptions options_;
   std::ostream& err_;
   ProgressBar progress_;
+  std::set<std::string> said_;
+  std::vector<Profile> profiles_;
 };
 
 absl::Status TickprocCommand::Run(std::ostream& out) {
@@ -89,17 +93,14 @@ absl::Status TickprocCommand::Run(std::ostream& out) {
 }
 
 absl::Status TickprocCommand::RunJob(std::ostream& out) {
-  if (options_.job == TickprocOptions::Job::kConvert) {
-    absl::StatusOr<std::vector<Profile>> profiles = LoadProfiles();
-    return profiles.ok() ? Convert(*std::move(profiles), options_.convert) : profiles.status();
-  }
-  const bool preprocess = options_.job == TickprocOptions::Job::kPreprocess;
-  if (options_.output != "-" && !preprocess) {
+  if (options_.job == Job::kConvert) return ConvertProfiles();
+  const bool writes_json = options_.job == Job::kPreprocess || options_.job == Job::kVmSymbols;
+  if (options_.output != "-" && !writes_json) {
     std::ostringstream text;
     const absl::Status status = Print(text);
     return status.ok() ? exporter::WriteWholeFile(options_.output, text.view()) : status;
   }
-  const absl::Status status = preprocess ? Preprocess(out) : Print(out);
+  const absl::Status status = writes_json ? WriteJson(out) : Print(out);
   return out.flush() ? status : absl::UnavailableError("cannot write to standard output");
 }
 
@@ -124,65 +125,124 @@ absl::StatusOr<InputFile> TickprocCommand::Open(const std::string& path) {
   });
 }
 
-absl::StatusOr<InputFile> TickprocCommand::OpenLog(const std::string& path) {
-  absl::StatusOr<InputFile> input = Open(path);
-  if (!input.ok() || !HoldsJson(*input)) return input;
-  return absl::InvalidArgumentError(
-      absl::StrCat(input->name(),
-                   " is not a tick log but JSON. For a .cpuprofile, use --top-down or --format."));
+void TickprocCommand::SayOnce(const std::string& message) {
+  if (said_.insert(message).second) Say(message);
 }
 
-absl::StatusOr<Profile> TickprocCommand::LoadProfile(const std::string& path) {
-  absl::StatusOr<InputFile> input = Open(path);
-  if (!input.ok()) return input.status();
-  const std::string title = std::filesystem::path(input->name()).filename();
-  if (!HoldsJson(*input)) {
-    return ReplayLog(*input, options_.read, options_.symbols,
-                     {title, options_.vm_frames, NeedsTimeline(options_)});
+void TickprocCommand::HintAtNoTicks(const InputFile& input) {
+  const ReadOptions& read = options_.read;
+  const bool filters = HasRange(read) || read.timed_range != TimedRange::kOff || read.only_state ||
+                       read.only_runtime_timer || read.exclude_idle;
+  Say(absl::StrCat(input.name(),
+                   filters ? " has no ticks that the options keep"
+                           : " has no ticks. Either the program ended before the first, or it ran "
+                             "without --prof or its like."));
+}
+
+absl::StatusOr<Profile> TickprocCommand::ReadProfile(InputFile& input) {
+  const std::string title = std::filesystem::path(input.name()).filename();
+  const bool timeline = NeedsTimeline(options_);
+  if (!exporter::HoldsJson(input)) {
+    return ReplayLog(input, options_.read, options_.symbols, {title, options_.vm_frames, timeline});
   }
-  const std::string_view json = input->ReadRest();
-  if (!input->status().ok()) return input->status();
-  absl::StatusOr<Profile> profile = ParseCpuProfile(json);
-  if (!profile.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(input->name(), ": ", profile.status().message()));
-  }
+  absl::StatusOr<Profile> profile =
+      exporter::ReadJsonProfile(input, {timeline || HasRange(options_.read), options_.read.warn});
+  if (!profile.ok()) return profile;
   profile->set_title(title);
-  return FilterProfile(*profile, options_.read);
+  return FilterLikeALog(*std::move(profile), options_.read);
 }
 
-absl::StatusOr<std::vector<Profile>> TickprocCommand::LoadProfiles() {
-  std::vector<Profile> profiles;
-  std::set<std::string> said;
-  for (const std::string& path : options_.files) {
-    absl::StatusOr<Profile> profile = LoadProfile(path);
-    progress_.Erase();
-    if (!profile.ok()) return profile.status();
-    std::vector<std::string> warnings;
-    std::optional<Profile> mapped;
-    if (options_.source_maps) mapped = ApplySourceMaps(*profile, &warnings);
-    for (const std::string& warning : warnings) {
-      if (said.insert(warning).second) Say(warning);
-    }
-    profiles.push_back(std::move(mapped ? *mapped : *profile));
+absl::Status TickprocCommand::LoadProfile(InputFile& input) {
+  absl::StatusOr<Profile> profile = ReadProfile(input);
+  progress_.Erase();
+  if (!profile.ok()) return profile.status();
+  if (profile->samples().empty() && !options_.deopts) HintAtNoTicks(input);
+  profile->set_unix_saved(input.written());
+  if (options_.files.size() > 1) {
+    const std::string file_name = profile->info().title;
+    profile = WithThreadOfFileName(*std::move(profile), file_name);
   }
-  return profiles;
+  std::vector<std::string> warnings;
+  std::optional<Profile> mapped;
+  if (options_.source_maps) mapped = ApplySourceMaps(*profile, &warnings);
+  for (const std::string& warning : warnings) SayOnce(warning);
+  profiles_.push_back(std::move(mapped ? *mapped : *profile));
+  return absl::OkStatus();
 }
 
-absl::Status TickprocCommand::Print(std::ostream& out) {
-  if (options_.job == TickprocOptions::Job::kViews) return PrintViews(out);
+absl::Status TickprocCommand::LoadAllProfiles() {
   for (const std::string& path : options_.files) {
-    if (&path != &options_.files.front()) out << '\n';
-    if (absl::Status status = PrintLog(path, out); !status.ok()) return status;
+    absl::StatusOr<InputFile> input = Open(path);
+    if (absl::Status status = input.ok() ? LoadProfile(*input) : input.status(); !status.ok()) {
+      return status;
+    }
   }
   return absl::OkStatus();
 }
 
-absl::Status TickprocCommand::Preprocess(std::ostream& out) {
-  absl::StatusOr<InputFile> input = OpenLog(options_.files.front());
+// Leaves one profile, or the two to compare.
+absl::Status TickprocCommand::MergeAndSelect() {
+  if (profiles_.size() > 1 && !options_.convert.compare) {
+    Profile merged = MergeProfiles(profiles_);
+    merged.set_title(absl::StrCat(merged.info().title, " and ", profiles_.size() - 1, " more"));
+    profiles_.clear();
+    profiles_.push_back(std::move(merged));
+  }
+  for (Profile& profile : profiles_) {
+    absl::StatusOr<Profile> selected = Select(std::move(profile), options_.selection);
+    if (!selected.ok()) return selected.status();
+    profile = *std::move(selected);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status TickprocCommand::ConvertProfiles() {
+  absl::Status status = LoadAllProfiles();
+  if (status.ok()) status = MergeAndSelect();
+  if (!status.ok()) return status;
+  for (const Profile& profile : profiles_) {
+    for (const std::string& caveat : CaveatsOf(profile)) SayOnce(caveat);
+    if (options_.convert.format == ProfileFormat::kFirefox && !profile.info().facts.timeline) {
+      Say("The input has hit counts but no times, so the order of the samples means nothing.");
+    }
+  }
+  return Convert(profiles_, options_.convert);
+}
+
+absl::Status TickprocCommand::Print(std::ostream& out) {
+  if (options_.job == Job::kViews) {
+    const absl::Status status = LoadAllProfiles();
+    return status.ok() ? PrintViews(out) : status;
+  }
+  const char* separator = "";
+  for (const std::string& path : options_.files) {
+    absl::StatusOr<InputFile> input = Open(path);
+    if (!input.ok()) return input.status();
+    const bool is_log = !exporter::HoldsJson(*input);
+    if (is_log) out << std::exchange(separator, "\n");
+    if (absl::Status status = is_log ? PrintLog(*input, out) : LoadProfile(*input); !status.ok()) {
+      return status;
+    }
+  }
+  if (profiles_.empty()) return absl::OkStatus();
+  if (options_.statistics || !options_.report_source_maps.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--stats and --source-map are for tick logs, and ", profiles_[0].info().title,
+                     " is not one"));
+  }
+  out << separator;
+  options_.top = TickprocOptions::kDefaultTopCount;
+  return PrintViews(out);
+}
+
+absl::Status TickprocCommand::WriteJson(std::ostream& out) {
+  absl::StatusOr<InputFile> input = Open(options_.files.front());
   if (!input.ok()) return input.status();
-  const absl::StatusOr<exporter::Producer> json =
-      PreprocessLog(*input, options_.read, options_.symbols);
+  if (exporter::HoldsJson(*input)) {
+    return absl::InvalidArgumentError(absl::StrCat(input->name(), " is not a tick log but JSON"));
+  }
+  const auto read = options_.job == Job::kPreprocess ? PreprocessLog : ListVmSymbols;
+  const absl::StatusOr<exporter::Producer> json = read(*input, options_.read, options_.symbols);
   progress_.Erase();
   if (!json.ok()) return json.status();
   if (options_.output != "-") return exporter::WriteWholeFile(options_.output, *json);
@@ -191,28 +251,29 @@ absl::Status TickprocCommand::Preprocess(std::ostream& out) {
   return absl::OkStatus();
 }
 
-absl::Status TickprocCommand::PrintLog(const std::string& path, std::ostream& out) {
-  absl::StatusOr<InputFile> input = OpenLog(path);
-  if (!input.ok()) return input.status();
-  absl::StatusOr<Tally> tally = TallyLog(*input, options_.read, options_.symbols, options_.tally);
+absl::Status TickprocCommand::PrintLog(InputFile& input, std::ostream& out) {
+  absl::StatusOr<Tally> tally = TallyLog(input, options_.read, options_.symbols, options_.tally);
   progress_.Erase();
   if (!tally.ok()) return tally.status();
   for (const std::string& map : options_.report_source_maps) {
     if (absl::Status status = AddOriginalPlaces(map, *tally, options_.read.warn); !status.ok())
       return status;
   }
-  PrintReport(*tally, input->name(), options_.report, out);
+  if (tally->total == 0) HintAtNoTicks(input);
+  PrintReport(*tally, input.name(), options_.report, out);
   if (options_.statistics) PrintStatistics(*tally, out);
   return absl::OkStatus();
 }
 
 absl::Status TickprocCommand::PrintViews(std::ostream& out) {
-  absl::StatusOr<std::vector<Profile>> profiles = LoadProfiles();
-  if (!profiles.ok()) return profiles.status();
-  const Profile profile =
-      profiles->size() == 1 ? std::move(profiles->front()) : MergeProfiles(*profiles);
-  absl::Status status;
-  if (options_.top_down) PrintTopDown(profile, out);
+  absl::Status status = MergeAndSelect();
+  if (!status.ok()) return status;
+  const Profile& profile = profiles_.front();
+  PrintHeading(profile, out);
+  if (options_.top) PrintTopFunctions(profile, *options_.top, out);
+  if (options_.top_down) PrintTopDown(profile, options_.trees, out);
+  if (options_.bottom_up) PrintBottomUp(profile, options_.trees, out);
+  if (options_.deopts) PrintDeopts(profile, out);
   if (options_.function) status.Update(PrintCallersAndCallees(profile, *options_.function, out));
   if (options_.annotate) status.Update(PrintAnnotatedSource(profile, *options_.annotate, out));
   return status;

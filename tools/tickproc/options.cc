@@ -10,8 +10,10 @@
 #include <functional>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "log/text.h"
 #include "tickvm/export.h"
 
@@ -25,11 +27,12 @@ constexpr char kNoValue[] = "(none)";
 
 constexpr char kExamples[] = R"(Examples:
   node --prof app.js && tickproc isolate-*.log    The report of `node --prof-process`
+  tickproc --group-by=package CPU.*.cpuprofile    Which packages take the time
   tickproc --function=parse --annotate v8.log     Who calls parse, and the hot lines
   tickproc --output=flame.html v8.log.gz          A flame graph
 
 As in Node, a --separate flag is true only with =true or =1, and false if bare.
-Exits with 0 even if bad records were skipped, 1 if a file fails, and 2 for a bad option.)";
+Exits with 0 even if a few bad records were skipped, 1 if a file fails, and 2 for a bad option.)";
 
 // Adds options to one group of the help text. Their callbacks run in command-line order, so the
 // last of several wins, as in Node.
@@ -90,7 +93,7 @@ size_t ParseCount(const char* option, const std::string& text) {
 }
 
 void AddReportOptions(CLI::App& app, TickprocOptions& options) {
-  OptionGroup group(app, "The report");
+  OptionGroup group(app, "Node's report, of a tick log");
   group.Value("--call-graph-size", "N", "Levels of callers to show (5)", [&](const auto& text) {
     options.tally.call_graph_size = ParseCount("--call-graph-size", text);
   });
@@ -117,13 +120,74 @@ void AddReportOptions(CLI::App& app, TickprocOptions& options) {
            options.tally.separate_bytecodes);
 }
 
-void AddOutputOptions(CLI::App& app, TickprocOptions& options) {
-  OptionGroup group(app, "Instead of the report");
+double ParsePercent(const char* option, const std::string& text) {
+  double percent = 0;
+  if (!absl::SimpleAtod(absl::StripSuffix(text, "%"), &percent) ||
+      !(percent >= 0 && percent <= 100)) {
+    throw CLI::ValidationError(option, "\"" + text + "\" is not a percentage from 0 to 100");
+  }
+  return percent;
+}
+
+size_t ParsePositiveCount(const char* option, const std::string& text) {
+  const size_t count = ParseCount(option, text);
+  if (count == 0) throw CLI::ValidationError(option, "must be at least 1");
+  return count;
+}
+
+void AddViewOptions(CLI::App& app, TickprocOptions& options) {
+  OptionGroup group(app, "Views, of any input");
+  group.OptionalValue(
+      "--top", "Print the top VALUE (20) functions by self and total time", [&](const auto& text) {
+        options.top =
+            text.empty() ? TickprocOptions::kDefaultTopCount : ParsePositiveCount("--top", text);
+      });
   group.Flag("--top-down", "Print the call tree from the root down", options.top_down);
+  group.Flag("--bottom-up", "Print the running functions, each over its callers",
+             options.bottom_up);
+  group.Value("--threshold", "PERCENT", "Leave smaller branches out of the trees (1)",
+              [&](const auto& text) {
+                options.trees.threshold_percent = ParsePercent("--threshold", text);
+              });
+  group.Value("--depth", "N", "Levels of the trees to show (all down, 6 up)",
+              [&](const auto& text) { options.trees.depth = ParsePositiveCount("--depth", text); });
   group.Value("--function", "NAME", "Print a function's callers and callees",
               [&](const auto& name) { options.function = name; });
   group.OptionalValue("--annotate", "Print source with ticks per line; VALUE is part of a URL",
                       [&](const auto& text) { options.annotate = text; });
+  group.Flag("--deopts", "Print where optimized code was left, and why", options.deopts);
+}
+
+void AddSelectionOptions(CLI::App& app, Selection& selection) {
+  OptionGroup group(app, "What views and conversions show");
+  group.Value("--group-by", "package|file", "Show packages or files in place of functions",
+              [&](const auto& text) {
+                if (text != "package" && text != "file") {
+                  throw CLI::ValidationError("--group-by",
+                                             "\"" + text + "\" is not package or file");
+                }
+                selection.grouping = text == "file" ? Grouping::kFile : Grouping::kPackage;
+              });
+  group.Value("--hide", "TEXT", "Charge frames with TEXT in name or URL to callers; may repeat",
+              [&](const auto& text) {
+                if (text.empty()) throw CLI::ValidationError("--hide", "needs some text");
+                selection.hidden.push_back(text);
+              });
+  group.Value("--label", "KEY=VALUE", "Only samples with this label; may repeat",
+              [&](const auto& text) {
+                const size_t equals = text.find('=');
+                if (equals == text.npos)
+                  throw CLI::ValidationError("--label", "\"" + text + "\" is not KEY=VALUE");
+                selection.labels.push_back({text.substr(0, equals), text.substr(equals + 1)});
+              });
+  group.Value("--thread", "TEXT", "Only threads with TEXT in their name",
+              [&](const auto& text) { selection.thread = text; });
+}
+
+void AddOutputOptions(CLI::App& app, TickprocOptions& options) {
+  OptionGroup group(app, "Other output");
+  group.Action("--serialize-vm-symbols", "Write the symbols of the log's libraries as JSON",
+               [&] { options.job = Job::kVmSymbols; });
   group.Action("--preprocess", "Write the JSON that V8's web tools read",
                [&] { options.job = Job::kPreprocess; });
   group.Value("--format", "FORMAT", "Convert to cpuprofile, pprof, firefox, folded or html",
@@ -187,6 +251,12 @@ void AddSymbolOptions(CLI::App& app, TickprocOptions& options) {
               "Take names from nm's output or a perf map; may repeat",
               [&](const auto& map) { options.symbol_maps.push_back(map); });
   group.Text("--nm", "PROGRAM", "List symbols with PROGRAM instead of reading them", options.nm);
+  group.Text("--apk-embedded-library", "FILE", "Take the symbols of an .apk from FILE",
+             options.read.apk_embedded_library);
+  group.Action("--mac", "The log is from macOS, so no binary here names it",
+               [&] { options.read.platform = LogPlatform::kMac; });
+  group.Action("--windows", "The same for Windows",
+               [&] { options.read.platform = LogPlatform::kWindows; });
 
   // Node's, for needs that do not arise here. A group without a title is not shown.
   OptionGroup unneeded(app, "");
@@ -195,25 +265,38 @@ void AddSymbolOptions(CLI::App& app, TickprocOptions& options) {
                          [](const auto&) {});
 }
 
-void ChooseJob(TickprocOptions& options) {
-  const bool preprocess = options.job == Job::kPreprocess;
-  const bool views = options.top_down || options.function || options.annotate;
-  if (!preprocess && !views && !options.convert.format) {
+void ChooseJob(TickprocOptions& options, bool shapes_trees) {
+  const bool writes_json = options.job != Job::kReport;
+  if (shapes_trees && !options.top_down && !options.bottom_up) {
+    throw CLI::ValidationError("--threshold and --depth are for --top-down and --bottom-up");
+  }
+  bool views = options.top || options.top_down || options.bottom_up || options.function ||
+               options.annotate || options.deopts;
+  if (!writes_json && !views && !options.convert.format) {
     options.convert.format = ProfileFormatOfPath(options.output);
   }
   const bool convert = options.convert.format || options.convert.compare;
-  if (preprocess + views + convert + options.statistics > 1) {
-    throw CLI::ValidationError(
-        "choose one of --stats, --preprocess, --format or --compare, and the views --top-down, "
-        "--function "
-        "and --annotate");
+  // Node's report has no such options, so they ask for a view.
+  if (!options.selection.empty() && !views && !convert) {
+    options.top = TickprocOptions::kDefaultTopCount;
+    views = true;
   }
-  if (!options.report_source_maps.empty() && (preprocess || views || convert)) {
+  if (writes_json + views + convert + options.statistics > 1) {
+    throw CLI::ValidationError(
+        "choose one of --stats, --preprocess, --serialize-vm-symbols, --format or --compare, and "
+        "the views");
+  }
+  if (options.selection.grouping && (options.annotate || options.deopts)) {
+    throw CLI::ValidationError("--group-by leaves no lines for --annotate or --deopts");
+  }
+  if (!options.report_source_maps.empty() && (writes_json || views || convert)) {
     throw CLI::ValidationError(
         "--source-map is for the report; views and formats find maps themselves");
   }
-  if (preprocess && options.files.size() > 1) {
-    throw CLI::ValidationError("--preprocess takes one log");
+  if (writes_json && options.files.size() > 1) {
+    throw CLI::ValidationError(options.job == Job::kPreprocess
+                                   ? "--preprocess takes one log"
+                                   : "--serialize-vm-symbols takes one log");
   }
   if (views) options.job = Job::kViews;
   if (convert) options.job = Job::kConvert;
@@ -241,14 +324,16 @@ std::vector<std::string> ArgumentsForCli11(const CLI::App& app,
 std::variant<TickprocOptions, int> ParseTickprocOptions(const std::vector<std::string>& arguments,
                                                         std::ostream& out, std::ostream& err) {
   TickprocOptions options;
-  CLI::App app("Reports on, or converts, the tick logs of tickvm and Node.", "tickproc");
+  CLI::App app("Reports on, or converts, JavaScript's tick logs, profiles and traces.", "tickproc");
   app.get_formatter()->column_width(32);
   app.footer(kExamples);
   app.set_version_flag("--version", "tickproc " TICKVM_VERSION, "Print the version and exit");
   app.add_option("FILE", options.files,
-                 "A tick log or .cpuprofile, gzipped or not; - or none is standard input")
+                 "A tick log, .cpuprofile or trace, gzipped or not; - or none is standard input")
       ->type_name("");
   AddReportOptions(app, options);
+  AddViewOptions(app, options);
+  AddSelectionOptions(app, options.selection);
   AddOutputOptions(app, options);
   AddFilterOptions(app, options.read);
   AddSymbolOptions(app, options);
@@ -256,10 +341,10 @@ std::variant<TickprocOptions, int> ParseTickprocOptions(const std::vector<std::s
   try {
     app.parse(ArgumentsForCli11(app, arguments));
     if (options.files.empty()) {
-      if (isatty(STDIN_FILENO)) throw CLI::ValidationError("name a tick log");
+      if (isatty(STDIN_FILENO)) throw CLI::ValidationError("name a tick log, .cpuprofile or trace");
       options.files = {"-"};
     }
-    ChooseJob(options);
+    ChooseJob(options, app.count("--threshold") + app.count("--depth") > 0);
   } catch (const CLI::CallForHelp&) {
     out << absl::StrReplaceAll(
         app.help(), {{absl::StrCat("{", kNoValue, "}"), "[=VALUE]"}, {"\n\n\n", "\n\n"}});

@@ -11,13 +11,21 @@
 #include "log/log_reader.h"
 #include "log/report/report.h"
 #include "log/report/tally.h"
+#include "log/views/views.h"
 #include "profiler/symbols/symbolizer.h"
 #include "tools/tickproc/convert.h"
+#include "tools/tickproc/selection.h"
 
 namespace tickvm {
 
 struct TickprocOptions {
-  enum class Job : uint8_t { kReport, kPreprocess, kViews, kConvert };
+  enum class Job : uint8_t {
+    kReport,  // Node's for a log, and the top functions for any other input.
+    kPreprocess,
+    kVmSymbols,
+    kViews,
+    kConvert
+  };
 
   Job job = Job::kReport;
   std::vector<std::string> files;
@@ -35,7 +43,14 @@ struct TickprocOptions {
   bool statistics = false;
   std::vector<std::string> report_source_maps;
 
+  Selection selection;
+
+  static constexpr size_t kDefaultTopCount = 20;
+  std::optional<size_t> top;
   bool top_down = false;
+  bool bottom_up = false;
+  TreeOptions trees;
+  bool deopts = false;
   std::optional<std::string> function;
   std::optional<std::string> annotate;
 

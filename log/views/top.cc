@@ -1,0 +1,92 @@
+// The first things to read of a profile: what it holds, and its heaviest functions.
+
+#include <algorithm>
+#include <chrono>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "log/views/rows.h"
+#include "log/views/views.h"
+#include "profiler/io/text.h"
+#include "profiler/model/places.h"
+
+namespace tickvm {
+namespace {
+
+double InMs(Nanoseconds time) { return std::chrono::duration<double, std::milli>(time).count(); }
+
+std::string DescribeRunTime(RunTime time) {
+  std::string text = absl::StrFormat("%.1f ms", InMs(time.all));
+  if (time.busy != time.all) absl::StrAppendFormat(&text, ", %.1f ms of it busy", InMs(time.busy));
+  return text;
+}
+
+std::string ShortDescription(const Profile::Function& function,
+                             const std::vector<std::string>& files) {
+  std::string text(exporter::DisplayName(function));
+  if (function.kind == FunctionKind::kScript && function.script != ScriptId::kNone) {
+    absl::StrAppend(&text, " ", files[IndexOf(function.script)]);
+    if (function.line != kNoPosition) absl::StrAppend(&text, ":", function.line);
+    if (function.column != kNoPosition) absl::StrAppend(&text, ":", function.column);
+  }
+  return Printable(text);
+}
+
+}  // namespace
+
+std::vector<std::string> CaveatsOf(const Profile& profile) {
+  std::vector<std::string> caveats;
+  if (!profile.info().facts.inlined_frames) {
+    caveats.emplace_back(
+        "The log has no inlining tables, so inlined functions are counted in their callers. V8 "
+        "writes the tables under --log-source-position.");
+  }
+  return caveats;
+}
+
+void PrintHeading(const Profile& profile, std::ostream& out) {
+  const Profile::Info& info = profile.info();
+  out << absl::StrFormat("Profile of %s: %s (%s time). A tick is %.3g ms.\n", Printable(info.title),
+                         DescribeRunTime(RunTime::Of(profile)),
+                         info.clock == SampleClock::kCpu ? "CPU" : "wall", InMs(info.interval));
+  if (profile.tracks().size() > 1) {
+    std::vector<RunTime> times(profile.tracks().size());
+    for (const Profile::Sample& sample : profile.samples())
+      times[IndexOf(sample.track)].Add(sample);
+    out << "That is the sum of " << times.size() << " threads:\n";
+    for (size_t i = 0; i < times.size(); ++i) {
+      out << "  " << Printable(profile.tracks()[i].name) << ": " << DescribeRunTime(times[i])
+          << '\n';
+    }
+  }
+  for (const std::string& caveat : CaveatsOf(profile)) out << caveat << '\n';
+}
+
+void PrintTopFunctions(const Profile& profile, size_t count, std::ostream& out) {
+  const auto sums = SumByFunction(profile);
+  const Nanoseconds whole = RunTime::Of(profile).all;
+  const std::vector<std::string> files = ShortFileNames(profile);
+  std::vector<std::pair<FunctionId, SelfAndTotal>> rows(sums.begin(), sums.end());
+  using Measure = Nanoseconds SelfAndTotal::*;
+  const auto print = [&](const char* title, Measure first, Measure second) {
+    std::sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
+      return std::tie(b.second.*first, b.second.*second, a.first) <
+             std::tie(a.second.*first, a.second.*second, b.first);
+    });
+    out << "\n [Top by " << title << " time]:\n    self ms    self   total ms   total  name\n";
+    for (size_t i = 0; i < std::min(count, rows.size()); ++i) {
+      const auto& [id, sum] = rows[i];
+      if (sum.*first == Nanoseconds::zero()) break;
+      out << absl::StrFormat("  %9.1f  %s%9.1f  %s%s\n", InMs(sum.self),
+                             ShareColumn(sum.self, whole), InMs(sum.total),
+                             ShareColumn(sum.total, whole), ShortDescription(profile[id], files));
+    }
+  };
+  print("self", &SelfAndTotal::self, &SelfAndTotal::total);
+  print("total", &SelfAndTotal::total, &SelfAndTotal::self);
+}
+
+}  // namespace tickvm
