@@ -19,6 +19,7 @@ class Replayer final : public RecordHandler {
   Replayer(const ReadOptions& read, SymbolizerOptions symbols, RecorderOptions options)
       : read_(read), index_(std::move(symbols)), recorder_(index_, std::move(options)) {
     recorder_.OnThread(0, "main");  // V8 logs one thread and gives it no id.
+    recorder_.info().clock = SampleClock::kWall;
   }
 
   Profile Finish() {

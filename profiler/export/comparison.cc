@@ -42,6 +42,7 @@ class ProfilePairer {
     // The later profile goes first, so that a pair of functions shows today's position.
     Add(after, kAfterTrack);
     later_functions_ = builder_.partial().functions().size();
+    NoteLaterUrls(after);
     NoteShifts(before);
     earlier_columns_ = ColumnsOf(before);
     later_columns_ = ColumnsOf(after);
@@ -72,6 +73,15 @@ class ProfilePairer {
     const Name name = NameOf(profile, function);
     if (!ambiguous_.contains(name)) return {name, kNoPosition, kNoPosition};
     return {name, function.line, function.column};
+  }
+
+  void NoteLaterUrls(const Profile& after) {
+    for (const Profile::Function& function : after.functions()) {
+      const std::string& url = after[function.script].url;
+      std::string& known =
+          later_urls_.try_emplace(NameOf(after, function).second, url).first->second;
+      if (known != url) known.clear();
+    }
   }
 
   // Notes how far edits have moved each function that its name identifies.
@@ -147,7 +157,12 @@ class ProfilePairer {
       const exporter::ScriptSource source = sources.Find(function.script);
       script.version = ~script.version;
       script.source = source.state == exporter::SourceState::kCurrent ? source.text : nullptr;
-      script.is_outdated = source.state != exporter::SourceState::kMissing && !script.source;
+      // One file has one name, whichever directory each run had it in.
+      const std::string& later_url = later_urls_[NameOf(before, function).second];
+      const bool has_moved = !later_url.empty() && later_url != script.url;
+      if (has_moved) script.url = later_url;
+      script.is_outdated =
+          !script.source && (has_moved || source.state != exporter::SourceState::kMissing);
       known->second = builder_.AddScript(script);
     }
     function.script = known->second;
@@ -181,6 +196,8 @@ class ProfilePairer {
   size_t later_functions_ = 0;  // Those of the later run have the ids below this.
   absl::flat_hash_map<ScriptId, ScriptId> earlier_scripts_;
   absl::flat_hash_set<Name> ambiguous_;
+  absl::flat_hash_map<std::string, std::string>
+      later_urls_;  // By file name; empty if it has several.
   Columns earlier_columns_;
   Columns later_columns_;
   absl::flat_hash_map<Key, FunctionId> functions_;

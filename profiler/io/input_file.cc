@@ -67,8 +67,7 @@ bool InputFile::Refill() {
   if (!status_.ok()) return false;
   const std::string_view unread = Peek();
   if (unread.size() > kMaxLineLength) {
-    status_ = absl::OutOfRangeError(Place(lines_read_ + 1) +
-                                    "a line or value is over the limit of 1 GiB");
+    status_ = absl::OutOfRangeError(Place(lines_read_ + 1) + "the line is over the limit of 1 GiB");
     return false;
   }
   if (unread.size() + kInputChunkSize > capacity_) {

@@ -73,6 +73,9 @@ absl::Status JsonScanner::Expected(std::string_view what) {
     return absl::InvalidArgumentError(
         absl::StrCat("bad JSON at byte ", offset_, ": expected ", std::string(what)));
   }
+  if (absl::IsOutOfRange(input_.status())) {
+    return absl::InvalidArgumentError("one of its JSON values is over the limit of 1 GiB");
+  }
   if (!input_.status().ok() && !absl::IsDataLoss(input_.status())) return input_.status();
   return absl::DataLossError(absl::StrCat("bad JSON at byte ", offset_, ": the file ends early"));
 }

@@ -62,7 +62,9 @@ std::vector<std::string> ShortFileNames(const Profile& profile) {
     size_t shared = FileNameOf(url).size();
     if (at != sorted.begin()) shared = std::max(shared, SharedEnding(path, at[-1]));
     if (at + 1 != sorted.end()) shared = std::max(shared, SharedEnding(path, at[1]));
-    names.push_back(shared >= url.size() ? url : url.substr(path.rfind('/', url.size() - shared)));
+    // Such a name as "realm" alone would not show that the file is Node's.
+    const bool is_whole = shared >= url.size() || url.starts_with("node:");
+    names.push_back(is_whole ? url : url.substr(path.rfind('/', url.size() - shared)));
   }
   return names;
 }

@@ -13,7 +13,7 @@ namespace tickvm {
 std::string_view FileNameOf(std::string_view url);
 
 // For each ScriptId, the shortest end of its path that no other URL in the profile shares, such as
-// "main.js", or "express/index.js" beside "debug/index.js".
+// "main.js", or "express/index.js" beside "debug/index.js". Node's own keep their URLs.
 std::vector<std::string> ShortFileNames(const Profile& profile);
 
 // The npm package of a script under node_modules, "(node)" for Node's own, the host of a script

@@ -59,7 +59,9 @@ Router::Router(ServerOptions options) : options_(std::move(options)), target_id_
 Response Router::Route(const Request& request, const Wait& wait) const {
   // A web page can reach a loopback port, under its own origin or by pointing its name here.
   if (!AcceptsHost(request.host)) {
-    return {HttpStatus::kBadRequest, "The Host header must be localhost or an IP address.\n"};
+    return {HttpStatus::kBadRequest,
+            "The Host header must be localhost or an IP address, or a name that the server allows "
+            "(--inspect-allow-host).\n"};
   }
   const bool from_web_page = request.origin
                                  ? *request.origin != "devtools://devtools"

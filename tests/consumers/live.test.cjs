@@ -1,6 +1,7 @@
 // Clients record a process that is stuck in a loop, over loopback.
 const assert = require('assert/strict');
 const { spawn } = require('child_process');
+const http = require('http');
 const { once } = require('events');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('timers/promises');
@@ -32,13 +33,21 @@ async function checkRecording(profile) {
 }
 
 test('tickvm --inspect', { timeout: 400_000 }, async (t) => {
-  const child = spawn(TICKVM, ['--inspect=0', program('stuck.js')]);
+  const child = spawn(TICKVM, ['--inspect=0', '--inspect-allow-host=app.internal', program('stuck.js')]);
   t.after(() => child.kill('SIGKILL'));
   const [[announcement]] = await Promise.all([once(child.stderr, 'data'), once(child.stdout, 'data')]);
   const port = Number(/ws:\/\/127\.0\.0\.1:(\d+)\//.exec(announcement)[1]);
 
   await t.test('serves two clients of the DevTools protocol at once', async () => {
     for (const profile of await Promise.all([port, port].map(recordWithProtocol))) await checkRecording(profile);
+  });
+
+  await t.test('answers to an allowed DNS name, and to no other', async () => {
+    const statusAs = async (name) => {
+      const request = http.get({ host, port, path: '/json/version', headers: { Host: `${name}:${port}` } });
+      return (await once(request, 'response'))[0].resume().statusCode;
+    };
+    assert.deepEqual([await statusAs('app.internal'), await statusAs('other.internal')], [200, 400]);
   });
 
   await t.test('serves pprof', () => {

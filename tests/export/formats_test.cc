@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
+#include "platform/descriptors.h"
 #include "profiler/io/files.h"
 #include "profiler/io/json.h"
 #include "tests/export/made_profile.h"
@@ -36,7 +37,9 @@ TEST(CpuProfileTest, WritesV8sFieldsAndTierTicks) {
                               .Add(1, "f", {.tier = Tier::kInterpreted, .line = 3})
                               .Add(2, "f", {.tier = Tier::kBaseline, .line = 3})
                               .Build();
-  EXPECT_TRUE(Json(ExportProfile(profile, ProfileFormat::kCpuProfile)) == Json(R"json({
+  rapidjson::Document written = Json(ExportProfile(profile, ProfileFormat::kCpuProfile));
+  written.RemoveMember("tickvm");
+  EXPECT_TRUE(written == Json(R"json({
     "nodes": [
       {"id": 1, "hitCount": 0, "children": [2], "callFrame": {"functionName": "(root)",
        "scriptId": "0", "url": "", "lineNumber": -1, "columnNumber": -1}},
@@ -54,12 +57,48 @@ TEST(CpuProfileTest, MarksWaitsAsIdleSoThatNoSampleIsStretched) {
   EXPECT_EQ(tree[tree.root().children[1]].self_time, 10ms);
 }
 
-TEST(CpuProfileTest, LaysThreadsEndToEnd) {
+TEST(CpuProfileTest, LaysThreadsEndToEndAndReadsThemBackSideBySide) {
   MadeProfile made;
   made.Add(3, "first").Wait(-3ms).Add(3, "second", {.thread = "worker"});
-  const Profile read = RoundTrip(made.Build());
+  const Profile profile = made.Build();
+  EXPECT_THAT(ExportProfile(profile, ProfileFormat::kCpuProfile), HasSubstr(R"("endTime":6000)"));
+  const Profile read = RoundTrip(profile);
   EXPECT_THAT(FoldedLines(read), ElementsAre("first app.js:1 3", "second app.js:1 3"));
-  EXPECT_EQ(read.info().end, 6ms);
+  EXPECT_EQ(read.info().end, 3ms);
+  EXPECT_EQ(read[read.samples()[1].track].name, "worker");
+  EXPECT_EQ(read.samples()[1].time, 0ms);
+}
+
+TEST(CpuProfileTest, KeepsTheClockAndEachSamplesLineTierAndLabels) {
+  const Profile read =
+      RoundTrip(MadeProfile()
+                    .Add(1, "f", {.tier = Tier::kBaseline, .line = 7, .labels = {{"user", "a"}}})
+                    .Add(1, "f", {.tier = Tier::kInterpreted, .line = 3})
+                    .Build());
+  EXPECT_EQ(read.info().clock, SampleClock::kCpu);
+  EXPECT_TRUE(read.info().facts.lines_by_sample);
+  const Profile::Frame& first = read[read[read.samples()[0].stack].frame];
+  EXPECT_EQ(first.line, 7);
+  EXPECT_EQ(first.tier, Tier::kBaseline);
+  EXPECT_THAT(read[read.samples()[0].labels], ElementsAre(Label{"user", "a"}));
+}
+
+TEST(CpuProfileTest, BelievesV8sFieldsIfAnotherToolEditedThem) {
+  std::string json =
+      ExportProfile(MadeProfile().Add(2, "f").Add(1, "g").Build(), ProfileFormat::kCpuProfile);
+  json.replace(json.find("[2,2,3]"), 7, "[3,3,3]");
+  EXPECT_THAT(FoldedLines(ParseCpuProfile(json).value()), ElementsAre("g app.js:1 3"));
+}
+
+TEST(CpuProfileTest, GivesViewersThatCountSamplesManyForOneLongWait) {
+  MadeProfile made;
+  made.builder.info().clock = SampleClock::kWall;
+  made.builder.AddSample({.time = 1ms, .weight = 50ms, .state = VmState::kIdle});
+  const Profile profile = made.Add(1, "f").Wait(50ms).Add(1, "f").Build();
+  EXPECT_THAT(ExportProfile(profile, ProfileFormat::kCpuProfile), HasSubstr(R"("hitCount":50)"));
+  EXPECT_THAT(FoldedLines(RoundTrip(profile)), ElementsAre("(idle) 50", "f app.js:1 2"));
+  const rapidjson::Document firefox = Json(ExportProfile(profile, ProfileFormat::kFirefox));
+  EXPECT_EQ(firefox["threads"][0]["samples"]["data"].Size(), 52u);
 }
 
 TEST(CpuProfileTest, ReadingAndWritingAgainChangesNothing) {
@@ -92,17 +131,20 @@ TEST(CpuProfileTest, ReadsParentLinksAndSamplesOutOfOrder) {
 }
 
 TEST(CpuProfileTest, NamesWhatIsWrongWithABadFile) {
+  const std::string root = R"({"nodes": [{"id": 1, "callFrame": {}}])";
   const std::pair<std::string, std::string> cases[] = {
       {R"({"nodes": [)", "bad JSON at byte 11"},
       {std::string(100'000, '['), "bad JSON"},
       {"{}", "no \"nodes\""},
-      {R"({"nodes": [{"id": 1}]})", "no \"samples\""},
+      {R"({"nodes": [{"id": 1}], "samples": []})", "node 1 has no \"callFrame\""},
+      {R"({"nodes": [{"id": 1, "callFrame": {}}, {"id": 2}]})", "node 2 has no \"callFrame\""},
       {R"({"nodes": [{"id": 1}, {"id": 1}], "samples": []})", "repeated: 1"},
       {R"({"nodes": [{"id": 1, "children": [1]}], "samples": []})", "cycle"},
       {R"({"nodes": [{"id": 1, "children": [2]}], "samples": []})", "child 2 is not a node"},
-      {R"({"nodes": [{"id": 1}], "samples": [1]})", "1 samples but 0 timeDeltas"},
-      {R"({"nodes": [{"id": 1}], "samples": [2], "timeDeltas": [1]})", "samples[0]"},
-      {R"({"nodes": [{"id": 1}], "samples": [1], "timeDeltas": [1e300]})", "timeDeltas[0]"},
+      {root + "}", "no \"samples\""},
+      {root + R"(, "samples": [1]})", "1 samples but 0 timeDeltas"},
+      {root + R"(, "samples": [2], "timeDeltas": [1]})", "samples[0]"},
+      {root + R"(, "samples": [1], "timeDeltas": [1e300]})", "timeDeltas[0]"},
   };
   for (const auto& [json, cause] : cases) {
     EXPECT_THAT(ParseCpuProfile(json).status().ToString(), HasSubstr(cause));
@@ -232,7 +274,7 @@ TEST(SaveProfileTest, WaitsForRoomInANonBlockingPipe) {
   });
   const std::string contents(4 << 20, 'x');
 
-  EXPECT_EQ(exporter::WriteAll(ends[1], contents), 0);
+  EXPECT_EQ(platform::WriteAll(ends[1], contents), 0);
 
   close(ends[1]);
   reader.join();

@@ -120,6 +120,39 @@ TEST(ProfileComparisonTest, FollowsAnonymousFunctionsThatAnEditMoved) {
   for (const auto& change : comparison.changes()) EXPECT_EQ(change.before, change.after);
 }
 
+TEST(ProfileComparisonTest, KeepsTheOrderOfTwoArrowsOnAnEditedLine) {
+  const auto make = [](int first_column, int second_column) {
+    ProfileBuilder builder;
+    for (const auto& [column, ticks] : {std::pair(first_column, 100), {second_column, 900}}) {
+      const FunctionId arrow =
+          builder.AddFunction({"", FunctionKind::kScript, builder.AddScript("app.js"), 3, column});
+      const StackId stack = builder.AddStack(StackId::kEmpty, builder.AddFrame({arrow}));
+      for (int i = 0; i < ticks; ++i) builder.AddSample({.stack = stack});
+    }
+    return std::move(builder).Build();
+  };
+  const ProfileComparison comparison(make(10, 30), make(30, 50));
+  ASSERT_EQ(comparison.changes().size(), 2);
+  for (const auto& change : comparison.changes()) EXPECT_EQ(change.before, change.after);
+}
+
+TEST(ProfileComparisonTest, NamesAVanishedFunctionWhoseTimeWasAllInItsCallees) {
+  const ProfileComparison comparison(
+      MadeProfile().Add(400, "main>wrapper>work").Add(1, "main>rare>work").Build(),
+      MadeProfile().Add(400, "main>fresh>work").Build());
+  EXPECT_THAT(comparison.ToText(),
+              HasSubstr("Gone, by total time:\n     400.0  wrapper app.js:1\n\n"));
+  EXPECT_THAT(comparison.ToText(),
+              HasSubstr("New, by total time:\n     400.0  fresh app.js:1\n\n"));
+}
+
+TEST(ProfileComparisonTest, MatchesFilesAcrossWindowsDirectories) {
+  const ProfileComparison comparison(MadeProfile(R"(C:\one\a.js)").Add(200, "work").Build(),
+                                     MadeProfile(R"(C:\two\a.js)").Add(200, "work").Build());
+  ASSERT_EQ(comparison.changes().size(), 1);
+  EXPECT_EQ(comparison.changes()[0].function, "work a.js:1");
+}
+
 TEST(ProfileComparisonTest, ARunWithFewSamplesIsNoEvidenceAgainstASmallFunction) {
   MadeProfile coarse;
   const StackId stack = coarse.Stack("main", {});

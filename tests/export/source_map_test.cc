@@ -52,6 +52,50 @@ class SourceMapTest : public testing::Test {
   std::vector<std::string> warnings_;
 };
 
+TEST_F(SourceMapTest, TakesEachSpellingOfTheComment) {
+  directory_.Write("a.map", kMap);
+  for (const char* comment : {"\n//@ sourceMappingURL=a.map", "\n//#sourceMappingURL=a.map",
+                              "/*#\tsourceMappingURL=a.map*/\n  /* the end */\n"}) {
+    ExpectOriginal(Map(comment), "src/shapes.ts");
+  }
+}
+
+TEST_F(SourceMapTest, DecodesSourcesAndKeepsANullOneApart) {
+  const auto script_with = [&](const std::string& source) {
+    directory_.Write("app.js.map", R"({"version": 3, "mappings": "AAAA", "sourcesContent": ["text"],
+                                       "sources": [)" +
+                                       source + "]}");
+    return Map("").value().scripts()[1];
+  };
+  EXPECT_EQ(script_with(R"("my%20file.ts")").url, directory_ / "my file.ts");
+  EXPECT_EQ(script_with("null").url, "(unnamed source 1)");
+  EXPECT_EQ(*script_with("null").source, "text");
+}
+
+TEST_F(SourceMapTest, TakesANameFromTheParenthesis) {
+  directory_.Write(
+      "app.js.map",
+      R"({"version": 3, "sources": ["a.ts"], "names": ["total"], "mappings": "+BAAAA"})");
+  EXPECT_THAT(FoldedLines(Map("").value()), testing::Contains("total a.ts:1 2"));
+}
+
+TEST_F(SourceMapTest, TakesTheLargestValuesAndPaddedOnes) {
+  for (const std::string& mappings :
+       {std::string("+/////DA+/////D+/////D"), "i" + std::string(2000, 'g') + "AAAA"}) {
+    directory_.Write("app.js.map",
+                     R"({"version": 3, "sources": ["a.ts"], "mappings": ")" + mappings + "\"}");
+    EXPECT_TRUE(Map(""));
+  }
+  EXPECT_THAT(warnings_, ElementsAre());
+}
+
+TEST_F(SourceMapTest, IgnoresTheMapOfAScriptThatWasBuiltAgain) {
+  directory_.Write("app.js.map", kMap);
+  const std::string path = directory_.Write("app.js", std::string("var more;") + kMinified);
+  EXPECT_FALSE(ApplySourceMaps(MinifiedProfile(path), &warnings_));
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("changed since the run")));
+}
+
 TEST_F(SourceMapTest, FollowsACommentToAFile) {
   std::filesystem::create_directory(directory_ / "my maps");
   directory_.Write("my maps/a.map", "\uFEFF" + kMap);

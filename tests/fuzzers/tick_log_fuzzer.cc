@@ -1,8 +1,5 @@
 // The input is a tick log. Its length picks the job and the options.
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <sstream>
 
@@ -12,17 +9,10 @@
 #include "log/views/views.h"
 #include "tests/fuzzers/exports.h"
 #include "tests/fuzzers/fuzzer.h"
+#include "tests/fuzzers/input_file.h"
 
 namespace tickvm {
 namespace {
-
-InputFile InputOf(std::string_view bytes) {
-  static const int file = memfd_create("log", 0);
-  Require(
-      ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes),
-      "the input can be stored");
-  return InputFile::Open("/proc/self/fd/" + std::to_string(file)).value();
-}
 
 // Keeps the symbolizer from opening files that the input names.
 SymbolizerOptions NoBinaries() {
@@ -45,7 +35,11 @@ void Replay(InputFile input, const ReadOptions& read, size_t choice, std::ostrea
   const absl::StatusOr<Profile> profile =
       ReplayLog(input, read, NoBinaries(), {"log", choice % 7 == 0});
   if (!profile.ok()) return;
-  PrintTopDown(*profile, out);
+  PrintHeading(*profile, out);
+  PrintTopFunctions(*profile, 5, out);
+  PrintTopDown(*profile, {}, out);
+  PrintBottomUp(*profile, {}, out);
+  PrintDeopts(*profile, out);
   PrintCallersAndCallees(*profile, "s", out).IgnoreError();
   if (HasAllSources(*profile)) PrintAnnotatedSource(*profile, "", out).IgnoreError();
   CheckExports(*profile, choice);

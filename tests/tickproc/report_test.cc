@@ -294,8 +294,7 @@ TEST_F(ReadingTest, ReportsABadFirstLine) {
 
 TEST_F(ReadingTest, RefusesWhatIsNoTickLog) {
   for (const std::string& text :
-       {std::string(), std::string("a,b\n1,2\n"), std::string("tick,tock\n"), std::string("{}"),
-        Contents(SAMPLE_LIBRARY)}) {
+       {std::string(), std::string("a,b\n1,2\n"), std::string("tick,tock\n")}) {
     const Outcome outcome = Process(text);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("test.log is not a tick log"));

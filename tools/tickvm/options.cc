@@ -86,6 +86,11 @@ void AddProfileOptions(CLI::App& app, ProfilingOptions& options) {
       ->each([&options](const std::string& address) {
         options.server_address = address == "default" ? "" : address;
       });
+  app.add_option("--inspect-allow-host", options.server_allowed_hosts,
+                 "Also answer requests made to this DNS name; may repeat")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
 void AddSamplingOptions(CLI::App& app, Options& options) {

@@ -29,6 +29,7 @@ struct ProfilingOptions {
 
   bool perf_jit_dump = false;
   std::optional<std::string> server_address;
+  std::vector<std::string> server_allowed_hosts;
 };
 
 struct Options {
