@@ -68,7 +68,7 @@ class HostTest : public testing::TestWithParam<Host> {
     const absl::StatusOr<Profile> saved = tickvm::ParseCpuProfile(Contents("profile"));
     ASSERT_EQ(saved.status(), absl::OkStatus());
 
-    auto log = tickvm::LogInput::Open(folder_ / "log");
+    auto log = tickvm::InputFile::Open(folder_ / "log");
     const Profile logged = tickvm::ReplayLog(log.value(), {}, {}, {}).value();
     // Less than one stretch of work may be missing.
     EXPECT_GT(TimeIn(logged, ";work;"), worked - HostRun::kWorkMilliseconds * 0.75);
