@@ -367,7 +367,7 @@ void TickProcessor::Audit(LockStepAudit& audit, const signal_safe::TickHeader& t
   for (size_t i = stack.size(); i-- > 0 && path.size() < LockStepAudit::kMaxPathLength;) {
     // Native code goes by its address, roughly, since naming it would need its library's symbols.
     constexpr Address kNativeGrain = 256;
-    const CodeIndex::Entry* const code = index_.FindCode(stack[i]);
+    const auto* const code = index_.space().FindCode(stack[i]);
     path.push_back(code ? AddressOf(code->code.info.function.get())
                         : stack[i] / (i == 0 ? kNativeGrain : 1));
   }

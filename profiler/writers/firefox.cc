@@ -181,7 +181,7 @@ class FirefoxWriter {
           continue;
         }
         // The format has no weights, so a sample that stands for a long time is repeated.
-        for (int64_t i = 0; i == 0 || i < sample->weight / repeat_step_; ++i) {
+        for (int64_t i = 0; i == 0 || i < (sample->weight + repeat_step_ / 2) / repeat_step_; ++i) {
           json_.Row(stack, Time(sample->time + i * repeat_step_), 0);
         }
       }
