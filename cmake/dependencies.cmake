@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 find_package(absl REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libelf)
 
 # Only the VM needs these, and there is none on 32-bit CPUs.
 if(CMAKE_SIZEOF_VOID_P EQUAL 8)

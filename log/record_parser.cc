@@ -93,6 +93,7 @@ RecordParser::Method RecordParser::MethodFor(std::string_view record) {
       {"script-source", &RecordParser::ParseScript},
       {"shared-library", &RecordParser::ParseLibrary},
       {"build-id", &RecordParser::ParseBuildId},
+      {"file-checksum", &RecordParser::ParseChecksum},
       {"thread", &RecordParser::ParseThread},
       {"signal-source", &RecordParser::ParseSignalSource},
       {"ticks-dropped", &RecordParser::ParseDropped},
@@ -195,9 +196,15 @@ void RecordParser::ParseBuildId(Fields& fields) {
   if (fields.ok()) build_id_ = absl::AsciiStrToLower(std::string(id));
 }
 
+void RecordParser::ParseChecksum(Fields& fields) {
+  const auto checksum = static_cast<FileChecksum>(fields.Unsigned(UINT32_MAX));
+  if (fields.ok()) checksum_ = checksum;
+}
+
 void RecordParser::ParseLibrary(Fields& fields) {
   SharedLibrary library;
   library.build_id = std::exchange(build_id_, "");
+  library.checksum = std::exchange(checksum_, std::nullopt);
   // V8 writes the path raw, so it reaches to the first address.
   const std::string_view rest = fields.Rest();
   const size_t path_length = std::min(rest.find(",0x"), rest.size());

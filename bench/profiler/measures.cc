@@ -149,7 +149,7 @@ void RuleMemory() {
   std::mt19937_64 random(1);
   std::vector<Address> frames;
   for (int i = 0; i < 500'000; ++i) {
-    tickvm::UnwindFrame frame{code.start + random() % code.size(), 16, 16};
+    tickvm::UnwindFrame frame{code.start + random() % code.size(), 16, {16}};
     frames.clear();
     unwinder.Unwind({16, {}}, tickvm::NativeUnwinder::kNoLimit, frame, frames);
     if (i % 500 == 0) most = std::max(most, in_use());

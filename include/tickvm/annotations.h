@@ -31,7 +31,7 @@ class FrameName {
   FrameName& operator=(const FrameName&) = delete;
   ~FrameName();
 
-  Address address() const { return reinterpret_cast<Address>(reserved_.get()); }
+  Address address() const { return AddressOf(reserved_.get()); }
 
  private:
   std::unique_ptr<char> reserved_;

@@ -52,8 +52,11 @@ std::vector<Backtrace::Frame> Backtrace::Resolve() const {
   CodeIndex& index = tables->index;
   {
     const std::lock_guard loader(profiler_locks.loader);
-    for (const SharedLibrary& library : tables->unwinder.RefreshLibraries()) {
-      index.OnLibraryLoaded(library);
+    // A library that has taken another's place is in doubt until the second look.
+    for (int look = 0; look < 2; ++look) {
+      for (const SharedLibrary& library : tables->unwinder.RefreshLibraries()) {
+        index.OnLibraryLoaded(library);
+      }
     }
   }
   DecodedSample sample;

@@ -25,6 +25,8 @@ constexpr Nanoseconds kBatchPeriod = std::chrono::milliseconds(60);
 // Waking costs as much as many ticks do, so without a log a batch waits for this many.
 constexpr int kTicksPerBatch = 60;
 constexpr Nanoseconds kLongestBatchPeriod = std::chrono::seconds(1);
+// A batch during which one library takes another's place cannot name the frames in either.
+constexpr Nanoseconds kBatchPeriodWhileReloading = std::chrono::milliseconds(5);
 
 // A tick of the CPU timer that stands for more intervals than this shows that the kernel's tick
 // seldom finds the thread running.
@@ -147,6 +149,9 @@ Nanoseconds TickProcessor::NextBatchTime(bool had_work) {
         session->log() ? kBatchPeriod
                        : std::max(kBatchPeriod, kTicksPerBatch * session->options().interval);
     deadline = std::min(deadline, batch_time_ + period);
+  }
+  if (!is_idle && unwinder_.libraries().are_changing()) {
+    deadline = std::min(deadline, batch_time_ + kBatchPeriodWhileReloading);
   }
   return deadline;
 }

@@ -51,13 +51,12 @@ const FrameRule* FindRule(const VmLayout& layout, Address pc) {
   return nullptr;
 }
 
-AddressRange SpanOfRegions(const VmLayout& layout) {
-  AddressRange span{~Address{0}, 0};
-  for (const CodeRegion& region : layout.regions) {
-    if (region.size == 0) continue;
-    span = {std::min(span.start, region.start), std::max(span.end, region.start + region.size)};
+VmCode RangesOfRegions(const VmLayout& layout) {
+  VmCode code;
+  for (size_t i = 0; i < code.size(); ++i) {
+    code[i] = {layout.regions[i].start, layout.regions[i].start + layout.regions[i].size};
   }
-  return span;
+  return code;
 }
 
 // Moves `frame` to its caller, unless the links lie outside the stack.
@@ -222,7 +221,7 @@ class SafeStackIterator {
         .sp = frame_.sp,
         .fp = frame_.fp,
         .interruption = is_innermost ? registers_.ForUnwinding() : Interruption{},
-        .vm_code = exit_frame_ ? SpanOfRegions(vm_->layout()) : AddressRange{},
+        .vm_code = exit_frame_ ? RangesOfRegions(vm_->layout()) : VmCode{},
         .word_count = words};
     PutWord(Tagged(Tag::kStretch, flags | kCopied));
     Put(&copy, kStretchCopyWords);

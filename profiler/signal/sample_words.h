@@ -6,11 +6,13 @@
 
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "profiler/signal/machine_word.h"
+#include "tickvm/profiled_vm.h"
 #include "tickvm/profiler_types.h"
 
 namespace tickvm::signal_safe {
@@ -36,13 +38,15 @@ enum StretchFlags : Address {
   kOutermost = 4,  // It reaches to the end of the stack.
 };
 
+using VmCode = std::array<AddressRange, VmLayout::kMaxRegions>;
+
 struct StretchCopy {
   Address pc;  // Inside the instruction being executed.
   Address sp;
   Address fp;
   Interruption interruption;
-  AddressRange vm_code;  // Spans the regions of the VM that called the stretch.
-  Address word_count;    // In Addresses, like every size in a sample.
+  VmCode vm_code;      // Of the VM that called the stretch, if any.
+  Address word_count;  // In Addresses, like every size in a sample.
 };
 inline constexpr size_t kStretchCopyWords = sizeof(StretchCopy) / sizeof(Address);
 

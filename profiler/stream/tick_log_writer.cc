@@ -78,6 +78,7 @@ void TickLogWriter::OnEnd(Nanoseconds time) {
 
 void TickLogWriter::OnLibraryLoaded(const SharedLibrary& library) {
   if (!library.build_id.empty()) Record("build-id", library.build_id);
+  if (library.checksum) Record("file-checksum", Hex{static_cast<uint32_t>(*library.checksum)});
   Record("shared-library", library.path, Hex{library.range.start}, Hex{library.range.end}, 0);
 }
 

@@ -1,11 +1,8 @@
 #include "profiler/symbols/elf_file.h"
 
-#include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <gelf.h>
+#include <link.h>
 #include <sys/auxv.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <optional>
@@ -14,6 +11,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "platform/loaded_images.h"
 
 namespace tickvm {
 namespace {
@@ -74,43 +72,90 @@ class SymbolVersions {
   absl::flat_hash_map<int, const char*> names_;
 };
 
-Elf* OpenOwnVdso() {
-  auto* header = reinterpret_cast<Elf64_Ehdr*>(getauxval(AT_SYSINFO_EHDR));
-  if (header == nullptr) return nullptr;
-  // The section headers end the image.
-  return elf_memory(reinterpret_cast<char*>(header),
-                    header->e_shoff + size_t{header->e_shnum} * header->e_shentsize);
+bool IsNeededForSymbols(GElf_Word section_type) {
+  constexpr GElf_Word kNeeded[] = {SHT_SYMTAB,     SHT_DYNSYM,     SHT_STRTAB,
+                                   SHT_GNU_versym, SHT_GNU_verdef, SHT_NOTE};
+  return std::ranges::find(kNeeded, section_type) != std::end(kNeeded);
 }
 
-Elf* OpenRegularElf(const std::string& path) {
-  // The path comes from a log, and opening a device or a pipe could block or have effects.
-  struct stat status;
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return nullptr;
-  const int fd = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (fd < 0) return nullptr;
-  Elf* elf = elf_begin(fd, ELF_C_READ_MMAP, nullptr);
-  if (elf != nullptr) elf_cntl(elf, ELF_C_FDDONE);
-  close(fd);
-  return elf;
+// On ARM, symbols such as $t, $x and $d.1 only mark where an instruction set or data begins.
+bool IsMappingSymbol(std::string_view name, uint16_t machine) {
+  return (machine == EM_ARM || machine == EM_AARCH64) && name.starts_with('$');
+}
+
+std::unique_ptr<ElfFile> ReadOwnVdso() {
+  const uintptr_t start = getauxval(AT_SYSINFO_EHDR);
+  if (start == 0) return nullptr;
+  const auto& header = *reinterpret_cast<const ElfW(Ehdr)*>(start);
+  const auto read = [start](uint64_t offset, std::span<std::byte> to) {
+    return platform::CopyFromMemory(start + offset, to);
+  };
+  // The section headers end the image.
+  return ElfFile::Read({header.e_shoff + uint64_t{header.e_shnum} * header.e_shentsize, read});
 }
 
 }  // namespace
 
-std::unique_ptr<ElfFile> ElfFile::Open(const std::string& path) {
+std::unique_ptr<ElfFile> ElfFile::Read(const FileContents& contents) {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
-  std::unique_ptr<ElfFile> file(
-      new ElfFile(path == "[vdso]" ? OpenOwnVdso() : OpenRegularElf(path)));
-  if (elf_kind(file->elf_) != ELF_K_ELF) return nullptr;
+  std::unique_ptr<ElfFile> file(new ElfFile);
+  file->bytes_.reset(static_cast<std::byte*>(std::calloc(contents.size, 1)));
+  std::byte* const bytes = file->bytes_.get();
+  // What lies past the end of a damaged file is left for libelf to refuse.
+  const auto copy = [&](uint64_t offset, uint64_t size) {
+    if (offset >= contents.size) return true;
+    return contents.read(offset, std::span(bytes + offset, std::min(size, contents.size - offset)));
+  };
+  const auto parse = [&] {
+    elf_end(file->elf_);
+    file->elf_ = elf_memory(reinterpret_cast<char*>(bytes), contents.size);
+  };
+
+  // Each step tells where the next one's bytes are.
+  if (!bytes || !copy(0, sizeof(Elf64_Ehdr))) return nullptr;
+  parse();
+  GElf_Ehdr header;
+  if (!gelf_getehdr(file->elf_, &header) ||
+      !copy(header.e_phoff, uint64_t{header.e_phnum} * header.e_phentsize) ||
+      !copy(header.e_shoff, uint64_t{header.e_shnum} * header.e_shentsize)) {
+    return nullptr;
+  }
+  parse();
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(file->elf_, section)) != nullptr;) {
+    GElf_Shdr place;
+    if (!gelf_getshdr(section, &place) || !IsNeededForSymbols(place.sh_type)) continue;
+    if (!copy(place.sh_offset, place.sh_size)) return nullptr;
+  }
   return file;
+}
+
+std::unique_ptr<ElfFile> ElfFile::Open(const std::string& path) {
+  if (path == "[vdso]") return ReadOwnVdso();
+  const std::optional<platform::HeldFile> file = platform::HeldFile::Open(path);
+  if (!file) return nullptr;
+  const auto read = [&](uint64_t offset, std::span<std::byte> to) {
+    return file->Read(offset, to);
+  };
+  return Read({file->size(), read});
 }
 
 ElfFile::~ElfFile() { elf_end(elf_); }
 
 std::string ElfFile::BuildId() const {
-  const void* bytes = nullptr;
-  const ssize_t size = dwelf_elf_gnu_build_id(elf_, &bytes);
-  if (size <= 0) return "";
-  return absl::BytesToHexString({static_cast<const char*>(bytes), static_cast<size_t>(size)});
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_NOTE) continue;
+    Elf_Data* const data = elf_getdata(section, nullptr);
+    GElf_Nhdr note;
+    size_t name = 0;
+    size_t content = 0;
+    for (size_t next = 0; data && (next = gelf_getnote(data, next, &note, &name, &content)) != 0;) {
+      if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof "GNU") continue;
+      return absl::BytesToHexString(
+          {static_cast<const char*>(data->d_buf) + content, note.n_descsz});
+    }
+  }
+  return "";
 }
 
 Address ElfFile::OffsetBias() const {
@@ -133,6 +178,8 @@ SymbolListing ElfFile::Symbols(Table table, Address bias) {
   if (!section) return {};
   const std::vector<bool> executable = ExecutableSections(elf_);
   const SymbolVersions versions(elf_);
+  GElf_Ehdr header{};
+  gelf_getehdr(elf_, &header);
 
   SymbolListing listing;
   GElf_Sym symbol;
@@ -142,17 +189,19 @@ SymbolListing ElfFile::Symbols(Table table, Address bias) {
     if (type == STT_SECTION || type == STT_GNU_IFUNC) continue;
     if (symbol.st_shndx >= executable.size() || !executable[symbol.st_shndx]) continue;
     const char* name = elf_strptr(elf_, section->header.sh_link, symbol.st_name);
-    if (name == nullptr || *name == '\0') continue;
+    if (name == nullptr || *name == '\0' || IsMappingSymbol(name, header.e_machine)) continue;
     const std::string suffix = table == Table::kDynamic ? versions.Suffix(i) : "";
     if (!suffix.empty()) name = versioned_names_.emplace_back(name + suffix).c_str();
-    const Address start = symbol.st_value + bias;
+    const Address start = StartOfFunction(symbol.st_value, header.e_machine) + bias;
     listing.push_back({{start, start + symbol.st_size}, name});
   }
-  std::stable_sort(listing.begin(), listing.end(), [](const Symbol& a, const Symbol& b) {
-    if (a.range.start != b.range.start) return a.range.start < b.range.start;
-    return WithoutSymbolVersion(a.name) < WithoutSymbolVersion(b.name);
-  });
+  SortAsNmDoes(listing);
   return listing;
+}
+
+Address StartOfFunction(Address symbol_value, uint16_t machine) {
+  // On 32-bit ARM the low bit says that the code is Thumb.
+  return machine == EM_ARM ? symbol_value & ~Address{1} : symbol_value;
 }
 
 }  // namespace tickvm

@@ -1,11 +1,16 @@
-// An ELF file, mapped so that only the pages of its symbol tables are ever read.
+// The symbol tables of an ELF file for any CPU. It holds a copy of them and of nothing else, so
+// what later happens to the file does not matter.
 
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
 #include <deque>
 #include <memory>
 #include <string>
 
+#include "profiler/symbols/file_contents.h"
 #include "profiler/symbols/symbol_table.h"
 
 struct Elf;
@@ -16,7 +21,9 @@ class ElfFile {
  public:
   enum class Table { kStatic, kDynamic };
 
-  // Null unless `path` is a regular file in ELF format. "[vdso]" is this process's own.
+  // Null unless the contents are in ELF format.
+  static std::unique_ptr<ElfFile> Read(const FileContents& contents);
+  // Null unless `path` is also a regular file. "[vdso]" is this process's own.
   static std::unique_ptr<ElfFile> Open(const std::string& path);
 
   ElfFile(const ElfFile&) = delete;
@@ -34,10 +41,15 @@ class ElfFile {
   SymbolListing Symbols(Table table, Address bias);
 
  private:
-  explicit ElfFile(Elf* elf) : elf_(elf) {}
+  ElfFile() = default;
 
-  Elf* elf_;
+  // As long as the file, but only the parts that were copied take up memory.
+  std::unique_ptr<std::byte, void (*)(void*)> bytes_{nullptr, std::free};
+  Elf* elf_ = nullptr;
   std::deque<std::string> versioned_names_;
 };
+
+// The address of the code that a function's symbol stands for, in a file for that ELF machine.
+Address StartOfFunction(Address symbol_value, uint16_t machine);
 
 }  // namespace tickvm

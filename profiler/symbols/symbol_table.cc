@@ -67,6 +67,13 @@ std::optional<Symbol> ParseMapLine(std::string_view line) {
 
 }  // namespace
 
+void SortAsNmDoes(SymbolListing& listing) {
+  std::stable_sort(listing.begin(), listing.end(), [](const Symbol& a, const Symbol& b) {
+    if (a.range.start != b.range.start) return a.range.start < b.range.start;
+    return WithoutSymbolVersion(a.name) < WithoutSymbolVersion(b.name);
+  });
+}
+
 SymbolTable::SymbolTable(const std::vector<SymbolListing>& listings,
                          std::shared_ptr<const void> storage)
     : storage_(std::move(storage)) {

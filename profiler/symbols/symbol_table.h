@@ -25,6 +25,9 @@ struct Symbol {
 // The symbols of one source, such as an ELF section, in order of address.
 using SymbolListing = std::vector<Symbol>;
 
+// By address, and then by name.
+void SortAsNmDoes(SymbolListing& listing);
+
 class SymbolTable {
  public:
   SymbolTable() = default;

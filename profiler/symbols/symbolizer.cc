@@ -1,8 +1,12 @@
 #include "profiler/symbols/symbolizer.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "absl/strings/str_cat.h"
+#include "platform/loaded_images.h"
+#include "profiler/symbols/exported_symbols.h"
+#include "profiler/symbols/library_image.h"
 
 namespace tickvm {
 namespace {
@@ -18,15 +22,50 @@ std::string DebugFilePath(const std::string& directory, const std::string& build
                       ".debug");
 }
 
+std::unique_ptr<ElfFile> OpenDebugFile(const std::string& path, const std::string& build_id) {
+  std::unique_ptr<ElfFile> file = ElfFile::Open(path);
+  return file && file->BuildId() == build_id ? std::move(file) : nullptr;
+}
+
+std::optional<FileChecksum> ChecksumOfPath(const std::string& path) {
+  const std::optional<platform::HeldFile> file = platform::HeldFile::Open(path);
+  if (!file) return std::nullopt;
+  const auto read = [&](uint64_t offset, std::span<std::byte> to) {
+    return file->Read(offset, to);
+  };
+  return ChecksumOf({file->size(), read});
+}
+
+// All that a table's names point into.
+struct SymbolSources {
+  std::unique_ptr<ElfFile> file;
+  std::unique_ptr<ElfFile> debug_file;
+  std::string exported_names{};
+};
+
+SymbolTable TableOfSources(std::shared_ptr<SymbolSources> sources, Address bias,
+                           std::vector<SymbolListing> listings = {}) {
+  for (ElfFile* const file : {sources->file.get(), sources->debug_file.get()}) {
+    if (!file) continue;
+    for (const ElfFile::Table table : kSymbolTables) listings.push_back(file->Symbols(table, bias));
+  }
+  return SymbolTable(listings, std::move(sources));
+}
+
 }  // namespace
 
 void Symbolizer::AddLibrary(const SharedLibrary& library) {
-  Binary& binary = binaries_[{library.path, library.build_id}];
+  Binary& binary = binaries_[{library.path, library.build_id, library.checksum}];
   if (binary.path.empty()) {
     binary.path = library.path;
     binary.build_id = library.build_id;
+<<<<<<< HEAD
     binary.file = library.symbol_file.value_or(library.path);
+=======
+    binary.checksum = library.checksum;
+>>>>>>> 5ae0f58 (Take unwind rules and names from the image that was loaded)
   }
+  binary.image = library.image;
   AddressRange range = library.range;
   if (const Library* known = libraries_.FindStart(range.start); known && known->code == &binary) {
     range.end = std::max(range.end, known->range.end);
@@ -74,34 +113,58 @@ Address Symbolizer::PrepareTable(const Library& library) {
       const std::span<const Symbol> symbols = import.table->listed();
       binary.table_is_absolute = !symbols.empty() && library.range.Contains(symbols[0].range.start);
     }
-    if (binary.table == nullptr) binary.table = std::make_shared<SymbolTable>(ReadTable(binary));
+  }
+  if (binary.table == nullptr) {
+    const std::shared_ptr<const LibraryImage> image = binary.image.lock();
+    binary.table =
+        std::make_shared<SymbolTable>(image ? ReadTableOfImage(*image) : ReadTableOfFile(binary));
   }
   return binary.table_is_absolute ? 0 : library.range.start;
 }
 
-SymbolTable Symbolizer::ReadTable(const Binary& binary) const {
+SymbolTable Symbolizer::ReadTableOfImage(const LibraryImage& image) const {
+  const platform::LoadedImage& layout = image.layout();
+  const auto code = std::ranges::find_if(layout.segments, &platform::ImageSegment::is_executable);
+  const Address bias = Address{code->file_offset} - (code->start - layout.bias);
+  auto sources = std::make_shared<SymbolSources>(SymbolSources{
+      image.ReadElfFile(),
+      OpenDebugFile(DebugFilePath(options_.debug_directory, layout.build_id), layout.build_id)});
+  std::vector<SymbolListing> exported;
+  if (!sources->file) exported.push_back(ListExportedSymbols(image, bias, sources->exported_names));
+  return TableOfSources(std::move(sources), bias, std::move(exported));
+}
+
+SymbolTable Symbolizer::ReadTableOfFile(const Binary& binary) const {
   // Without a build id, nothing says that the log's vDSO was this kernel's.
   if (binary.path == "[vdso]" && binary.build_id.empty()) return {};
+<<<<<<< HEAD
   if (binary.file.empty()) return {};
   const std::string path = options_.target_prefix.empty()
                                ? binary.file
                                : options_.target_prefix + LibraryFileName(binary.file);
+=======
+  const std::string path = FindFile(binary.path);
+>>>>>>> 5ae0f58 (Take unwind rules and names from the image that was loaded)
   std::unique_ptr<ElfFile> file = ElfFile::Open(path);
   const std::string found_id = file ? file->BuildId() : "";
-  const bool changed = file && !binary.build_id.empty() && found_id != binary.build_id;
-  if (changed) {
+  std::string change;
+  if (file && !binary.build_id.empty() && found_id != binary.build_id) {
+    change = absl::StrCat("its build id is ", found_id.empty() ? "missing" : found_id, ", not ",
+                          binary.build_id);
+  } else if (file && binary.checksum && ChecksumOfPath(path) != binary.checksum) {
+    change = "it had no build id, and its checksum differs";
+  }
+  if (!change.empty()) {
     file = nullptr;
     if (options_.warn) {
-      options_.warn(absl::StrCat(path, " has changed since it was profiled: its build id is ",
-                                 found_id.empty() ? "missing" : found_id, ", not ", binary.build_id,
+      options_.warn(absl::StrCat(path, " has changed since it was profiled: ", change,
                                  ". Its symbols are not used."));
     }
   }
 
-  const std::string& build_id = binary.build_id.empty() ? found_id : binary.build_id;
+  const std::string& build_id = file ? found_id : binary.build_id;
   const std::string debug_path = DebugFilePath(options_.debug_directory, build_id);
-  std::unique_ptr<ElfFile> debug_file = ElfFile::Open(debug_path);
-  if (debug_file && debug_file->BuildId() != build_id) debug_file = nullptr;
+  std::unique_ptr<ElfFile> debug_file = OpenDebugFile(debug_path, build_id);
   const Address bias = file ? file->OffsetBias() : debug_file ? debug_file->OffsetBias() : 0;
 
   if (options_.list_symbols) {
@@ -110,20 +173,21 @@ SymbolTable Symbolizer::ReadTable(const Binary& binary) const {
       for (const ElfFile::Table table : kSymbolTables)
         texts.push_back(options_.list_symbols(source, table));
     };
-    if (!changed) list(path);
+    if (change.empty()) list(path);
     if (debug_file) list(debug_path);
     return ParseSymbolMaps(std::move(texts), bias);
   }
+  return TableOfSources(
+      std::make_shared<SymbolSources>(SymbolSources{std::move(file), std::move(debug_file)}), bias);
+}
 
-  auto files = std::make_shared<std::vector<std::unique_ptr<ElfFile>>>();
-  if (file) files->push_back(std::move(file));
-  if (debug_file) files->push_back(std::move(debug_file));
-  std::vector<SymbolListing> listings;
-  for (const std::unique_ptr<ElfFile>& source : *files) {
-    for (const ElfFile::Table table : kSymbolTables)
-      listings.push_back(source->Symbols(table, bias));
-  }
-  return SymbolTable(listings, std::move(files));
+std::string Symbolizer::FindFile(const std::string& recorded_path) const {
+  if (options_.target_prefix.empty()) return recorded_path;
+  // The target may be a copy of the other machine's whole file system.
+  std::string in_tree = options_.target_prefix + recorded_path;
+  std::error_code error;
+  if (std::filesystem::is_regular_file(in_tree, error)) return in_tree;
+  return options_.target_prefix + LibraryFileName(recorded_path);
 }
 
 const NativeCode* Symbolizer::Intern(std::string_view library, const Symbol* symbol) {

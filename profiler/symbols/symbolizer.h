@@ -3,7 +3,8 @@
 // Invariants:
 //  - A binary is opened when an address first falls in it, and a name is demangled when it is
 //    first asked for.
-//  - A file whose build id differs from the recorded one lends no names.
+//  - Names come from the image that this process loaded, where there is one. A file whose build id
+//    or checksum differs from the recorded one lends none.
 //  - A NativeCode lives as long as the symbolizer. Loading a library again yields the same ones.
 //
 // Not thread-safe.
@@ -14,8 +15,10 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -38,7 +41,7 @@ struct ImportedSymbols {
 };
 
 struct SymbolizerOptions {
-  std::string target_prefix;  // If set, replaces each library's directory.
+  std::string target_prefix;  // If set, replaces each library's directory, or precedes it.
   std::string debug_directory = "/usr/lib/debug";
   std::vector<ImportedSymbols> imports;
   // If set, gives the output of `nm` for one of a file's tables, to be used in place of it.
@@ -79,6 +82,8 @@ class Symbolizer {
     std::string path;
     std::string file;  // Where to read its symbols; mostly `path`.
     std::string build_id;
+    std::optional<FileChecksum> checksum;
+    std::weak_ptr<const LibraryImage> image;
     const ImportedSymbols* import = nullptr;   // Where the table came from, if not from the file.
     std::shared_ptr<const SymbolTable> table;  // By file offset; null until first needed.
     bool table_is_absolute = false;            // By address in the process instead.
@@ -87,11 +92,14 @@ class Symbolizer {
 
   // Loads the library's table if need be, and returns the address that its symbols count from.
   Address PrepareTable(const Library& library);
-  SymbolTable ReadTable(const Binary& binary) const;
+  SymbolTable ReadTableOfImage(const LibraryImage& image) const;
+  SymbolTable ReadTableOfFile(const Binary& binary) const;
+  std::string FindFile(const std::string& recorded_path) const;
   const NativeCode* Intern(std::string_view library, const Symbol* symbol);
 
   SymbolizerOptions options_;
-  std::map<std::pair<std::string, std::string>, Binary> binaries_;  // By path and build id.
+  // By path, build id and checksum.
+  std::map<std::tuple<std::string, std::string, std::optional<FileChecksum>>, Binary> binaries_;
   CodeMap<Binary*> libraries_;
   std::deque<NativeCode> codes_;
   absl::flat_hash_map<const void*, const NativeCode*> interned_;  // By symbol, or library name.

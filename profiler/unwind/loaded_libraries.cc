@@ -1,96 +1,128 @@
 #include "profiler/unwind/loaded_libraries.h"
 
-#include <link.h>
-#include <sys/auxv.h>
-
 #include <algorithm>
-#include <filesystem>
-#include <span>
 #include <utility>
-
-#include "absl/strings/escaping.h"
 
 namespace tickvm {
 namespace {
 
-std::string BuildIdInNotes(AddressRange notes, size_t alignment) {
-  const auto align = [&](Address address) { return (address + alignment - 1) & -alignment; };
-  for (Address next = notes.start; next + sizeof(Elf64_Nhdr) <= notes.end;) {
-    const auto& note = *reinterpret_cast<const Elf64_Nhdr*>(next);
-    const Address content = align(next + sizeof note + note.n_namesz);
-    next = align(content + note.n_descsz);
-    if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" && next <= notes.end) {
-      return absl::BytesToHexString({reinterpret_cast<const char*>(content), note.n_descsz});
-    }
-  }
-  return {};
-}
+constexpr int kLooksKeptAfterUnloading = 4;
+constexpr int kEagerLooksAfterUnloading = 100;
+// Plugins that are reloaded are mostly small, and the latest to be loaded. A 32-bit device has
+// little memory to spare.
+constexpr size_t kBytesCopiedPerLook = sizeof(void*) == 8 ? 2 << 20 : 32 << 10;
 
-LoadedLibrary DescribeLibrary(const dl_phdr_info& loaded) {
+// Without an image as yet.
+LoadedLibrary DescribeLibrary(const platform::LoadedImage& layout) {
   LoadedLibrary library;
-  library.bias = loaded.dlpi_addr;
-  for (const Elf64_Phdr& segment : std::span(loaded.dlpi_phdr, loaded.dlpi_phnum)) {
-    const Address start = loaded.dlpi_addr + segment.p_vaddr;
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X)) {
-      if (library.code.start == 0) {
-        library.code.start = start;
-        library.info.range.start = start - segment.p_offset;
-      }
-      library.info.range.end = library.code.end = start + segment.p_memsz;
-    } else if (segment.p_type == PT_NOTE && library.info.build_id.empty()) {
-      library.info.build_id =
-          BuildIdInNotes({start, start + segment.p_memsz}, std::max<size_t>(segment.p_align, 4));
+  library.info.path = layout.path;
+  library.info.build_id = layout.build_id;
+  for (const platform::ImageSegment& segment : layout.segments) {
+    if (!segment.is_executable) continue;
+    if (library.code.start == 0) {
+      library.code.start = segment.start;
+      library.info.range.start = segment.start - segment.file_offset;
     }
-  }
-
-  const Address vdso = getauxval(AT_SYSINFO_EHDR);
-  if (vdso != 0 && library.info.range.start == vdso) {
-    const auto& header = *reinterpret_cast<const Elf64_Ehdr*>(vdso);
-    library.image = {vdso, vdso + header.e_shoff + size_t{header.e_shnum} * header.e_shentsize};
-    library.info.path = "[vdso]";
-  } else {
-    library.file = *loaded.dlpi_name ? loaded.dlpi_name : "/proc/self/exe";
+    library.info.range.end = library.code.end = segment.start + segment.size;
   }
   return library;
 }
 
+LoadedLibrary UnknownLibraryInPlaceOf(const LoadedLibrary& library) {
+  return {{kUnknownLibrary, library.info.range, ""}, library.code, nullptr};
+}
+
+bool RangesOverlap(AddressRange a, AddressRange b) { return a.start < b.end && b.start < a.end; }
+
 }  // namespace
 
 std::vector<SharedLibrary> LoadedLibraries::Refresh() {
-  struct Scan {
-    uint64_t& loads_seen;
-    std::vector<LoadedLibrary> found;
-  } scan{loads_seen_, {}};
-  dl_iterate_phdr(
-      [](dl_phdr_info* loaded, size_t, void* data) {
-        Scan& scan = *static_cast<Scan*>(data);
-        const uint64_t before = std::exchange(scan.loads_seen, loaded->dlpi_adds);
-        if (scan.found.empty() && before == loaded->dlpi_adds) return 1;
-        scan.found.push_back(DescribeLibrary(*loaded));
-        return 0;
-      },
-      &scan);
+  if (eager_looks_left_ > 0) --eager_looks_left_;
+  bool changed = false;
+  for (Tracked& tracked : tracked_) {
+    if (tracked.looks_since_unloaded) ++*tracked.looks_since_unloaded;
+    changed |= std::exchange(tracked.is_in_doubt, false) || tracked.looks_since_unloaded;
+  }
+  if (platform::CountLoadedImages() != counts_) {
+    platform::WithLoadedImages(
+        [this](auto counts, auto images) { CatchUp(counts, std::move(images)); });
+    changed = true;
+  }
+  if (!changed) return {};
 
-  std::vector<SharedLibrary> added;
-  for (LoadedLibrary& library : scan.found) {
+  const auto is_over = [](const Tracked& tracked) {
+    return tracked.looks_since_unloaded.value_or(0) >= kLooksKeptAfterUnloading;
+  };
+  std::vector<SharedLibrary> news;
+  std::vector<LoadedLibrary> now;
+  for (const Tracked& tracked : tracked_) {
+    LoadedLibrary library = tracked.is_in_doubt || is_over(tracked)
+                                ? UnknownLibraryInPlaceOf(tracked.library)
+                                : tracked.library;
+    const LoadedLibrary* const before = Find(library.code.start);
+    if (!before || before->image != library.image || before->code != library.code) {
+      news.push_back(library.info);
+    }
+    if (!is_over(tracked)) now.push_back(std::move(library));
+  }
+  std::erase_if(tracked_, is_over);
+  libraries_ = std::move(now);
+  return news;
+}
+
+void LoadedLibraries::CatchUp(platform::LoaderCounts counts,
+                              std::vector<platform::LoadedImage> images) {
+  const std::optional<platform::LoaderCounts> before = std::exchange(counts_, counts);
+  const bool any_unloaded = before && before->unloads != counts.unloads;
+  if (any_unloaded) eager_looks_left_ = kEagerLooksAfterUnloading;
+
+  std::vector<bool> is_still_loaded(tracked_.size());
+  std::vector<Tracked> added;
+  for (platform::LoadedImage& layout : images) {
+    LoadedLibrary library = DescribeLibrary(layout);
     if (library.code.size() == 0) continue;
-    const LoadedLibrary* known = Find(library.code.start);
-    if (known && known->code == library.code && known->file == library.file &&
-        known->info.build_id == library.info.build_id) {
+    const auto known = std::ranges::find_if(tracked_, [&](const Tracked& tracked) {
+      return tracked.library.code == library.code && !tracked.looks_since_unloaded;
+    });
+    const bool may_be_replaced = any_unloaded && layout.may_unload;
+    if (known == tracked_.end() || may_be_replaced) {
+      auto likely_file =
+          layout.is_program ? std::exchange(executable_, std::nullopt) : std::nullopt;
+      library.image = std::make_shared<LibraryImage>(std::move(layout), std::move(likely_file));
+    }
+    if (known != tracked_.end() &&
+        (!may_be_replaced || known->library.image->IsSameBuild(*library.image))) {
+      is_still_loaded[known - tracked_.begin()] = true;
       continue;
     }
-    if (!library.file.empty()) {
-      std::error_code error;
-      library.info.path = std::filesystem::canonical(library.file, error);
-      if (error) library.info.path = library.file;
-    }
-    std::erase_if(libraries_, [&](const LoadedLibrary& old) {
-      return old.code.start < library.code.end && library.code.start < old.code.end;
-    });
-    added.push_back(library.info);
-    libraries_.push_back(std::move(library));
+    library.info.checksum = library.image->checksum();
+    library.info.image = library.image;
+    added.push_back({std::move(library)});
   }
-  return added;
+
+  // A library that came and went between two looks may have been at any address that was free.
+  const bool missed_some = any_unloaded && counts.loads - before->loads > added.size();
+  for (size_t i = 0; i < tracked_.size(); ++i) {
+    if (is_still_loaded[i]) continue;
+    tracked_[i].library.image->NoteUnloaded();
+    tracked_[i].looks_since_unloaded = tracked_[i].looks_since_unloaded.value_or(0);
+    tracked_[i].is_in_doubt = missed_some;
+  }
+
+  size_t copy_budget = kBytesCopiedPerLook;
+  for (size_t i = added.size(); i-- > 0;) {
+    Tracked& newcomer = added[i];
+    LibraryImage& image = *newcomer.library.image;
+    if (image.layout().may_unload) copy_budget -= image.KeepCopy(copy_budget);
+    newcomer.is_in_doubt = missed_some;
+    std::erase_if(tracked_, [&](const Tracked& old) {
+      if (!old.looks_since_unloaded) return false;
+      if (!RangesOverlap(old.library.info.range, newcomer.library.info.range)) return false;
+      newcomer.is_in_doubt |= *old.looks_since_unloaded == 0;
+      return true;
+    });
+  }
+  tracked_.insert(tracked_.end(), added.begin(), added.end());
 }
 
 const LoadedLibrary* LoadedLibraries::Find(Address pc) const {

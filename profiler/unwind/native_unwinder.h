@@ -1,4 +1,4 @@
-// Unwinds C++ frames from a copy of the stack, without frame pointers.
+// Unwinds C++ frames from a copy of the stack, without frame pointers, on any CPU.
 //
 // Rules are read on demand and cached by address, so a warm frame costs one probe of a table.
 // The cache is bounded: when full it starts afresh. Not thread-safe.
@@ -8,24 +8,30 @@
 #include <bit>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "profiler/unwind/call_frame_info.h"
+#include "profiler/unwind/image_reader.h"
 #include "profiler/unwind/loaded_libraries.h"
 #include "profiler/unwind/unwind_rule.h"
+#include "profiler/unwind/unwind_tables.h"
 
 namespace tickvm {
 
 struct UnwindFrame {
-  Address pc;  // Inside the instruction being executed.
-  Address sp;
-  Address fp;  // Zero if unknown, as for a blocked thread.
+  Word pc;  // Inside the instruction being executed.
+  Word sp;
+  ForEachFp<Word> fp{};  // Zero if unknown, as for a blocked thread.
+  Word link = 0;         // Zero unless the frame was interrupted, and on x86-64.
+  Pause pause = Pause::kInCall;
+  // The way to this frame was not by rules alone, so it may be one that has long returned.
+  bool is_guessed = false;
 };
 
 struct StackCopy {
-  Address start;  // Where the words were.
-  std::span<const Address> words;
+  Word start;  // Where the bytes were.
+  std::span<const std::byte> bytes;
 };
 
 class NativeUnwinder {
@@ -38,21 +44,24 @@ class NativeUnwinder {
     kBeyondCopy,
     kCorrupt,
   };
-  static constexpr Address kNoLimit = ~Address{0};
+  static constexpr Word kNoLimit = ~Word{0};
 
   NativeUnwinder();
 
-  // Returns the libraries that were loaded since the last call.
+  // As LoadedLibraries::Refresh.
   std::vector<SharedLibrary> RefreshLibraries();
   const LoadedLibraries& libraries() const { return libraries_; }
 
   // Appends the pc of `frame` and its callers to `out`, stopping before the frame that holds the
   // stack address `limit`. `frame` is left where it stopped.
-  Stop Unwind(const StackCopy& stack, Address limit, UnwindFrame& frame, std::vector<Address>& out);
+  Stop Unwind(const StackCopy& stack, Word limit, UnwindFrame& frame, std::vector<Address>& out);
+
+  // Moves `frame` to its caller, if it can, given that its code has not touched the stack.
+  static void LeaveLeaf(const StackCopy& stack, UnwindFrame& frame);
 
  private:
   struct CachedRule {
-    Address pc = 0;
+    Word pc = 0;
     UnwindRule rule{.kind = UnwindRule::Kind::kNoLibrary};
   };
 
@@ -60,17 +69,18 @@ class NativeUnwinder {
 
   // The path of nearly all frames: the rule is cached, and the caller is inside the copy. Returns
   // the end of what it wrote to `out`.
-  Address* UnwindByCachedRules(const StackCopy& stack, Address limit, UnwindFrame& frame,
+  Address* UnwindByCachedRules(const StackCopy& stack, Word limit, UnwindFrame& frame,
                                Address* out) const;
-  UnwindRule ReadRule(Address pc);
-  const CallFrameInfo& InfoOf(const LoadedLibrary& library);
-  // Returns zero if it finds none.
-  Address FindFramePointer(const StackCopy& stack, const UnwindFrame& frame);
+  UnwindRule ReadRule(const UnwindFrame& frame);
+  // Null for kUnknownLibrary.
+  UnwindTables* TablesOf(const LoadedLibrary& library);
+  void GuessUnknownFp(const StackCopy& stack, UnwindRule rule, UnwindFrame& frame);
   void ForgetRules();
 
   LoadedLibraries libraries_;
-  std::map<Address, CallFrameInfo> call_frame_info_;  // By the start of the library's code.
-  std::vector<CachedRule> cache_;                     // Open addressing; a power of two.
+  ImageBlockCache blocks_;
+  std::map<Address, std::unique_ptr<UnwindTables>> tables_;  // By the start of the library's code.
+  std::vector<CachedRule> cache_;                            // Open addressing; a power of two.
   size_t cached_count_ = 0;
   std::vector<Address> pcs_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <string_view>
 
 #include "profiler/stream/stream.h"
@@ -28,10 +29,18 @@ const Address* ReadLabel(Address sizes, const Address* text, std::vector<Label>&
   return text;
 }
 
+UnwindFrame InnermostFrameOf(const signal_safe::StretchCopy& copy) {
+  UnwindFrame frame{.pc = static_cast<Word>(copy.pc),
+                    .sp = static_cast<Word>(copy.sp),
+                    .link = copy.interruption.link,
+                    .pause = copy.interruption.pause};
+  if (kFramePointerCount > 1) frame.fp.back() = copy.interruption.thumb_fp;
+  frame.fp.front() = copy.fp;
+  return frame;
+}
+
 WalkEnd WalkEndOfStop(NativeUnwinder::Stop stop) {
   switch (stop) {
-    case NativeUnwinder::Stop::kOutermost:
-      return WalkEnd::kComplete;
     case NativeUnwinder::Stop::kBeyondCopy:
       return WalkEnd::kCopyExhausted;
     case NativeUnwinder::Stop::kCorrupt:
@@ -68,7 +77,7 @@ void SampleDecoder::Decode(signal_safe::SampleWords words, DecodedSample& sample
           signal_safe::StretchCopy copy;
           std::memcpy(static_cast<void*>(&copy), next, sizeof copy);
           next += signal_safe::kStretchCopyWords;
-          UnwindStretch(operand, copy, {next, copy.word_count}, sample);
+          UnwindStretch(operand, copy, {next, static_cast<size_t>(copy.word_count)}, sample);
           next += copy.word_count;
         }
         FlushPlacedFrames(sample);
@@ -83,13 +92,15 @@ void SampleDecoder::Decode(signal_safe::SampleWords words, DecodedSample& sample
 void SampleDecoder::UnwindStretch(Address flags, const signal_safe::StretchCopy& copy,
                                   signal_safe::SampleWords words, DecodedSample& sample) {
   using Stop = NativeUnwinder::Stop;
-  const StackCopy stack{copy.sp, words};
-  UnwindFrame frame{copy.pc, copy.sp, copy.fp};
+  UnwindFrame frame = InnermostFrameOf(copy);
+  const StackCopy stack{frame.sp, std::as_bytes(words)};
   const bool is_vm_only = !(flags & (signal_safe::kHasHostCall | signal_safe::kOutermost));
-  // Code in no library that runs under a named frame is a leaf that the frame stands for.
+  // Code in no library that runs under a named frame is taken for a leaf that the frame stands
+  // for. The VM's regular expressions are; a host's own generated code may not be.
   if (!placed_.empty() && !words.empty() && frame.pc != 0 &&
       !unwinder_.libraries().Find(frame.pc)) {
-    frame = {words[0] - 1, frame.sp + sizeof(Address), frame.fp};
+    NativeUnwinder::LeaveLeaf(stack, frame);
+    frame.is_guessed = true;
     if (is_vm_only) {
       // The function that entered the leaf would otherwise be shown as the one at work.
       const size_t depth = sample.stack.size();
@@ -97,30 +108,40 @@ void SampleDecoder::UnwindStretch(Address flags, const signal_safe::StretchCopy&
       sample.stack.resize(depth);
     }
   }
-  Stop stop = Stop::kAtLimit;
+  // Returns nothing on reaching the VM's code, where the stretch ends.
+  const auto unwind = [&](Word limit) -> std::optional<Stop> {
+    const size_t depth = sample.stack.size();
+    const Stop stop = unwinder_.Unwind(stack, limit, frame, sample.stack);
+    if (flags & signal_safe::kOutermost) return stop;
+    // If the VM's code is part of a library, the unwinder has gone on into it.
+    const auto is_vm_code = [&](Address pc) {
+      return std::ranges::any_of(copy.vm_code,
+                                 [&](AddressRange code) { return code.Contains(pc); });
+    };
+    const auto end = std::find_if(sample.stack.begin() + depth, sample.stack.end(), is_vm_code);
+    if (end == sample.stack.end() && !is_vm_code(frame.pc)) return stop;
+    sample.stack.erase(end, sample.stack.end());
+    return std::nullopt;
+  };
+  std::optional<Stop> stop = Stop::kAtLimit;
   auto placed = placed_.begin();
-  for (; placed != placed_.end(); ++placed) {
-    stop = unwinder_.Unwind(stack, placed->place, frame, sample.stack);
-    if (stop != Stop::kAtLimit) break;
+  for (; placed != placed_.end() && (stop = unwind(placed->place)) == Stop::kAtLimit; ++placed) {
     sample.stack.push_back(placed->identity);
   }
   placed_.erase(placed_.begin(), placed);
-  if (stop == Stop::kAtLimit) {
-    stop = unwinder_.Unwind(stack, NativeUnwinder::kNoLimit, frame, sample.stack);
-  }
+  if (stop == Stop::kAtLimit) stop = unwind(NativeUnwinder::kNoLimit);
 
-  if (stop == Stop::kOutsideLibraries) {
-    if (frame.sp == copy.sp && frame.pc != 0) {
-      sample.stack.push_back(frame.pc);  // Foreign generated code; a code event may yet name it.
-    } else if (copy.vm_code.Contains(frame.pc)) {
-      return;
-    }
+  if (stop == Stop::kOutsideLibraries && frame.pc == copy.pc && frame.pc != 0) {
+    sample.stack.push_back(frame.pc);  // Foreign generated code; a code event may yet name it.
   }
-  // A gap in the VM's own frames is no gap in what a profile shows.
-  if (stop == Stop::kOutermost) return;
+  // A gap or a guess in the VM's own frames is none in what a profile shows.
   if (is_vm_only) return;
-  sample.walk_end = WalkEndOfStop(stop);
-  if (!(flags & signal_safe::kOutermost)) sample.stack.push_back(kOmittedFrames);
+  if (stop && stop != Stop::kOutermost) {
+    sample.walk_end = WalkEndOfStop(*stop);
+    if (!(flags & signal_safe::kOutermost)) sample.stack.push_back(kOmittedFrames);
+  } else if (frame.is_guessed && sample.walk_end == WalkEnd::kComplete) {
+    sample.walk_end = WalkEnd::kGuessed;
+  }
 }
 
 void SampleDecoder::FlushPlacedFrames(DecodedSample& sample) {

@@ -1,6 +1,5 @@
 #include "tickvm/perf_jit_dump.h"
 
-#include <elf.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "platform/descriptors.h"
+#include "platform/loaded_images.h"
 #include "profiler/io/files.h"
 #include "profiler/io/text.h"
 #include "profiler/source_maps/mapped_script.h"
@@ -101,7 +101,8 @@ class PerfJitDump::Writer final : public CodeListener {
     if (fd_ >= 0) mark_ = mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd_, 0);
     if (mark_ == MAP_FAILED) error_ = errno;
     Write(jitdump::Pack(jitdump::kMagic, jitdump::kVersion, jitdump::kFileHeaderSize,
-                        uint32_t{EM_X86_64}, /*padding*/ 0, process_, jitdump::Now(),
+                        uint32_t{platform::ElfMachineOfThisProcess()}, /*padding*/ 0, process_,
+                        jitdump::Now(),
                         /*flags*/ uint64_t{0}));
     if (error_ == 0) subscription_.emplace(*this);
   }

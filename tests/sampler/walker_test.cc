@@ -1,9 +1,5 @@
-// The parts that the signal handler is made of, and the native unwinder, with no profile running.
+// The parts that the signal handler is made of, with no profile running.
 
-#define UNW_LOCAL_ONLY
-#include <dlfcn.h>
-#include <libunwind.h>
-#include <signal.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -74,104 +70,6 @@ TEST(SafeStackIteratorTest, EndsOnGarbageWithoutLeavingTheStack) {
     EXPECT_GT(ends[static_cast<size_t>(end)], 100);
   }
   munmap(pages, 3 * kPage);
-}
-
-// One interruption, as both unwinders saw it.
-struct OracleSample {
-  Address words[8192];
-  size_t size;
-  Address expected[128];
-  size_t expected_size;
-};
-constexpr size_t kOracleBatch = 200;
-OracleSample oracle_samples[kOracleBatch];
-volatile size_t oracle_count;
-
-void TakeOracleSample(int, siginfo_t*, void* context) {
-  if (oracle_count == kOracleBatch) return;
-  OracleSample& sample = oracle_samples[oracle_count];
-  auto& interrupted = *static_cast<ucontext_t*>(context);
-  sample.size = signal_safe::WalkStack({&internal::this_thread,
-                                        tickvm::platform::StackOfThisThread(), NativeFrames::kAll},
-                                       Registers::FromContext(interrupted), sample.words)
-                    .size;
-  unw_cursor_t cursor;
-  unw_init_local2(&cursor, &interrupted, UNW_INIT_SIGNAL_FRAME);
-  size_t& count = sample.expected_size = 0;
-  do {
-    unw_get_reg(&cursor, UNW_REG_IP, &sample.expected[count]);
-    sample.expected[count] -= count > 0;
-  } while (++count < std::size(sample.expected) && unw_step(&cursor) > 0);
-  oracle_count = oracle_count + 1;
-}
-
-TEST(NativeUnwinderTest, AgreesWithLibunwindThroughLibrariesThatComeAndGo) {
-  tickvm::platform::StackOfThisThread();
-  struct sigaction action {};
-  action.sa_sigaction = TakeOracleSample;
-  action.sa_flags = SA_SIGINFO;
-  sigaction(SIGALRM, &action, nullptr);
-
-  NativeUnwinder unwinder;
-  SampleDecoder decoder(unwinder);
-  int total = 0;
-  int agreeing = 0;
-  int in_vdso = 0;
-  for (int round = 0; round < 25; ++round) {
-    void* const plugin = dlopen(PLUGIN, RTLD_NOW);
-    const auto work = reinterpret_cast<size_t (*)(int)>(dlsym(plugin, "PluginWork"));
-    unwinder.RefreshLibraries();
-    oracle_count = 0;
-    ualarm(150, 150);
-    while (oracle_count < kOracleBatch) work(10);
-    ualarm(0, 0);
-    dlclose(plugin);
-    unw_flush_cache(unw_local_addr_space, 0, 0);
-    // Takes the library's place, so that it comes back at another address.
-    EXPECT_NE(mmap(nullptr, 16384, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), MAP_FAILED);
-
-    for (const OracleSample& sample : oracle_samples) {
-      DecodedSample ours;
-      decoder.Decode({sample.words, sample.size}, ours);
-      ++total;
-      agreeing += ours.walk_end == WalkEnd::kComplete &&
-                  std::ranges::equal(ours.stack, std::span(sample.expected, sample.expected_size));
-      in_vdso += unwinder.libraries().Find(sample.expected[0])->info.path == "[vdso]";
-    }
-  }
-  signal(SIGALRM, SIG_DFL);
-  RecordProperty("agreeing", agreeing);
-  EXPECT_GE(agreeing, total * 0.999);
-  EXPECT_GT(in_vdso, 0);
-}
-
-TEST(NativeUnwinderTest, PassesThroughASignalFrame) {
-  static CapturedSample captured;
-  signal(SIGUSR1, [](int) { captured = CaptureThisThread(NativeFrames::kAll); });
-  raise(SIGUSR1);
-  signal(SIGUSR1, SIG_DFL);
-  NativeUnwinder unwinder;
-  unwinder.RefreshLibraries();
-  DecodedSample sample;
-  SampleDecoder(unwinder).Decode(captured.words, sample);
-  EXPECT_EQ(sample.walk_end, WalkEnd::kComplete);
-  EXPECT_EQ(
-      std::ranges::count(sample.stack, reinterpret_cast<Address>(__builtin_return_address(0)) - 1),
-      1);
-}
-
-TEST(NativeUnwinderTest, PassesThroughAPltWithoutCallFrameInformation) {
-  const auto address_in_plt =
-      reinterpret_cast<Address (*)()>(dlsym(dlopen(BARE_PLT, RTLD_NOW), "AddressInPlt"));
-  NativeUnwinder unwinder;
-  unwinder.RefreshLibraries();
-  constexpr Address kSp = 0x1000;
-  constexpr Address kReturnAddress[] = {0x501};
-  UnwindFrame frame{address_in_plt(), kSp, 0};
-  std::vector<Address> frames;
-  unwinder.Unwind({kSp, kReturnAddress}, NativeUnwinder::kNoLimit, frame, frames);
-  EXPECT_EQ(frames, std::vector{address_in_plt()});
-  EXPECT_EQ(frame.pc, 0x500u);
 }
 
 }  // namespace

@@ -10,7 +10,10 @@
 
 namespace {
 
+void (*call_host)();
+
 int CompareInts(const void* a, const void* b) {
+  call_host();
   return *static_cast<const int*>(a) - *static_cast<const int*>(b);
 }
 
@@ -27,8 +30,22 @@ int CompareInts(const void* a, const void* b) {
   return times.size();
 }
 
+// Calls back from deep inside the C++ library's formatting.
+class CallingBuffer : public std::streambuf {
+  int overflow(int character) override {
+    call_host();
+    return character;
+  }
+};
+
+[[gnu::noinline]] void UseStream(int seed) {
+  CallingBuffer buffer;
+  std::ostream(&buffer) << seed << seed / 7.0 << static_cast<void*>(&buffer) << std::endl;
+}
+
 // A frame of changing size and unusual alignment.
 [[gnu::noinline]] size_t UseOddFrame(int seed) {
+  UseStream(seed);
   alignas(64) char aligned[64];
   char* const dynamic = static_cast<char*>(alloca(seed % 200 + 16));
   return std::snprintf(aligned, sizeof aligned, "%g", seed / 3.0) +
@@ -37,7 +54,8 @@ int CompareInts(const void* a, const void* b) {
 
 }  // namespace
 
-extern "C" size_t PluginWork(int rounds) {
+extern "C" size_t Work(int rounds, void (*call_back)()) {
+  call_host = call_back;
   size_t total = 0;
   for (int i = 1; i <= rounds; ++i) total += UseOddFrame(i);
   return total;
