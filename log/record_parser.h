@@ -81,12 +81,9 @@ class RecordParser {
 
   // Waiting for the record that they describe.
   std::string build_id_;
-<<<<<<< HEAD
   std::vector<InliningDetails> inlinings_;
   std::vector<InliningId> inlined_lines_;
-=======
   std::optional<FileChecksum> checksum_;
->>>>>>> 5ae0f58 (Take unwind rules and names from the image that was loaded)
   std::optional<CodeDetails> code_details_;
   std::optional<Tick> tick_details_;
   std::vector<Label> labels_;

@@ -59,11 +59,8 @@ void Symbolizer::AddLibrary(const SharedLibrary& library) {
   if (binary.path.empty()) {
     binary.path = library.path;
     binary.build_id = library.build_id;
-<<<<<<< HEAD
     binary.file = library.symbol_file.value_or(library.path);
-=======
     binary.checksum = library.checksum;
->>>>>>> 5ae0f58 (Take unwind rules and names from the image that was loaded)
   }
   binary.image = library.image;
   AddressRange range = library.range;
@@ -137,14 +134,8 @@ SymbolTable Symbolizer::ReadTableOfImage(const LibraryImage& image) const {
 SymbolTable Symbolizer::ReadTableOfFile(const Binary& binary) const {
   // Without a build id, nothing says that the log's vDSO was this kernel's.
   if (binary.path == "[vdso]" && binary.build_id.empty()) return {};
-<<<<<<< HEAD
   if (binary.file.empty()) return {};
-  const std::string path = options_.target_prefix.empty()
-                               ? binary.file
-                               : options_.target_prefix + LibraryFileName(binary.file);
-=======
-  const std::string path = FindFile(binary.path);
->>>>>>> 5ae0f58 (Take unwind rules and names from the image that was loaded)
+  const std::string path = FindFile(binary.file);
   std::unique_ptr<ElfFile> file = ElfFile::Open(path);
   const std::string found_id = file ? file->BuildId() : "";
   std::string change;
