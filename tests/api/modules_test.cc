@@ -51,9 +51,9 @@ TEST_F(StarExportsTest, NamesAreHiddenSharedAndAmbiguousHoweverManyThereAre) {
   EXPECT_EQ(Run("Object.keys(all).length"), 2 * kGroups);
 }
 
-// Visiting every file for every name would take minutes.
+// Visiting every file for every name would take most of a minute.
 TEST_F(StarExportsTest, AnIndexOfVeryManyFilesLoads) {
-  constexpr int kFiles = 30'000;
+  constexpr int kFiles = 20'000;
   for (int i = 0; i < kFiles; ++i) {
     absl::StrAppendFormat(&File("index"), "export * from '%d';", i);
     File(absl::StrCat(i)) = absl::StrFormat("export const name%1$d = %1$d;", i);

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <pthread.h>
 
 #include <map>
 #include <stdexcept>
@@ -172,16 +171,7 @@ TEST_F(VmTest, TheStackLimitBoundsRecursion) {
 
 TEST_F(VmTest, AVmThatMovesToASmallThreadStaysInsideItsStack) {
   const double deep = Run(kMeasureDepth).AsNumber().value();
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 2 << 20);
-  pthread_t thread;
-  const auto measure = [](void* vm) -> void* {
-    EXPECT_TRUE(static_cast<Vm*>(vm)->RunScript(kMeasureDepth).ok());
-    return nullptr;
-  };
-  ASSERT_EQ(pthread_create(&thread, &attributes, measure, vm_.get()), 0);
-  pthread_join(thread, nullptr);
+  RunOnStackOf(2 << 20, [this] { Run(kMeasureDepth); });
   EXPECT_LT(Run("n").AsNumber().value(), deep / 2);
 }
 

@@ -118,20 +118,18 @@ bool Heap::EndCall(bool failed) {
   return kept_too_much;
 }
 
-void Heap::AdjustAllowance(ptrdiff_t bytes) {
-  limit_.AdjustAllowance(bytes);
-  full_collection_threshold_ += bytes;
-}
-
 void Heap::ChargeTableEntry() {
-  constexpr ptrdiff_t kEntryBytes = 32;
-  AdjustAllowance(-kEntryBytes);
+  constexpr size_t kEntryBytes = 32;
+  limit_.Charge(kEntryBytes);
+  full_collection_threshold_ -= std::min(full_collection_threshold_, kEntryBytes);
   OnGrowth();
 }
 
 Heap::CompilerAllowance::~CompilerAllowance() {
   if (!heap_.is_overrun() || heap_.AllocatedBytes() < bytes_before_) return;
-  heap_.AdjustAllowance(static_cast<ptrdiff_t>(heap_.AllocatedBytes() - bytes_before_));
+  const size_t bytes = heap_.AllocatedBytes() - bytes_before_;
+  heap_.limit_.Excuse(bytes);
+  heap_.full_collection_threshold_ += bytes;
 }
 
 // The work of a full collection is in proportion to what is alive, so letting the heap grow in

@@ -97,7 +97,6 @@ class Heap {
   size_t UsedBytes() const;
   // The nursery's too.
   size_t AllocatedBytes() const;
-  void AdjustAllowance(ptrdiff_t bytes);
   void EmptyNursery();
   void PlanNextFullCollection(size_t freed_bytes);
 

@@ -66,20 +66,28 @@ bool HeapLimit::BeginCall(size_t used) {
   return used <= Ceiling();
 }
 
-void HeapLimit::AdjustAllowance(ptrdiff_t bytes) {
+void HeapLimit::Excuse(size_t bytes) {
   overrun_->bound = std::min(overrun_->bound + bytes, Ceiling());
+}
+
+void HeapLimit::Charge(size_t bytes) {
+  overrun_->bound = Excess(overrun_->bound, bytes);
+  overrun_->charged_since_failure += bytes;
+}
+
+bool HeapLimit::ExceedsAllowance(size_t live) const {
+  return live + overrun_->charged_since_failure > overrun_->live_at_last_failure + Allowance();
 }
 
 // A call that cannot have kept too much may yet have freed memory, but most do not.
 bool HeapLimit::IsWorthChecking(size_t used) {
-  return std::has_single_bit(++overrun_->calls_since_failure) ||
-         used > overrun_->live_at_last_failure + Allowance();
+  return std::has_single_bit(++overrun_->calls_since_failure) || ExceedsAllowance(used);
 }
 
 bool HeapLimit::EndCall(size_t live, bool failed) {
   if (live <= bytes_) return false;
   if (!overrun_) overrun_ = {live, live, live};
-  const bool kept_too_much = live > overrun_->live_at_last_failure + Allowance();
+  const bool kept_too_much = ExceedsAllowance(live);
   if (failed || kept_too_much) overrun_ = {overrun_->live_at_start, live, live};
   // What the host itself does until the next call has an allowance too.
   room_ = Allowance();

@@ -33,8 +33,10 @@ class HeapLimit {
 
   // While overrun, before an outermost call. Returns whether it may run without a Check().
   bool BeginCall(size_t used);
-  // While overrun: lets the running call keep this much more, or less.
-  void AdjustAllowance(ptrdiff_t bytes);
+  // While overrun: lets the running call keep this much more.
+  void Excuse(size_t bytes);
+  // While overrun: counts bytes as kept that take no new memory yet.
+  void Charge(size_t bytes);
   // While overrun, after a call that did not fail: whether to collect and then call EndCall().
   bool IsWorthChecking(size_t used);
   // After the Check() that follows a call. Returns whether calls have kept more than they may since
@@ -48,9 +50,11 @@ class HeapLimit {
     // What the running call may leave alive.
     size_t bound;
     uint32_t calls_since_failure = 0;
+    size_t charged_since_failure = 0;
   };
 
   size_t Allowance() const;
+  bool ExceedsAllowance(size_t live) const;
   size_t Ceiling() const { return overrun_->live_at_start + bytes_; }
 
   const size_t stated_bytes_;

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "platform/threads.h"
 #include "vm/base/utf.h"
 #include "vm/regexp/char_classes.h"
 #include "vm/regexp/class_set.h"
@@ -225,6 +226,12 @@ class PatternParser {
   void Nest() {
     if (++depth_ > kMaxGroupNesting) {
       Fail(absl::StrCat("Groups nest deeper than ", kMaxGroupNesting));
+    }
+    // Less than any thread leaves to C++, so only deep nesting comes this close to the end.
+    constexpr size_t kStackMargin = 24 << 10;
+    const Address here = AddressOf(__builtin_frame_address(0));
+    if (here - platform::StackOfThisThread().start < kStackMargin) {
+      Fail("Groups nest too deeply for this thread's stack");
     }
   }
 
