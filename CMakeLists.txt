@@ -48,6 +48,7 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
 elseif(TICKVM_VM)
   # A project that embeds tickvm builds only the libraries that it links.
-  set_target_properties(tickvm_vm tickvm_base tickvm_parser tickvm_regexp tickvm_serve
+  set_target_properties(tickvm_vm tickvm_base tickvm_assembler tickvm_codegen tickvm_generate
+                        tickvm_parser tickvm_regexp tickvm_serve
                         PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

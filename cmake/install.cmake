@@ -8,7 +8,7 @@ install(TARGETS tickvm_profiler tickvm_signal tickvm_serve tickvm_platform
                 tickvm_platform_signal_safe EXPORT tickvm-targets)
 if(TICKVM_VM)
   install(TARGETS tickvm)
-  install(TARGETS tickvm_vm tickvm_base tickvm_parser tickvm_regexp EXPORT tickvm-targets)
+  install(TARGETS tickvm_vm tickvm_base tickvm_assembler tickvm_codegen tickvm_parser tickvm_regexp EXPORT tickvm-targets)
 endif()
 install(DIRECTORY include/tickvm TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)

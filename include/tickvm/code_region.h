@@ -22,6 +22,7 @@ struct FrameRule {
     kFramePointer,  // pc = [fp + 8], sp = fp + 16, fp = [fp]. sp need only be at or below fp.
     kStackPointer,  // pc = [sp + return_offset]; fp is still the caller's.
     kPushedFp,      // pc = [sp + return_offset]; the caller's fp is in the word below that.
+    kLinkRegister,  // On ARM, pc is in that register; sp and fp are still the caller's.
   };
 
   // The address that stands for the frame in a sample. Code events give it a name.

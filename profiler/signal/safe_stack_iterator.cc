@@ -1,6 +1,7 @@
 #include "profiler/signal/safe_stack_iterator.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tickvm/annotations.h"
 #include "tickvm/profiled_vm.h"
@@ -160,7 +161,14 @@ class SafeStackIterator {
       }
       if (rule->is_entry && !stack.Read(frame.fp + rule->saved_exit_slot, exit_frame_)) break;
       registers_live &= rule->keeps_registers;
-      if (!StepToCaller(stack, *rule, frame)) break;
+      const bool was_interrupted = std::exchange(at_interrupted_frame_, false);
+      if (kHasLinkRegister && rule->link == FrameRule::Link::kLinkRegister) {
+        // Any call would have overwritten the register, so only the innermost frame can use it.
+        if (!was_interrupted) break;
+        frame.pc = PcOfCall(registers_.ForUnwinding().link);
+      } else if (!StepToCaller(stack, *rule, frame)) {
+        break;
+      }
     }
     frame_ = frame;
     next_ = next;
@@ -169,6 +177,7 @@ class SafeStackIterator {
 
   bool WalkExitFrame() {
     frame_.fp = exit_frame_;
+    at_interrupted_frame_ = false;
     exit_frame_ = 0;
     if (const int slot = vm_->layout().exit_identity_slot) {
       Address identity;
@@ -310,6 +319,7 @@ class SafeStackIterator {
   Address* const limit_;  // One word short of the end, which is kept for a failure.
   bool overflowed_ = false;
   bool labels_are_hidden_ = false;
+  bool at_interrupted_frame_ = true;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 // Invariants:
 //  - It reads only the stack above sp, the VM's regions' rules and the thread's state words. It
 //    never reads a heap object or the code itself.
-//  - Every step raises sp, so it ends on any stack, however corrupt.
+//  - Every step but the first raises sp, so it ends on any stack, however corrupt.
 //  - C++ frames are not unwound here: their stretch of the stack is copied for later.
 
 #pragma once

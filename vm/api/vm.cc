@@ -9,6 +9,7 @@
 #include "tickvm/status_macros.h"
 #include "vm/api/engine.h"
 #include "vm/api/loader_adapter.h"
+#include "vm/assembler/assembler.h"
 #include "vm/builtins/time_zone.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
@@ -71,6 +72,9 @@ Vm::~Vm() = default;
 
 absl::StatusOr<std::unique_ptr<Vm>> Vm::Create(VmOptions options) {
   if (absl::Status status = CheckOptions(options); !status.ok()) return status;
+  if (const std::optional<std::string_view> missing = js::MissingCpuFeature()) {
+    return absl::FailedPreconditionError("tickvm needs a CPU that has " + std::string(*missing));
+  }
   js::Isolate::Owner isolate =
       TICKVM_TRY(js::Isolate::New({.max_heap_bytes = options.max_heap_bytes,
                                    .jit = InternalJitMode(options.jit),

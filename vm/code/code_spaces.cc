@@ -5,8 +5,9 @@
 #include <cstring>
 #include <utility>
 
+#include "vm/assembler/code_writing.h"
 #include "vm/code/execution.h"
-#include "vm/code/upcalls.h"
+#include "vm/code/frame_rules.h"
 #include "vm/heap/isolate.h"
 
 namespace tickvm::js {
@@ -39,24 +40,25 @@ CodeSpace::CodeSpace(Isolate& vm, Contents contents, std::span<std::byte> memory
       rules_(reinterpret_cast<uint8_t*>(rules.data())),
       half_(reservation_) {}
 
-void CodeSpace::SetWritable(std::byte* start, size_t size, bool writable) const {
-  using enum platform::Access;
-  if (contents_ == Contents::kBytecode) return;
-  if (!platform::Protect({start, size}, writable ? kReadWrite : kReadExecute)) {
-    VM_FATAL("cannot change the protection of JIT code");
+bool CodeSpace::Write(std::span<std::byte> range, absl::FunctionRef<void()> write) {
+  if (contents_ == Contents::kMachineCode) {
+    is_denied_ = is_denied_ || !WriteCode(range, write);
+  } else {
+    write();
   }
+  return !is_denied_;
 }
 
 CodeBlock* CodeSpace::Add(NativeCell* owner, std::span<const std::byte> code,
                           std::span<const uint8_t> rules, CodeInfo description) {
-  VM_CHECK(HasRoomFor(code.size()));
   const size_t footprint = BlockFootprint(code.size());
   std::byte* const start = half_ + used_;
+  if (!HasRoomFor(code.size()) ||
+      !Write({start, code.size()}, [&] { std::ranges::copy(code, start); })) {
+    return nullptr;
+  }
   used_ += footprint;
   AdjustExternalMemory(vm_, static_cast<ptrdiff_t>(footprint));
-  SetWritable(start, code.size(), true);
-  std::memcpy(start, code.data(), code.size());
-  SetWritable(start, code.size(), false);
   if (!rules.empty()) std::memcpy(rules_ + (start - reservation_), rules.data(), rules.size());
 
   const auto address = reinterpret_cast<Address>(start);
@@ -85,13 +87,7 @@ const CodeBlock& CodeSpace::Find(const std::byte* address) const {
 
 bool CodeSpace::WorthCompacting() const { return freed_ * 4 > used_; }
 
-void CodeSpace::Compact(std::span<const std::byte** const> pointers,
-                        absl::FunctionRef<void(CodeBlock&)> on_moved) {
-  if (used_ == 0) return;
-  std::byte* const other_half = half_ == reservation_ ? reservation_ + half_size_ : reservation_;
-  const size_t live_size = used_ - freed_;
-  SetWritable(other_half, live_size, true);
-  std::byte* next = other_half;
+void CodeSpace::CopyLiveBlocks(std::byte* next, absl::FunctionRef<void(CodeBlock&)> on_moved) {
   for (const std::unique_ptr<CodeBlock>& block : blocks_) {
     if (block->owner == nullptr) continue;
     std::memcpy(next, block->start, block->size);
@@ -104,7 +100,15 @@ void CodeSpace::Compact(std::span<const std::byte** const> pointers,
     vm_.execution().profiled().CodeMoved(block->handle, reinterpret_cast<Address>(block->start));
     on_moved(*block);
   }
-  SetWritable(other_half, live_size, false);
+}
+
+void CodeSpace::Compact(std::span<const std::byte** const> pointers,
+                        absl::FunctionRef<void(CodeBlock&)> on_moved) {
+  if (used_ == 0) return;
+  std::byte* const other_half = half_ == reservation_ ? reservation_ + half_size_ : reservation_;
+  const size_t live_size = used_ - freed_;
+  const bool copied = Write({other_half, live_size}, [&] { CopyLiveBlocks(other_half, on_moved); });
+  if (!copied) return;
 
   for (const std::byte** const pointer : pointers) {
     const size_t index = IndexOf(*pointer);

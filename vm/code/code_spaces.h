@@ -51,7 +51,10 @@ class CodeSpace {
   CodeSpace& operator=(const CodeSpace&) = delete;
 
   bool HasRoomFor(size_t size) const { return used_ + size < half_size_; }
-  // `rules` has a frame rule for each byte of machine code, and is empty for bytecode.
+  // The system has refused executable memory, so no more machine code is added or moved.
+  bool is_denied() const { return is_denied_; }
+  // `rules` has a frame rule for each byte of machine code, and is empty for bytecode. Null if there
+  // is no room, or if denied.
   CodeBlock* Add(NativeCell* owner, std::span<const std::byte> code, std::span<const uint8_t> rules,
                  CodeInfo description);
   void Free(CodeBlock* block);
@@ -69,7 +72,8 @@ class CodeSpace {
 
  private:
   size_t IndexOf(const std::byte* address) const;
-  void SetWritable(std::byte* start, size_t size, bool writable) const;
+  bool Write(std::span<std::byte> range, absl::FunctionRef<void()> write);
+  void CopyLiveBlocks(std::byte* next, absl::FunctionRef<void(CodeBlock&)> on_moved);
 
   Isolate& vm_;
   const Contents contents_;
@@ -79,6 +83,7 @@ class CodeSpace {
   std::byte* half_;
   size_t used_ = 0;
   size_t freed_ = 0;
+  bool is_denied_ = false;
   // In order of address.
   std::vector<std::byte*> starts_;
   std::vector<std::unique_ptr<CodeBlock>> blocks_;

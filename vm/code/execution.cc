@@ -6,6 +6,7 @@
 #include "vm/code/code_spaces.h"
 #include "vm/code/frames.h"
 #include "vm/code/jit_code.h"
+#include "vm/code/static_code.h"
 #include "vm/code/upcalls.h"
 #include "vm/heap/isolate.h"
 #include "vm/heap/upcalls.h"
@@ -39,6 +40,7 @@ uint32_t TraceRegisters(CodeSpaces& spaces, const FrameIterator& frame, Tracer& 
 
 Execution::Execution(Isolate& vm, CodeMemory code_memory)
     : vm_(vm), code_(std::make_unique<CodeSpaces>(vm, std::move(code_memory))) {
+  InstallRoutines(vm);
   VmLayout layout;
   layout.regions[0] = code_->machine_code_region();
   layout.regions[1] = InstallStaticCode(vm);

@@ -3,7 +3,7 @@
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
 #include "vm/code/jit_code.h"
-#include "vm/code/upcalls.h"
+#include "vm/code/static_code.h"
 #include "vm/heap/isolate.h"
 
 namespace tickvm::js {

@@ -10,6 +10,10 @@
 //   fp - 32      identity: the current bytecode's address, or a built-in's; unused by JIT code
 //   fp - 40 ...  registers, then the arguments of the call in progress
 //
+// Where the CPU has a link register, the callee's first instruction pushes the return address.
+// Where the stack must stay aligned, the registers are even in number, and a zero above the last
+// argument makes those even too.
+//
 // A stub's frame has no callee, no registers and no receiver. An entry frame, where C++ calls in,
 // holds C++'s registers and the previous exit frame instead.
 #pragma once

@@ -25,6 +25,32 @@ constexpr bool FallsThrough(Opcode opcode) {
   return opcode != Opcode::kJump && opcode != Opcode::kReturn && opcode != Opcode::kThrow;
 }
 
+// An operand's place in its instruction: that of its letter in the signature, or for a list's
+// entries, the places after the list's own.
+enum class OperandIndex : int32_t {};
+constexpr OperandIndex OperandAt(int index) { return static_cast<OperandIndex>(index); }
+constexpr int IndexOf(OperandIndex operand) { return static_cast<int>(operand); }
+constexpr OperandIndex EntryOf(OperandIndex list, int i) { return OperandAt(IndexOf(list) + 1 + i); }
+
+// The ways in which an instruction has run. Each bytecode gives these its own exact meaning.
+enum Cases : uint8_t {
+  kNoCase = 0,
+  kFastCase = 1 << 0,
+  kNumberCase = 1 << 1,
+  kReferenceCase = 1 << 2,
+  kHoleCase = 1 << 3,
+  kTypedArrayCase = 1 << 4,
+  kStringCase = 1 << 5,
+  // A way that JIT code does not bet on, such as a call of C++; or hints that disagree.
+  kNoBet = 1 << 6,
+  kEveryCase = (1 << 7) - 1,
+  // Goes with a case: an index or a whole result was a double.
+  kWideInteger = 1 << 7,
+};
+constexpr Cases operator|(Cases a, Cases b) {
+  return static_cast<Cases>(static_cast<uint8_t>(a) | static_cast<uint8_t>(b));
+}
+
 class Instruction {
  public:
   static constexpr int kCasesByte = 1;
@@ -35,7 +61,7 @@ class Instruction {
   explicit Instruction(const std::byte* start) : start_(start) {}
 
   Opcode opcode() const { return static_cast<Opcode>(start_[0]); }
-  uint8_t cases() const { return static_cast<uint8_t>(start_[kCasesByte]); }
+  Cases cases() const { return static_cast<Cases>(start_[kCasesByte]); }
   uint8_t hint() const { return static_cast<uint8_t>(start_[kHintByte]); }
   int32_t operand(int i) const { return reinterpret_cast<const int32_t*>(start_)[i + 1]; }
   Register reg(int i) const { return FrameLayout::RegisterAt(operand(i)); }

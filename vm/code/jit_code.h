@@ -31,7 +31,7 @@ struct Site {
   uint32_t code_offset;
   BytecodeOffset bytecode_offset;
   SiteKind kind;
-  // The others hold garbage there.
+  // JIT code does not save registers that are dead here, so the collector must not read their slots.
   RegisterSet valid_registers;
 };
 

@@ -1,8 +1,10 @@
 // The fixed pieces of machine code that join the tiers to each other and to C++.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "vm/heap/isolate_data.h"
 
@@ -20,12 +22,13 @@ enum class Stub : uint8_t {
   kCallNonFunction,
   kFunctionPrototypeCall,
 
-  // Calls the NativeFunction in rax on the edx values that were pushed. A safepoint.
+  // Calls the NativeFunction in kRoutine on the values that were pushed, whose count is in
+  // kSecondForRoutine. A safepoint.
   kCallRuntime,
-  // Calls the function in rax with the Isolate, rsi and rdx, or xmm0 and xmm1. It must neither
-  // collect nor throw. Changes only rax, xmm0 and xmm1.
+  // Calls the function in kRoutine with the Isolate, kFirstForRoutine and kSecondForRoutine, or with
+  // the two double temporaries. It must neither collect nor throw. Changes only kResult and those.
   kCallLeaf,
-  // Remembers the slot whose address is in rsi. Changes what kCallLeaf does.
+  // Remembers the slot whose address is in kFirstForRoutine. Changes what kCallLeaf does.
   kRememberSlot,
   // Turns the calling JIT frame into an interpreted one.
   kLeaveJit,
@@ -33,6 +36,9 @@ enum class Stub : uint8_t {
   kResume,
   kCount
 };
+inline constexpr std::array<std::string_view, static_cast<size_t>(Stub::kCount)> kStubNames{
+    "Enter", "Interpret", "PrepareCall", "CallNative", "CallNonFunction", "FunctionPrototypeCall",
+    "CallRuntime", "CallLeaf", "RememberSlot", "LeaveJit", "Resume"};
 
 inline const std::byte* StubAddress(const IsolateData& vm, Stub stub) {
   return vm.stubs[static_cast<size_t>(stub)];

@@ -1,4 +1,4 @@
-// When functions and their frames move between the tiers. vm/jit/tiering.cc moves them.
+// When functions and their frames move between the tiers. vm/jit moves them.
 //
 // A function is compiled when its calls and loop turns have used up its budget. A frame leaves JIT
 // code when one of the code's bets fails, and comes back at the next loop header. Code that is left

@@ -1,37 +1,26 @@
-// What functions and their frames need of the tiers above them, which define these.
+// What functions and their frames need of the layers above them, which define these.
 #pragma once
 
-#include <cstddef>
-#include <span>
-
-#include "tickvm/code_region.h"
-#include "vm/code/frames.h"
 #include "vm/code/function.h"
 #include "vm/heap/isolate_data.h"
 
 namespace tickvm::js {
 
-// Defined in vm/codegen/frame_rules.cc.
+// Defined in vm/runtime/routine_table.cc.
+void InstallRoutines(IsolateData& vm);
 
-// What each rule that the assembler records for a byte of machine code means.
-std::span<const FrameRule> FrameRules();
-
-// Defined in vm/interpreter/static_code.cc.
-
-// Fills the VM's tables of stubs, handlers and subroutines, and says where that code lies.
-CodeRegion InstallStaticCode(IsolateData& vm);
-// Of the frame that a return address leads back to.
-FrameType FrameTypeAt(const std::byte* return_address);
-
-// Defined in vm/jit/tiering.cc.
+// Defined in vm/jit/tier_up.cc.
 
 // For a function whose bytecode is ready.
 void StartInterpreting(SharedFunction& info);
-
-// Generated code calls these. The first checks the stack, compiles what is due and handles
-// interrupts. The others may change where their caller's frame goes on.
-Result<void> PrepareCall(Isolate& vm, SharedFunction* info);
+// Gives the function JIT code if it has used up its budget.
+void CompileIfHot(Isolate& vm, SharedFunction& info);
+// The interpreter calls this at a loop's header. The frame goes on in JIT code if there is any.
 Result<Value> AttendToLoop(Isolate& vm, Arguments args);
+
+// Defined in vm/jit/exits.cc.
+
+// JIT code calls this to have its frame go on in the interpreter.
 Result<Value> LeaveJitCode(Isolate& vm, Arguments args);
 
 }  // namespace tickvm::js

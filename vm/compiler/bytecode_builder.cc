@@ -1,3 +1,4 @@
+#include "vm/base/cpu.h"
 #include "vm/compiler/bytecode_builder.h"
 
 #include <algorithm>
@@ -5,11 +6,17 @@
 #include <memory>
 #include <utility>
 
+#include "vm/base/cpu.h"
 #include "vm/caches/property_cache.h"
+#include "vm/base/cpu.h"
 #include "vm/code/code_spaces.h"
+#include "vm/base/cpu.h"
 #include "vm/code/execution.h"
+#include "vm/base/cpu.h"
 #include "vm/code/instruction.h"
+#include "vm/base/cpu.h"
 #include "vm/code/profiling.h"
+#include "vm/base/cpu.h"
 #include "vm/code/upcalls.h"
 #include "vm/heap/isolate.h"
 #include "vm/runtime/errors.h"
@@ -222,7 +229,9 @@ Result<void> BytecodeBuilder::Finish(SharedFunction* info, uint32_t parameter_co
 
   info->bytecode_start = bytecode->block->start;
   info->parameter_count = parameter_count;
-  info->register_count = std::max(register_count, parameter_count);
+  // Rounded up, so that a frame leaves the stack aligned.
+  info->register_count = (std::max(register_count, parameter_count) + kStackAlignmentWords - 1) /
+                         kStackAlignmentWords * kStackAlignmentWords;
   info->bytecode = std::move(bytecode);
   StartInterpreting(*info);
   return {};

@@ -71,6 +71,7 @@ struct IsolateData {
   std::array<Value, kIntrinsicCount> intrinsics{};
   // Calling through these keeps JIT code free of addresses, so that moving it is a plain copy.
   std::array<const std::byte*, 16> stubs{};
+  std::array<const std::byte*, 96> routines{};
   // By opcode: the interpreter's handlers, and the subroutines that JIT code calls.
   std::array<const std::byte*, 128> handlers{};
   std::array<const std::byte*, 128> subroutines{};

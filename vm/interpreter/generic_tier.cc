@@ -4,47 +4,50 @@
 
 namespace tickvm::js {
 
+// Each case begins where the one before it misses.
 bool GenericTier::Try(Cases self, Cases) {
-  a_.bind(std::exchange(miss_, a_.newLabel()));
+  a_.Bind(std::exchange(miss_, a_.NewLabel()));
   current_case_ = self;
   return true;
 }
 
-bool GenericTier::TrySlow(Cases noted) {
-  has_slow_case_ = true;
-  a_.bind(miss_);
+bool GenericTier::TryLast(Cases noted) {
+  has_last_case_ = true;
+  a_.Bind(miss_);
   Note(noted);
-  return TryRare();
+  return TryPostponed();
 }
 
-bool GenericTier::TryRare() {
-  a_.bind(postponed_);
+bool GenericTier::TryPostponed() {
+  a_.Bind(postponed_);
   current_case_ = kNoCase;
   return true;
 }
 
-Types GenericTier::TypesOf(int operand) const {
-  return signature_[operand] == 'I' || signature_[operand] == 'F' ? Types::kInt32 : Types::kAny;
+OperandFacts GenericTier::FactsOf(OperandIndex operand) const {
+  const char letter = signature_[IndexOf(operand)];
+  return {.types = letter == 'I' || letter == 'F' ? Types::kInt32 : Types::kAny};
 }
 
-Gp GenericTier::Boxed(int operand) {
-  if (signature_[operand] == 'I') a_.or_(Word(operand), kNumberTag);
-  return Word(operand);
+Reg GenericTier::Boxed(OperandIndex operand) {
+  const Reg word = Word(operand);
+  if (signature_[IndexOf(operand)] == 'I') a_.Or(word, word, kNumberTag);
+  return word;
 }
 
-void GenericTier::SetInt32(const Gp& zero_extended) {
-  a_.BoxInt32(rax, zero_extended.r64());
-  SetResult(rax, Types::kInt32);
+void GenericTier::SetInt32(Reg zero_extended) {
+  a_.BoxInt32(kResult, zero_extended);
+  SetResult(kResult, Types::kInt32);
 }
 
-void GenericTier::SetDouble(const Xmm& number) {
-  a_.BoxDouble(rax, number);
-  SetResult(rax, Types::kDouble);
+void GenericTier::SetDouble(DoubleReg number) {
+  a_.BoxDouble(kResult, number);
+  SetResult(kResult, Types::kDouble);
 }
 
 void GenericTier::SetConstant(Value no_cell) {
-  a_.Load(rax, no_cell);
-  SetResult(rax, Types::kAny);
+  a_.LoadValue(kResult, no_cell);
+  SetResult(kResult, Types::kAny);
 }
 
 }  // namespace tickvm::js

@@ -2,35 +2,44 @@
 // of an opcode, so it has all the cases, and knows nothing of the operands but where they are.
 #pragma once
 
-#include "vm/codegen/tier.h"
+#include <string_view>
+
+#include "vm/codegen/case_chooser.h"
+#include "vm/codegen/control_transfers.h"
+#include "vm/codegen/macro_assembler.h"
+#include "vm/codegen/operand_places.h"
 
 namespace tickvm::js {
 
-class GenericTier : public Tier {
+class GenericTier : public CaseChooser, public OperandPlaces, public ControlTransfers {
  public:
   bool Try(Cases self, Cases also_covered) final;
-  bool TrySlow(Cases noted) final;
-  bool TryRare() final;
+  bool TryLast(Cases noted) final;
+  bool TryPostponed() final;
   CodeLabel Miss() final { return miss_; }
   CodeLabel Postpone() final { return postponed_; }
 
-  Types TypesOf(int operand) const final;
-  Gp Boxed(int operand) final;
-  Gp Word(int operand) final { return kValueRegisters[operand]; }
-  Gp BoxedOrLoaded(int operand, const Gp&) final { return Boxed(operand); }
-  Xmm NewDouble(int operand) final { return DoubleRegister(operand); }
-  Mem Pinned(int operand) final { return qword_ptr(Word(operand)); }
+  OperandFacts FactsOf(OperandIndex operand) const final;
+  Reg Boxed(OperandIndex operand) final;
+  Reg Word(OperandIndex operand) final { return kValueRegisters[IndexOf(operand)]; }
+  Reg BoxedOrLoaded(OperandIndex operand, Reg) final { return Boxed(operand); }
+  DoubleReg NewDouble(OperandIndex operand) final { return DoubleRegister(IndexOf(operand)); }
+  Memory Pinned(OperandIndex operand) final { return At(Word(operand)); }
 
-  void SetInt32(const Gp& zero_extended) final;
-  void SetDouble(const Xmm& number) final;
+  void SetInt32(Reg zero_extended) final;
+  void SetDouble(DoubleReg number) final;
   void SetConstant(Value no_cell) final;
-  void CopyToResult(int operand) final { SetResult(Boxed(operand), Types::kAny); }
+  void CopyToResult(OperandIndex operand) final { SetResult(Boxed(operand), Types::kAny); }
 
-  bool has_slow_case() const { return has_slow_case_; }
+  // If so, JIT code may have no case to bet on, and needs a subroutine.
+  bool has_last_case() const { return has_last_case_; }
 
  protected:
   GenericTier(MacroAssembler& masm, Opcode opcode)
       : a_(masm), opcode_(opcode), signature_(InfoOf(opcode).signature) {}
+  ~GenericTier() = default;
+
+  int letter_count() const { return static_cast<int>(signature_.size()); }
 
   MacroAssembler& a_;
   const Opcode opcode_;
@@ -38,9 +47,9 @@ class GenericTier : public Tier {
   Cases current_case_ = kNoCase;
 
  private:
-  CodeLabel miss_ = a_.newLabel();
-  const CodeLabel postponed_ = a_.newLabel();
-  bool has_slow_case_ = false;
+  CodeLabel miss_ = a_.NewLabel();
+  const CodeLabel postponed_ = a_.NewLabel();
+  bool has_last_case_ = false;
 };
 
 }  // namespace tickvm::js

@@ -1,230 +1,233 @@
 #include "vm/interpreter/interpreter.h"
 
 #include "vm/code/frames.h"
-#include "vm/code/instruction.h"
 #include "vm/code/tiering.h"
-#include "vm/codegen/x64/emitter.h"
+#include "vm/codegen/emitter.h"
 #include "vm/interpreter/generic_tier.h"
 
 namespace tickvm::js {
 namespace {
 
-constexpr Mem kSavedBytecodePointer = qword_ptr(rbp, FrameLayout::kIdentity);
+constexpr Memory kSavedBytecodePointer = At(kFrame, FrameLayout::kIdentity);
+// For an index of an instruction's 32-bit words.
+constexpr int kUnitShift = 2;
 
 void Dispatch(MacroAssembler& a) {
-  a.movzx(eax, byte_ptr(kBytecodePointer));
-  a.jmp(qword_ptr(kIsolate, rax, 3, offsetof(IsolateData, handlers)));
+  a.Move(kResult32, At(kBytecodePointer, 0, Width::k8));
+  a.Jump(VM_ISOLATE_FIELD(handlers).Indexed(kResult, kWordShift));
 }
 
-void LoadFunctionInfo(MacroAssembler& a) {
-  a.mov(rcx, ptr(rbp, FrameLayout::kCallee));
-  a.mov(rcx, VM_FIELD(rcx, JSFunction, info));
+void LoadRunningFunction(MacroAssembler& a) {
+  a.Move(kCalleeShared, FrameSlot(FrameLayout::kCallee));
+  a.Move(kCalleeShared, VM_FIELD(kCalleeShared, JSFunction, info));
 }
 
-// Where the stack pointer is between instructions, given the SharedFunction in rcx.
-void LoadFrameEnd(MacroAssembler& a, const Gp& to) {
-  a.mov(esi, VM_FIELD(rcx, SharedFunction, register_count));
-  a.neg(rsi);
-  a.lea(to, ptr(rbp, rsi, 3, FrameLayout::kIdentity));
+// Where the stack pointer is between instructions, given kCalleeShared.
+void LoadFrameEnd(MacroAssembler& a, Reg to) {
+  a.Move(kScratch32, VM_FIELD(kCalleeShared, SharedFunction, register_count));
+  a.Negate(kScratch, kScratch);
+  a.LoadAddress(to, FrameSlot(FrameLayout::kIdentity).Indexed(kScratch, kWordShift));
+}
+
+void JumpIfBudgetRunsOut(MacroAssembler& a, int32_t cost, CodeLabel target) {
+  const Memory budget = VM_FIELD(kCalleeShared, SharedFunction, budget);
+  a.Update(IntOp::kSubtract, budget, cost);
+  a.JumpIf(Less(budget, 0), target);
 }
 
 class InterpreterTier final : public GenericTier {
  public:
   InterpreterTier(MacroAssembler& masm, Opcode opcode) : GenericTier(masm, opcode) {
-    for (int i = 0; i < static_cast<int>(signature_.size()); ++i) LoadOperand(i);
+    for (int i = 0; i < letter_count(); ++i) LoadOperand(OperandAt(i));
+  }
+
+  void Note(Cases cases) override {
+    if (cases == kNoCase) return;
+    a_.Update(IntOp::kOr, At(kBytecodePointer, Instruction::kCasesByte, Width::k8), cases);
+  }
+
+  void NoteHint(Reg nonzero_byte) override {
+    const Memory hint = At(kBytecodePointer, Instruction::kHintByte, Width::k8);
+    const CodeLabel noted = a_.NewLabel();
+    a_.JumpIf(NotEqual(hint, nonzero_byte), a_.Defer([=, this] {
+      const CodeLabel is_first = a_.NewNearLabel();
+      a_.JumpIf(Equal(hint, 0), is_first);
+      Note(kNoBet);
+      a_.Bind(is_first);
+      a_.Store(hint, nonzero_byte);
+      a_.Jump(noted);
+    }));
+    a_.Bind(noted);
+  }
+
+  Source ListSize(OperandIndex list) override { return Encoded(list); }
+
+  void ForEachListed(OperandIndex list, ListVisitor emit) override {
+    const CodeLabel next = a_.NewLabel();
+    const CodeLabel end = a_.NewNearLabel();
+    a_.Subtract(kBase32, Encoded(list), 1);
+    a_.JumpIf(Less(kBase32, 0), end);
+    a_.Bind(next);
+    a_.SignExtend(kScratch, Encoded(EntryOf(list, 0)).Indexed(kBase, kUnitShift));
+    a_.Move(kScratch, At(kFrame).Indexed(kScratch, 0));
+    emit(kScratch, kBase);
+    a_.Subtract(kBase32, kBase, 1);
+    a_.JumpIf(GreaterOrEqual(kBase32, 0), next);
+    a_.Bind(end);
+  }
+
+  void SetResult(Reg boxed, Types) override {
+    a_.SignExtend(kScratch, Encoded(OperandAt(0)));
+    a_.Store(At(kFrame).Indexed(kScratch, 0), boxed);
   }
 
   void Done() override {
     Note(current_case_);
-    const int letters = static_cast<int>(signature_.size());
+    Memory next = Encoded(OperandAt(letter_count()));
     if (HasList(opcode_)) {
-      a_.lea(kBytecodePointer,
-             ListSize(letters - 1, rcx)
-                 .From(kBytecodePointer, 2, Instruction::OffsetOfOperand(letters)));
-    } else {
-      a_.add(kBytecodePointer, Instruction::OffsetOfOperand(letters));
+      a_.Move(kIndex32, Encoded(OperandAt(letter_count() - 1)));
+      next = next.Indexed(kIndex, kUnitShift);
     }
+    a_.LoadAddress(kBytecodePointer, next);
     Dispatch(a_);
   }
 
-  void Note(Cases cases) override {
-    if (cases != kNoCase) a_.or_(byte_ptr(kBytecodePointer, Instruction::kCasesByte), cases);
-  }
-
-  void NoteHint(const Gp& nonzero) override {
-    const Mem hint = byte_ptr(kBytecodePointer, Instruction::kHintByte);
-    const CodeLabel noted = a_.newLabel();
-    a_.cmp(hint, nonzero.r8());
-    a_.jne(a_.Defer([=, this] {
-      a_.cmp(hint, 0);
-      a_.mov(hint, nonzero.r8());
-      a_.je(noted);
-      Note(kSlowCase);
-      a_.jmp(noted);
-    }));
-    a_.bind(noted);
-  }
-
-  Quantity ListSize(int list, const Gp& temporary) override {
-    a_.mov(temporary.r32(), Encoded(list));
-    return temporary;
-  }
-
-  void ForEachListed(int list, absl::FunctionRef<void(Gp, Quantity)> emit) override {
-    const CodeLabel next = a_.newLabel();
-    const CodeLabel end = a_.newLabel();
-    ListSize(list, rdi);
-    a_.sub(edi, 1);
-    a_.short_().js(end);
-    a_.bind(next);
-    a_.movsxd(rsi, dword_ptr(kBytecodePointer, rdi, 2, Instruction::OffsetOfOperand(list + 1)));
-    a_.mov(rsi, ptr(rbp, rsi));
-    emit(rsi, rdi);
-    a_.sub(edi, 1);
-    a_.jns(next);
-    a_.bind(end);
-  }
-
-  void SetResult(const Gp& boxed, Types) override {
-    a_.movsxd(rsi, Encoded(0));
-    a_.mov(ptr(rbp, rsi), boxed.r64());
-  }
-
-  CodeLabel JumpTarget(int operand) override {
-    return a_.Defer([this, operand, taken_case = current_case_] {
+  CodeLabel JumpTarget(OperandIndex jump) override {
+    return a_.Defer([this, jump, taken_case = current_case_] {
       Note(taken_case);
-      JumpBy(Encoded(operand));
+      JumpBy(Encoded(jump));
     });
   }
 
-  void JumpByTable(int table) override {
-    JumpBy(dword_ptr(kBytecodePointer, rcx, 2, Instruction::OffsetOfOperand(table + 1)));
+  void JumpByTable(OperandIndex table) override {
+    JumpBy(Encoded(EntryOf(table, 0)).Indexed(kIndex, kUnitShift));
   }
 
   void Loop() override {
     const CodeLabel attend = a_.Defer([this] {
-      a_.LoadAddress(rax, AttendToLoop);
-      a_.xor_(edx, edx);
-      Call(a_.StubSlot(Stub::kCallRuntime));
+      a_.Move(kRoutine, RoutineSlot(Routine::kAttendToLoop));
+      a_.Move(kSecondForRoutine, 0);
+      Call(StubSlot(Stub::kCallRuntime));
       Done();
     });
-    LoadFunctionInfo(a_);
-    a_.sub(VM_FIELD(rcx, SharedFunction, budget), kLoopTurnCost);
-    a_.js(attend);
-    a_.cmp(VM_ISOLATE_FIELD(interrupts), 0);
-    a_.jne(attend);
+    LoadRunningFunction(a_);
+    JumpIfBudgetRunsOut(a_, kLoopTurnCost, attend);
+    a_.JumpIf(NotEqual(VM_ISOLATE_FIELD(interrupts), 0), attend);
     Done();
   }
 
-  void Return() override { a_.PopFrameAndReturn(Rule::kInterpreterFrameless); }
+  void Return() override { a_.PopFrameAndReturn(); }
 
-  void Call(const Mem& target) override {
-    a_.mov(kSavedBytecodePointer, kBytecodePointer);
-    a_.SetRule(Rule::kIdentityInSlot);
-    a_.call(target);
-    a_.mov(kBytecodePointer, kSavedBytecodePointer);
-    a_.SetRule(Rule::kInterpreting);
+  // The bytecode may move during the call, and then the collector mends the saved pointer.
+  void Call(const Memory& target) override {
+    a_.Store(kSavedBytecodePointer, kBytecodePointer);
+    a_.SetRole(FrameRole::kNamedInSlot);
+    a_.Call(target);
+    a_.Move(kBytecodePointer, kSavedBytecodePointer);
+    a_.SetRole(FrameRole::kInterpreter);
   }
 
-  void EndCall(const Quantity& pushed, int also_pushed) override {
-    a_.lea(rsp, pushed.From(rsp, 3, also_pushed * 8));
+  void EndCall(const Source& pushed, int also_pushed) override {
+    a_.DropPushes(pushed, also_pushed);
   }
 
+  // A sample taken during the call finds this frame's place in the slot.
   void CallLeaf(Stub stub) override {
-    a_.mov(kSavedBytecodePointer, kBytecodePointer);
-    a_.call(a_.StubSlot(stub));
+    a_.Store(kSavedBytecodePointer, kBytecodePointer);
+    a_.Call(StubSlot(stub));
   }
 
  private:
-  static Mem Encoded(int operand) {
-    return dword_ptr(kBytecodePointer, Instruction::OffsetOfOperand(operand));
+  static Memory Encoded(OperandIndex operand) {
+    return At(kBytecodePointer, Instruction::OffsetOfOperand(IndexOf(operand)), Width::k32);
   }
 
-  void LoadOperand(int operand) {
-    const char kind = signature_[operand];
-    const Gp reg = Word(operand);
-    if (kind == 'I' || kind == 'F') {
-      a_.mov(reg.r32(), Encoded(operand));
-    } else if (kind == 'R') {
-      a_.movsxd(reg, Encoded(operand));
-      a_.mov(reg, ptr(rbp, reg));
-    } else if (kind == 'K' || kind == 'C') {
-      a_.movsxd(reg, Encoded(operand));
-      a_.add(reg, kIsolate);
+  void LoadOperand(OperandIndex operand) {
+    const char letter = signature_[IndexOf(operand)];
+    const Reg reg = Word(operand);
+    if (letter == 'I' || letter == 'F') {
+      a_.Move(reg.low32(), Encoded(operand));
+    } else if (letter == 'R') {
+      a_.SignExtend(reg, Encoded(operand));
+      a_.Move(reg, At(kFrame).Indexed(reg, 0));
+    } else if (letter == 'K' || letter == 'C') {
+      a_.SignExtend(reg, Encoded(operand));
+      a_.Add(reg, reg, kIsolate);
     }
   }
 
-  void JumpBy(const Mem& distance) {
-    a_.movsxd(rax, distance);
-    a_.add(kBytecodePointer, rax);
+  void JumpBy(const Memory& distance) {
+    a_.SignExtend(kResult, distance);
+    a_.Add(kBytecodePointer, kBytecodePointer, kResult);
     Dispatch(a_);
   }
 };
 
+// Copies the arguments that have parameters to the first registers, and makes the rest undefined.
+void InitializeRegisters(MacroAssembler& a) {
+  // Filling a few words too many costs less than a loop whose length the processor must guess.
+  constexpr int kFilledAtOnce = 6;
+  constexpr Reg kNextRegister = kBase, kNextArgument = kIndex, kLastRegister = kExtra;
+  constexpr Reg kLeftToCopy = kArgumentCount.low32();
+  const Memory parameter_count = VM_FIELD(kCalleeShared, SharedFunction, parameter_count);
+  const CodeLabel copy = a.NewLabel();
+  const CodeLabel fill = a.NewNearLabel();
+  LoadFrameEnd(a, kLastRegister);
+  a.Subtract(kStack, kLastRegister, kFilledAtOnce * kWordSize);
+  a.MoveIf(Above(kLeftToCopy, parameter_count), kLeftToCopy, parameter_count);
+  a.LoadAddress(kNextRegister, FrameSlot(FrameLayout::kFirstRegister));
+  a.JumpIf(Equal(kLeftToCopy, 0), fill);
+  a.LoadAddress(kNextArgument, FrameSlot(FrameLayout::kFirstArgument));
+  a.Bind(copy);
+  a.Move(kScratch, At(kNextArgument));
+  a.Store(At(kNextRegister), kScratch);
+  a.Add(kNextArgument, kNextArgument, kWordSize);
+  a.Subtract(kNextRegister, kNextRegister, kWordSize);
+  a.Subtract(kLeftToCopy, kLeftToCopy, 1);
+  a.JumpIf(NotEqual(kLeftToCopy, 0), copy);
+  a.Bind(fill);
+  a.LoadValue(kScratch, Value::Undefined());
+  for (int i = 0; i < kFilledAtOnce; ++i) {
+    a.Store(At(kNextRegister).Indexed(-i, kWordShift), kScratch);
+  }
+  a.Subtract(kNextRegister, kNextRegister, kFilledAtOnce * kWordSize);
+  a.JumpIf(AboveOrEqual(kNextRegister, kLastRegister), fill);
+  a.Move(kStack, kLastRegister);
+}
+
 }  // namespace
 
-void EmitInterpreterEntry(MacroAssembler& a, const CodeLabel& entry) {
-  a.align(asmjit::AlignMode::kCode, 16);
-  a.SetRule(Rule::kFrameless);
-  a.bind(entry);
-  a.mov(kBytecodePointer, VM_FIELD(rcx, SharedFunction, bytecode_start));
-  a.SetRule(Rule::kInterpreterFrameless);
-  const CodeLabel prepare = a.Defer([&a] { a.jmp(a.StubSlot(Stub::kPrepareCall)); });
-  a.imul(esi, VM_FIELD(rcx, SharedFunction, register_count), kStackBytesPerRegister);
-  a.neg(rsi);
-  a.add(rsi, rsp);
-  a.cmp(rsi, VM_ISOLATE_FIELD(stack_limit));
-  a.jb(prepare);
-  a.sub(VM_FIELD(rcx, SharedFunction, budget), kCallCost);
-  a.js(prepare);
-  a.PushFrame({Rule::kInterpreterFrameless, Rule::kInterpreterFpPushed, Rule::kInterpreting});
-  a.PushCallState();
-  a.push(kBytecodePointer);
-
-  const CodeLabel copy = a.newLabel();
-  const CodeLabel fill = a.newLabel();
-  LoadFrameEnd(a, rdx);
-  a.cmp(eax, VM_FIELD(rcx, SharedFunction, parameter_count));
-  a.cmova(eax, VM_FIELD(rcx, SharedFunction, parameter_count));
-  a.test(eax, eax);
-  a.short_().jz(fill);
-  a.xor_(esi, esi);
-  a.bind(copy);
-  a.push(qword_ptr(rbp, rsi, 3, FrameLayout::kFirstArgument));
-  a.inc(esi);
-  a.cmp(esi, eax);
-  a.jb(copy);
-  // A few words too many cost less than a loop whose length the processor must guess.
-  a.bind(fill);
-  for (int i = 0; i < 6; ++i) a.push(Special::kUndefined);
-  a.cmp(rsp, rdx);
-  a.ja(fill);
-  a.mov(rsp, rdx);
+void EmitInterpreterEntries(StaticCodeBuilder& code) {
+  MacroAssembler& a = code.masm();
+  code.BeginStub(Stub::kInterpret);
+  a.Move(kBytecodePointer, VM_FIELD(kCalleeShared, SharedFunction, bytecode_start));
+  a.SetRole(FrameRole::kInterpreter);
+  const CodeLabel prepare = a.Defer([&a] { a.Jump(StubSlot(Stub::kPrepareCall)); });
+  a.Multiply(kScratch32, VM_FIELD(kCalleeShared, SharedFunction, register_count),
+             kStackBytesPerRegister);
+  a.Negate(kScratch, kScratch);
+  a.Add(kScratch, kStack, kScratch);
+  a.JumpIf(Below(kScratch, VM_ISOLATE_FIELD(stack_limit)), prepare);
+  JumpIfBudgetRunsOut(a, kCallCost, prepare);
+  a.PushCallFrame(kBytecodePointer);
+  InitializeRegisters(a);
   Dispatch(a);
-  a.EmitDeferred();
-}
 
-void EmitInterpreterResume(MacroAssembler& a, const CodeLabel& resume) {
-  a.SetRule(Rule::kIdentityInSlot);
-  // This serves as a return address, which is judged by the byte before it.
-  a.nop();
-  a.bind(resume);
-  LoadFunctionInfo(a);
-  LoadFrameEnd(a, rsp);
-  a.mov(kBytecodePointer, kSavedBytecodePointer);
-  a.SetRule(Rule::kInterpreting);
+  code.BeginStubThatIsReturnedTo(Stub::kResume, FrameRole::kNamedInSlot);
+  LoadRunningFunction(a);
+  LoadFrameEnd(a, kStack);
+  a.Move(kBytecodePointer, kSavedBytecodePointer);
+  a.SetRole(FrameRole::kInterpreter);
   Dispatch(a);
 }
 
-bool EmitHandler(MacroAssembler& a, Opcode opcode, const CodeLabel& start) {
-  a.SetRule(Rule::kInterpreting);
-  a.align(asmjit::AlignMode::kCode, 32);
-  a.bind(start);
-  InterpreterTier tier(a, opcode);
-  Emitter emitter(a, tier);
+bool EmitHandler(StaticCodeBuilder& code, Opcode opcode) {
+  code.BeginHandler(opcode);
+  InterpreterTier tier(code.masm(), opcode);
+  Emitter emitter(code.masm(), tier);
   emitter.Emit(opcode);
-  a.EmitDeferred();
-  return tier.has_slow_case();
+  code.masm().EmitDeferred();
+  return tier.has_last_case();
 }
 
 }  // namespace tickvm::js

@@ -3,14 +3,13 @@
 #pragma once
 
 #include "vm/code/opcodes.h"
-#include "vm/codegen/x64/macro_assembler.h"
+#include "vm/interpreter/static_code_builder.h"
 
 namespace tickvm::js {
 
 // Stub::kInterpret and Stub::kResume.
-void EmitInterpreterEntry(MacroAssembler& masm, const CodeLabel& entry);
-void EmitInterpreterResume(MacroAssembler& masm, const CodeLabel& resume);
+void EmitInterpreterEntries(StaticCodeBuilder& code);
 // Returns whether the JIT needs a subroutine for the opcode.
-bool EmitHandler(MacroAssembler& masm, Opcode opcode, const CodeLabel& start);
+bool EmitHandler(StaticCodeBuilder& code, Opcode opcode);
 
 }  // namespace tickvm::js

@@ -1,6 +1,6 @@
 #include "vm/interpreter/subroutines.h"
 
-#include "vm/codegen/x64/emitter.h"
+#include "vm/codegen/emitter.h"
 #include "vm/interpreter/generic_tier.h"
 
 namespace tickvm::js {
@@ -10,51 +10,51 @@ namespace {
 class SubroutineTier final : public GenericTier {
  public:
   SubroutineTier(MacroAssembler& masm, Opcode opcode) : GenericTier(masm, opcode) {
-    for (int i = 0; i < static_cast<int>(signature_.size()); ++i) {
-      if (signature_[i] != 'D' && signature_[i] != 'J') a_.mov(Word(i), kSubroutineOperands[i]);
+    if (signature_.size() > kSubroutineOperands.size()) NoSubroutine();
+    for (int i = 0; i < letter_count(); ++i) {
+      if (signature_[i] == 'D' || signature_[i] == 'J') continue;
+      a_.Move(Word(OperandAt(i)), kSubroutineOperands[i]);
     }
   }
 
+  void SetResult(Reg boxed, Types) override { a_.Move(kResult, boxed); }
+
   void Done() override {
-    if (signature_.ends_with('J')) a_.xor_(eax, eax);
-    a_.ret();
+    if (signature_.ends_with('J')) a_.Move(kResult32, false);
+    a_.Return();
   }
-  void SetResult(const Gp& boxed, Types) override { a_.Move(rax, boxed); }
-  CodeLabel JumpTarget(int) override {
+  CodeLabel JumpTarget(OperandIndex) override {
     return a_.Defer([this] {
-      a_.mov(eax, 1);
-      a_.ret();
+      a_.Move(kResult32, true);
+      a_.Return();
     });
   }
 
   void BeginCall() override { a_.PushEmptyFrame(); }
-  void Call(const Mem& target) override { a_.call(target); }
-  void EndCall(const Quantity&, int) override {
-    a_.leave();
-    a_.SetRule(Rule::kFrameless);
-  }
-  void CallLeaf(Stub stub) override { a_.call(a_.StubSlot(stub)); }
+  void Call(const Memory& target) override { a_.Call(target); }
+  void EndCall(const Source&, int) override { a_.UnlinkFrame(); }
+  void CallLeaf(Stub stub) override { a_.CallWhileFrameless(StubSlot(stub)); }
 
-  Quantity ListSize(int, const Gp&) override { NoSubroutine(); }
-  void ForEachListed(int, absl::FunctionRef<void(Gp, Quantity)>) override { NoSubroutine(); }
-  void JumpByTable(int) override { NoSubroutine(); }
+  Source ListSize(OperandIndex) override { NoSubroutine(); }
+  void ForEachListed(OperandIndex, ListVisitor) override { NoSubroutine(); }
+  void JumpByTable(OperandIndex) override { NoSubroutine(); }
   void Loop() override { NoSubroutine(); }
   void Return() override { NoSubroutine(); }
 
  private:
-  [[noreturn]] static void NoSubroutine() { VM_FATAL("this bytecode cannot be a subroutine"); }
+  [[noreturn]] static void NoSubroutine() {
+    VM_FATAL("a bytecode that uses TryLast() has at most four operands, and no list or table");
+  }
 };
 
 }  // namespace
 
-void EmitSubroutine(MacroAssembler& a, Opcode opcode, const CodeLabel& start) {
-  a.SetRule(Rule::kFrameless);
-  a.align(asmjit::AlignMode::kCode, 16);
-  a.bind(start);
-  SubroutineTier tier(a, opcode);
-  Emitter emitter(a, tier);
+void EmitSubroutine(StaticCodeBuilder& code, Opcode opcode) {
+  code.BeginSubroutine(opcode);
+  SubroutineTier tier(code.masm(), opcode);
+  Emitter emitter(code.masm(), tier);
   emitter.Emit(opcode);
-  a.EmitDeferred();
+  code.masm().EmitDeferred();
 }
 
 }  // namespace tickvm::js

@@ -1,15 +1,14 @@
-// For each opcode that has a slow case, all its cases as a subroutine. JIT code calls one where
-// it has no single case to bet on.
+// For each opcode that JIT code may have no single case to bet on, all its cases as a subroutine.
 //
 // The operands come in kSubroutineOperands, boxed, and a cache by its address. The result, or for
-// a jump whether it is taken, comes back in rax.
+// a jump whether it is taken, comes back in kResult.
 #pragma once
 
 #include "vm/code/opcodes.h"
-#include "vm/codegen/x64/macro_assembler.h"
+#include "vm/interpreter/static_code_builder.h"
 
 namespace tickvm::js {
 
-void EmitSubroutine(MacroAssembler& masm, Opcode opcode, const CodeLabel& start);
+void EmitSubroutine(StaticCodeBuilder& code, Opcode opcode);
 
 }  // namespace tickvm::js

@@ -5,9 +5,10 @@
 
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
+#include "vm/code/frame_rules.h"
 #include "vm/code/profiling.h"
 #include "vm/code/tiering.h"
-#include "vm/codegen/x64/emitter.h"
+#include "vm/codegen/emitter.h"
 #include "vm/heap/isolate.h"
 #include "vm/jit/jit_tier.h"
 
@@ -21,9 +22,9 @@ void EmitStackCheck(MacroAssembler& a, uint32_t register_count) {
   // The stack has this much to spare below its limit, and far more.
   constexpr uint32_t kUncheckedBytes = 4096;
   const uint32_t bytes = register_count * kStackBytesPerRegister;
-  if (bytes > kUncheckedBytes) a.lea(rsi, ptr(rsp, -static_cast<int32_t>(bytes)));
-  a.cmp(bytes > kUncheckedBytes ? rsi : rsp, VM_ISOLATE_FIELD(stack_limit));
-  a.jb(a.Defer([&a] { a.jmp(a.StubSlot(Stub::kPrepareCall)); }));
+  if (bytes > kUncheckedBytes) a.Subtract(kScratch, kStack, bytes);
+  a.JumpIf(Below(bytes > kUncheckedBytes ? kScratch : kStack, VM_ISOLATE_FIELD(stack_limit)),
+           a.Defer([&a] { a.Jump(StubSlot(Stub::kPrepareCall)); }));
 }
 
 // The parameters are loaded twice over: as if all had been passed, and out of line with care.
@@ -41,35 +42,34 @@ void EmitParameters(MacroAssembler& a, FrameState& state, uint32_t count, const 
   const auto load_all = [&a, places](bool may_be_missing) {
     for (const Binding& place : places) {
       const auto index = static_cast<int32_t>(place.reg);
-      const Gp to = place.dirty ? kValueRegisters[place.gp] : rsi;
-      const CodeLabel loaded = a.newLabel();
+      const Reg to = place.dirty ? kValueRegisters[place.word_reg] : kScratch;
+      const CodeLabel loaded = a.NewNearLabel();
       if (may_be_missing) {
-        a.Load(to, Value::Undefined());
-        a.cmp(eax, index);
-        a.short_().jbe(loaded);
+        a.LoadValue(to, Value::Undefined());
+        a.JumpIf(BelowOrEqual(kArgumentCount.low32(), index), loaded);
       }
-      a.mov(to, ptr(rbp, FrameLayout::kFirstArgument + index * 8));
-      a.bind(loaded);
-      if (!place.dirty) a.mov(ptr(rbp, FrameLayout::OffsetOf(place.reg)), to);
+      a.Move(to, FrameSlot(FrameLayout::kFirstArgument).Indexed(index, kWordShift));
+      a.Bind(loaded);
+      if (!place.dirty) a.Store(FrameSlot(FrameLayout::OffsetOf(place.reg)), to);
     }
   };
-  const CodeLabel all_loaded = a.newLabel();
-  a.cmp(eax, places.back().reg);
-  a.jbe(a.Defer([&a, load_all, all_loaded] {
+  const CodeLabel all_loaded = a.NewLabel();
+  const Condition some_are_missing = BelowOrEqual(kArgumentCount.low32(), places.back().reg);
+  a.JumpIf(some_are_missing, a.Defer([&a, load_all, all_loaded] {
     load_all(true);
-    a.jmp(all_loaded);
+    a.Jump(all_loaded);
   }));
   load_all(false);
-  a.bind(all_loaded);
+  a.Bind(all_loaded);
 }
 
 void EmitPrologue(MacroAssembler& a, FrameState& state, const SharedFunction& info,
                   const RegisterSet& live) {
-  a.SetRule(Rule::kJitFrameless);
+  a.SetFrame(FrameLink::kFrameless, FrameRole::kJit);
   EmitStackCheck(a, info.register_count);
-  a.PushFrame({Rule::kJitFrameless, Rule::kJitFpPushed, Rule::kJitFrame});
-  a.PushCallState();
-  a.sub(rsp, (info.register_count + 1) * kWordSize);
+  a.LinkFrame();
+  // The identity slot and the registers are left unwritten until they are needed.
+  a.PushAligned({kCallee, kArgumentCount, kNewTarget}, 1 + info.register_count);
   EmitParameters(a, state, info.parameter_count, live);
   for (uint32_t i = info.parameter_count; i < info.register_count; ++i) {
     const auto reg = static_cast<Register>(i);
@@ -77,6 +77,15 @@ void EmitPrologue(MacroAssembler& a, FrameState& state, const SharedFunction& in
     state.DefineConstant(reg, Value::Undefined());
     state.KeepOnly(live);
   }
+}
+
+std::shared_ptr<std::vector<SourcePosition>> PositionsOf(const MacroAssembler& masm) {
+  auto positions = std::make_shared<std::vector<SourcePosition>>();
+  positions->reserve(masm.marks().size());
+  for (const CodeMark& mark : masm.marks()) {
+    positions->push_back({mark.code_offset, mark.source_offset});
+  }
+  return positions;
 }
 
 }  // namespace
@@ -110,16 +119,14 @@ JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info) {
       tier.End();
     }
   }
-  masm.EmitDeferred();
+  const std::span<const std::byte> bytes = masm.Finish();
+  if (bytes.empty()) return nullptr;
 
-  CodeSpace& space = vm.execution().code().machine_code();
-  if (!space.HasRoomFor(masm.offset())) return nullptr;
   code->sites.shrink_to_fit();
-  code->block =
-      space.Add(code, masm.Code(), masm.RuleOfEachByte(),
-                DescribeCode(info, CodeKind::kBaseline,
-                             std::make_shared<std::vector<SourcePosition>>(masm.Positions())));
-  return code;
+  code->block = vm.execution().code().machine_code().Add(
+      code, bytes, RuleOfEachByte(masm.marks(), bytes.size()),
+      DescribeCode(info, CodeKind::kBaseline, PositionsOf(masm)));
+  return code->block != nullptr ? code : nullptr;
 }
 
 }  // namespace tickvm::js

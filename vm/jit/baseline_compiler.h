@@ -6,7 +6,8 @@
 
 namespace tickvm::js {
 
-// Null if the code space is full. Does not collect.
+// Null if the code space is full, the system denies executable memory, or the function is too large
+// for the CPU's jumps. Does not collect.
 JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info);
 
 }  // namespace tickvm::js

@@ -13,6 +13,7 @@ Flow::Flow(const SharedFunction& info) {
   }
   index_of_unit_.back() = nodes_.size();
 
+  // Without a loop, one pass from the end settles which registers are live.
   bool flows_backward = false;
   for (size_t i = 0; i < nodes_.size(); ++i) {
     const Instruction instruction = nodes_[i].instruction;
@@ -33,6 +34,9 @@ Flow::Flow(const SharedFunction& info) {
   }
 }
 
+// A register is live before an instruction if that reads it, or if it is live afterwards and the
+// instruction does not write it. What a handler needs stays live even then, since a throw may come
+// before the write.
 bool Flow::PropagateLiveness() {
   bool changed = false;
   for (size_t i = nodes_.size(); i-- > 0;) {

@@ -10,9 +10,10 @@ namespace {
 // Bindings are searched one by one, so there must be few.
 constexpr size_t kMaxBindings = 40;
 
+// No frame has this register, so its binding can stand for an I operand.
 constexpr auto kImmediate = static_cast<Register>(UINT32_MAX);
 
-Mem SlotOf(Register reg) { return qword_ptr(rbp, FrameLayout::OffsetOf(reg)); }
+Memory SlotOf(Register reg) { return FrameSlot(FrameLayout::OffsetOf(reg)); }
 
 }  // namespace
 
@@ -31,8 +32,8 @@ void FrameState::Join(Bindings& joined, const Bindings& other) {
     const auto found = std::ranges::find(other, mine.reg, &Binding::reg);
     const Binding theirs = found != other.end() ? *found : Binding{};
     mine.types = mine.types | theirs.types;
-    if (mine.gp != theirs.gp || mine.unboxed != theirs.unboxed) mine.gp = Binding::kNowhere;
-    if (mine.xmm != theirs.xmm) mine.xmm = Binding::kNowhere;
+    if (mine.word_reg != theirs.word_reg || mine.unboxed != theirs.unboxed) mine.word_reg = Binding::kNowhere;
+    if (mine.double_reg != theirs.double_reg) mine.double_reg = Binding::kNowhere;
     if (mine.shape != theirs.shape) mine.shape = {};
     if (mine.constant != theirs.constant) mine.constant.reset();
   }
@@ -57,10 +58,10 @@ Binding& FrameState::Bind(Register reg) {
 
 template <typename Visitor>
 void FrameState::ForEachAlias(Binding& binding, Visitor visit) {
-  const int8_t gp = binding.gp;
-  if (gp == Binding::kNowhere) return visit(binding);
+  const int8_t word_reg = binding.word_reg;
+  if (word_reg == Binding::kNowhere) return visit(binding);
   for (Binding& alias : bindings_) {
-    if (alias.gp == gp) visit(alias);
+    if (alias.word_reg == word_reg) visit(alias);
   }
 }
 
@@ -83,6 +84,7 @@ void FrameState::Hold(Bank& bank, int8_t index) {
   bank.last_use[index] = ++clock_;
 }
 
+// Takes a free machine register, or else saves the values in one to their slots.
 int8_t FrameState::Allocate(Bank& bank) {
   uint32_t in_use = 0;
   for (const Binding& binding : bindings_) {
@@ -99,7 +101,7 @@ int8_t FrameState::Allocate(Bank& bank) {
     for (Binding& binding : bindings_) {
       if (binding.*bank.location != best) continue;
       const bool kept_elsewhere =
-          binding.constant || (&bank == &xmms_ && binding.gp != Binding::kNowhere);
+          binding.constant || (&bank == &doubles_ && binding.word_reg != Binding::kNowhere);
       if (binding.dirty && !kept_elsewhere) {
         Store(binding);
         binding.dirty = false;
@@ -111,82 +113,83 @@ int8_t FrameState::Allocate(Bank& bank) {
   return best;
 }
 
-Gp FrameState::Word(Register reg) {
+Reg FrameState::Word(Register reg) {
   Binding& binding = Bind(reg);
-  if (binding.gp == Binding::kNowhere) {
-    const int8_t gp = Allocate(gps_);
-    Materialize(binding, kValueRegisters[gp]);
-    binding.gp = gp;
+  if (binding.word_reg == Binding::kNowhere) {
+    const int8_t word_reg = Allocate(words_);
+    Materialize(binding, kValueRegisters[word_reg]);
+    binding.word_reg = word_reg;
     binding.unboxed = false;
   }
-  Hold(gps_, binding.gp);
-  return kValueRegisters[binding.gp];
+  Hold(words_, binding.word_reg);
+  return kValueRegisters[binding.word_reg];
 }
 
-Gp FrameState::Boxed(Register reg) {
-  const Gp word = Word(reg);
+Reg FrameState::Boxed(Register reg) {
+  const Reg word = Word(reg);
   if (Binding& binding = Bind(reg); binding.unboxed) {
-    a_.or_(word, kNumberTag);
+    a_.Or(word, word, kNumberTag);
     ForEachAlias(binding, [](Binding& alias) { alias.unboxed = false; });
     ++version_;
   }
   return word;
 }
 
-std::optional<Xmm> FrameState::KeptDouble(Register reg) {
-  const int8_t xmm = Peek(reg).xmm;
-  if (xmm == Binding::kNowhere) return std::nullopt;
-  Hold(xmms_, xmm);
-  return DoubleRegister(xmm);
+std::optional<DoubleReg> FrameState::KeptDouble(Register reg) {
+  const int8_t double_reg = Peek(reg).double_reg;
+  if (double_reg == Binding::kNowhere) return std::nullopt;
+  Hold(doubles_, double_reg);
+  return DoubleRegister(double_reg);
 }
 
-Xmm FrameState::NewDouble(Register reg) {
-  const int8_t xmm = Allocate(xmms_);
-  ForEachAlias(Bind(reg), [xmm](Binding& alias) { alias.xmm = xmm; });
-  return DoubleRegister(xmm);
+DoubleReg FrameState::NewDouble(Register reg) {
+  const int8_t double_reg = Allocate(doubles_);
+  ForEachAlias(Bind(reg), [double_reg](Binding& alias) { alias.double_reg = double_reg; });
+  return DoubleRegister(double_reg);
 }
 
-Gp FrameState::Materialize(const Binding& binding, const Gp& temporary) const {
-  if (binding.gp != Binding::kNowhere) {
-    if (!binding.unboxed) return kValueRegisters[binding.gp];
-    a_.BoxInt32(temporary, kValueRegisters[binding.gp]);
+Reg FrameState::Materialize(const Binding& binding, Reg temporary) const {
+  if (binding.word_reg != Binding::kNowhere) {
+    if (!binding.unboxed) return kValueRegisters[binding.word_reg];
+    a_.BoxInt32(temporary, kValueRegisters[binding.word_reg]);
   } else if (binding.constant) {
-    a_.Load(temporary, *binding.constant);
+    a_.LoadValue(temporary, *binding.constant);
   } else if (binding.dirty) {
-    a_.BoxDouble(temporary, DoubleRegister(binding.xmm));
+    a_.BoxDouble(temporary, DoubleRegister(binding.double_reg));
   } else {
-    a_.mov(temporary, SlotOf(binding.reg));
+    a_.Move(temporary, SlotOf(binding.reg));
   }
   return temporary;
 }
 
 void FrameState::Store(const Binding& binding) const {
+  // The special values are small enough to be part of the instruction.
   if (binding.constant && !binding.constant->IsNumber()) {
-    a_.mov(SlotOf(binding.reg), binding.constant->bits());
+    a_.Store(SlotOf(binding.reg), binding.constant->bits());
   } else {
-    a_.mov(SlotOf(binding.reg), Materialize(binding, rsi));
+    a_.Store(SlotOf(binding.reg), Materialize(binding, kScratch));
   }
 }
 
 Binding& FrameState::Redefine(Register reg) {
   ++version_;
-  gps_.held = xmms_.held = 0;
+  words_.held = doubles_.held = 0;
   return Bind(reg) = {.reg = reg, .dirty = true};
 }
 
-Gp FrameState::DefineWord(Register reg, Types types, bool unboxed) {
+Reg FrameState::DefineWord(Register reg, Types types, bool unboxed) {
   Binding& binding = Redefine(reg);
-  binding.gp = Allocate(gps_);
+  binding.word_reg = Allocate(words_);
   binding.types = types;
   binding.unboxed = unboxed;
-  return kValueRegisters[binding.gp];
+  return kValueRegisters[binding.word_reg];
 }
 
-Xmm FrameState::DefineDouble(Register reg) {
+DoubleReg FrameState::DefineDouble(Register reg) {
   Binding& binding = Redefine(reg);
-  binding.xmm = Allocate(xmms_);
+  binding.double_reg = Allocate(doubles_);
   binding.types = Types::kDouble;
-  return DoubleRegister(binding.xmm);
+  return DoubleRegister(binding.double_reg);
 }
 
 void FrameState::DefineConstant(Register reg, Value constant) {
@@ -195,10 +198,11 @@ void FrameState::DefineConstant(Register reg, Value constant) {
   binding.types = TypesOfValue(constant);
 }
 
+// Emits no move: the two registers share a machine register, or a constant, from now on.
 void FrameState::Copy(Register to, Register from) {
   if (to == from) return;
   if (const Binding source = Peek(from);
-      !source.constant && (source.types != Types::kDouble || source.xmm == Binding::kNowhere)) {
+      !source.constant && (source.types != Types::kDouble || source.double_reg == Binding::kNowhere)) {
     Word(from);
   }
   Binding copy = Peek(from);
@@ -223,13 +227,14 @@ void FrameState::KeepOnly(const RegisterSet& live) {
     if (bindings_.front().dirty) Store(bindings_.front());
     bindings_.erase(bindings_.begin());
   }
-  gps_.held = xmms_.held = 0;
+  words_.held = doubles_.held = 0;
   ++version_;
 }
 
+// A call keeps no machine register, and may give any object another shape.
 void FrameState::AfterCall() {
   for (Binding& binding : bindings_) {
-    binding.gp = binding.xmm = Binding::kNowhere;
+    binding.word_reg = binding.double_reg = Binding::kNowhere;
     binding.shape = {};
   }
 }

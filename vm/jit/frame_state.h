@@ -4,10 +4,11 @@
 //  - A register without a Binding is of unknown type, and its slot in the frame holds its value.
 //  - A dirty register's slot is stale, and the value is a constant or in a machine register.
 //  - Registers that share a machine register hold the same value.
-//  - An xmm holds the value as a double. It stands for the value itself only if that is a double.
-//  - Nothing here changes any temporary but rsi.
+//  - A double register holds the value as a double. It stands for the value itself only if that is a double.
+//  - Nothing here changes any temporary but kScratch.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -16,7 +17,7 @@
 #include "vm/code/opcodes.h"
 #include "vm/code/register_set.h"
 #include "vm/codegen/types.h"
-#include "vm/codegen/x64/macro_assembler.h"
+#include "vm/codegen/macro_assembler.h"
 
 namespace tickvm::js {
 
@@ -26,10 +27,11 @@ struct Binding {
   Register reg{};
   Types types = Types::kAny;
   // Indexes of kValueRegisters and DoubleRegister().
-  int8_t gp = kNowhere;
-  int8_t xmm = kNowhere;
-  // The gp holds a bare, zero-extended int32.
+  int8_t word_reg = kNowhere;
+  int8_t double_reg = kNowhere;
+  // The machine register holds a bare, zero-extended int32.
   bool unboxed = false;
+  // The slot in the frame does not hold the value.
   bool dirty = false;
   ShapeId shape{};
   // Never a cell.
@@ -55,17 +57,17 @@ class FrameState {
   void ForgetShape(ShapeId shape);
 
   // These hold on to their machine register until KeepOnly().
-  Gp Word(Register reg);
-  Gp Boxed(Register reg);
-  std::optional<Xmm> KeptDouble(Register reg);
-  Xmm NewDouble(Register reg);
+  Reg Word(Register reg);
+  Reg Boxed(Register reg);
+  std::optional<DoubleReg> KeptDouble(Register reg);
+  DoubleReg NewDouble(Register reg);
   // The boxed value, in `temporary` unless a machine register has it. Changes no binding.
-  Gp Materialize(const Binding& binding, const Gp& temporary) const;
+  Reg Materialize(const Binding& binding, Reg temporary) const;
   void Store(const Binding& binding) const;
 
   // Each gives a register a new value, which the caller then puts in the machine register.
-  Gp DefineWord(Register reg, Types types, bool unboxed);
-  Xmm DefineDouble(Register reg);
+  Reg DefineWord(Register reg, Types types, bool unboxed);
+  DoubleReg DefineDouble(Register reg);
   void DefineConstant(Register reg, Value constant);
   void Copy(Register to, Register from);
 
@@ -77,26 +79,27 @@ class FrameState {
   void AfterCall();
 
  private:
-  // Machine registers of one class.
+  // Machine registers of one class. The one used longest ago is the first to be given up.
   struct Bank {
     int8_t Binding::*location;
     int size;
+    // A bit for each that the current instruction is using.
     uint32_t held = 0;
-    std::array<uint32_t, kDoubleRegisterCount> last_use{};
+    std::array<uint32_t, std::max<size_t>(kValueRegisters.size(), kDoubleRegisterCount)> last_use{};
   };
 
   Binding& Bind(Register reg);
   Binding& Redefine(Register reg);
   void Hold(Bank& bank, int8_t index);
   int8_t Allocate(Bank& bank);
-  // Calls `visit` for the binding and all that share its gp.
+  // Calls `visit` for the binding and all that share its machine register.
   template <typename Visitor>
   void ForEachAlias(Binding& binding, Visitor visit);
 
   MacroAssembler& a_;
   Bindings bindings_;
-  Bank gps_{&Binding::gp, kValueRegisters.size()};
-  Bank xmms_{&Binding::xmm, kDoubleRegisterCount};
+  Bank words_{&Binding::word_reg, kValueRegisters.size()};
+  Bank doubles_{&Binding::double_reg, kDoubleRegisterCount};
   uint32_t clock_ = 0;
   uint32_t version_ = 0;
 };

@@ -1,4 +1,15 @@
 // The JIT's side of the emitter: one instruction at a time, whose operands it knows.
+//
+// How a bet is lost, for `r2 = Add r0, r1` that has only seen int32s, with r0 fresh in a machine
+// register and not yet in its slot:
+//
+//   if r1 is no int32, or the sum overflows, jump to exit       the case, from Emitter
+//   ...
+//   exit: store r0 in its slot                                  out of line, from EmitExit()
+//         call Stub::kLeaveJit                                  its return address is a Site
+//
+// LeaveJitCode() finds the Site, puts the address of the Add in the frame's identity slot, and
+// changes the return address to the interpreter's, which runs the Add again and notes its new case.
 #pragma once
 
 #include <cstdint>
@@ -6,13 +17,15 @@
 #include <vector>
 
 #include "vm/code/jit_code.h"
-#include "vm/codegen/tier.h"
+#include "vm/codegen/case_chooser.h"
+#include "vm/codegen/control_transfers.h"
+#include "vm/codegen/operand_places.h"
 #include "vm/jit/flow.h"
 #include "vm/jit/frame_state.h"
 
 namespace tickvm::js {
 
-class JitTier final : public Tier {
+class JitTier final : public CaseChooser, public OperandPlaces, public ControlTransfers {
  public:
   JitTier(MacroAssembler& masm, const Flow& flow, FrameState& state, JitCode& code);
 
@@ -25,54 +38,45 @@ class JitTier final : public Tier {
   void End();
 
   bool Try(Cases self, Cases also_covered) override;
-  bool TrySlow(Cases noted) override;
-  bool TryRare() override { return false; }
-  std::span<const KnownEntry> TryKnownEntries(int cache) override;
+  bool TryLast(Cases noted) override;
+  bool TryPostponed() override { return false; }
+  std::span<const KnownEntry> TryKnownEntries(OperandIndex cache) override;
   CodeLabel Miss() override { return Exit(SiteKind::kMiss); }
   CodeLabel Postpone() override { return Exit(SiteKind::kPostponement); }
-  void Done() override {}
 
-  bool speculates() const override { return true; }
-  int failures() const override { return failures_; }
-  bool Expects(Cases cases) const override { return (instruction().cases() & cases) != 0; }
-  std::optional<uint8_t> hint() const override;
-
-  Types TypesOf(int operand) const override;
-  std::optional<Value> ConstantOf(int operand) const override;
-  ShapeId ShapeOf(int operand) const override { return state_.Peek(RegisterOf(operand)).shape; }
-  void Learn(int operand, Types types, ShapeId shape) override;
+  OperandFacts FactsOf(OperandIndex operand) const override;
+  void Learn(OperandIndex operand, Types types, ShapeId shape) override;
   void ForgetShape(ShapeId shape) override { state_.ForgetShape(shape); }
-
-  Gp Boxed(int operand) override { return state_.Boxed(RegisterOf(operand)); }
-  Gp Word(int operand) override { return state_.Word(RegisterOf(operand)); }
-  Gp BoxedOrLoaded(int operand, const Gp& temporary) override;
-  std::optional<Xmm> KeptDouble(int operand) override;
-  Xmm NewDouble(int operand) override { return state_.NewDouble(RegisterOf(operand)); }
-  Mem Pinned(int operand) override { return qword_ptr(kIsolate, instruction().operand(operand)); }
-  Quantity ListSize(int list, const Gp&) override { return instruction().operand(list); }
-  void ForEachListed(int list, absl::FunctionRef<void(Gp, Quantity)> emit) override;
-
-  void SetResult(const Gp& boxed, Types types) override;
-  void SetInt32(const Gp& zero_extended) override;
-  void SetDouble(const Xmm& number) override;
-  void SetConstant(Value no_cell) override { state_.DefineConstant(Result(), no_cell); }
-  void CopyToResult(int operand) override { state_.Copy(RegisterOf(0), RegisterOf(operand)); }
-
-  CodeLabel JumpTarget(int operand) override;
-  void PrepareTable(int table) override;
-  void JumpByTable(int table) override;
-  void Loop() override;
-  void Return() override { a_.PopFrameAndReturn(Rule::kJitFrameless); }
-
-  void Call(const Mem& target) override;
-  void EndCall(const Quantity& pushed, int also_pushed) override;
-  void CallLeaf(Stub stub) override { a_.call(a_.StubSlot(stub)); }
+  Reg Boxed(OperandIndex operand) override { return state_.Boxed(RegisterOf(operand)); }
+  Reg Word(OperandIndex operand) override { return state_.Word(RegisterOf(operand)); }
+  Reg BoxedOrLoaded(OperandIndex operand, Reg temporary) override;
+  std::optional<DoubleReg> KeptDouble(OperandIndex operand) override;
+  DoubleReg NewDouble(OperandIndex operand) override;
+  Memory Pinned(OperandIndex operand) override { return At(kIsolate, Encoded(operand)); }
+  Source ListSize(OperandIndex list) override { return Encoded(list); }
+  void ForEachListed(OperandIndex list, ListVisitor emit) override;
   void SyncFrame() override { state_.Flush(node_->live_before); }
+
+  void SetResult(Reg boxed, Types types) override;
+  void SetInt32(Reg zero_extended) override;
+  void SetDouble(DoubleReg number) override;
+  void SetConstant(Value no_cell) override { state_.DefineConstant(Result(), no_cell); }
+  void CopyToResult(OperandIndex operand) override;
+
+  void Done() override {}
+  CodeLabel JumpTarget(OperandIndex jump) override;
+  void PrepareTable(OperandIndex table) override;
+  void JumpByTable(OperandIndex table) override;
+  void Loop() override;
+  void Return() override { a_.PopFrameAndReturn(); }
+  void Call(const Memory& target) override;
+  void EndCall(const Source& pushed, int also) override { a_.DropPushes(pushed, also); }
+  void CallLeaf(Stub stub) override { a_.Call(StubSlot(stub)); }
 
  private:
   // The jumps to one instruction so far.
   struct Arrivals {
-    CodeLabel label;
+    std::optional<CodeLabel> label;
     std::optional<Bindings> bindings;
   };
   struct LastExit {
@@ -82,14 +86,23 @@ class JitTier final : public Tier {
   };
 
   Instruction instruction() const { return node_->instruction; }
-  Register RegisterOf(int operand) const;
-  Register Result();
+  int32_t Encoded(OperandIndex operand) const { return instruction().operand(IndexOf(operand)); }
+  char LetterOf(OperandIndex operand) const { return instruction().KindOf(IndexOf(operand)); }
   template <typename T>
-  T& PinnedOperand(int operand) const {
-    return *PinnedAt<T>(code_.isolate(), static_cast<PinnedOffset>(instruction().operand(operand)));
+  T& PinnedOperand(OperandIndex operand) const {
+    return *PinnedAt<T>(code_.isolate(), static_cast<PinnedOffset>(Encoded(operand)));
   }
+
+  // jit_cases.cc
+  void ReadFeedback();
   const PropertyCache* cache() const;
   bool HasGivenUp() const;
+
+  // jit_operands.cc
+  Register RegisterOf(OperandIndex operand) const;
+  Register Result();
+
+  // jit_control.cc
   void Arrive(size_t index);
   CodeLabel LabelOf(size_t index);
   CodeLabel Exit(SiteKind kind);
@@ -104,7 +117,6 @@ class JitTier final : public Tier {
   bool reachable_ = true;
 
   const FlowNode* node_ = nullptr;
-  int failures_ = 0;
   bool has_case_ = false;
   std::optional<LastExit> last_exit_;
   std::vector<KnownEntry> known_entries_;

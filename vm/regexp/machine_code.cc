@@ -1,24 +1,24 @@
 #include "vm/regexp/machine_code.h"
 
-#include <sys/mman.h>
+#include <algorithm>
+#include <optional>
 
-#include <cstring>
+#include "vm/assembler/code_writing.h"
+#include "vm/regexp/code_generator.h"
 
 namespace tickvm::regexp {
 
 std::unique_ptr<MachineCode> MachineCode::New(const Program& program) {
-  const std::vector<uint8_t> bytes = GenerateCode(program);
-  if (bytes.empty()) return nullptr;
-  void* const memory = mmap(nullptr, bytes.size(), PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-  if (memory == MAP_FAILED) return nullptr;
-  auto code =
-      std::make_unique<MachineCode>(std::span(static_cast<std::byte*>(memory), bytes.size()));
-  std::memcpy(memory, bytes.data(), bytes.size());
-  if (mprotect(memory, bytes.size(), PROT_READ | PROT_EXEC) != 0) return nullptr;
-  return code;
+  js::Assembler assembler;
+  if (!GenerateCode(program, assembler)) return nullptr;
+  const std::span<const std::byte> code = assembler.Finish();
+  if (code.empty()) return nullptr;
+  std::optional<platform::MappedMemory> mapping =
+      platform::MappedMemory::Map(code.size(), platform::Access::kNone);
+  if (!mapping) return nullptr;
+  const std::span<std::byte> room = mapping->bytes();
+  if (!js::WriteCode(room, [&] { std::ranges::copy(code, room.begin()); })) return nullptr;
+  return std::make_unique<MachineCode>(*std::move(mapping));
 }
-
-MachineCode::~MachineCode() { munmap(mapping_.data(), mapping_.size()); }
 
 }  // namespace tickvm::regexp

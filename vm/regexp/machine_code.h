@@ -1,7 +1,4 @@
-// A Program as machine code, in a private mapping that is never writable and executable at once.
-//
-// The code is a leaf that neither moves the stack pointer nor touches a callee-saved register, so
-// at every instruction its return address is on top of the native stack.
+// A Program as machine code, in a mapping of its own.
 
 #pragma once
 
@@ -9,34 +6,30 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
+#include <utility>
 
+#include "platform/memory.h"
 #include "vm/regexp/program.h"
 
 namespace tickvm::regexp {
 
-// Position-independent code with its entry first. Empty if the program must be interpreted.
-// Defined once for each CPU.
-std::vector<uint8_t> GenerateCode(const Program& program);
-
 class MachineCode {
  public:
+  // `registers` has room for this many after the program's own.
+  static constexpr int32_t kExtraRegisters = 13;
   using Entry = Outcome (*)(int32_t* registers, const void* subject, int64_t length,
                             int64_t position, const Workspace* workspace);
 
   // Null if there is no code for this program, or the system refuses the memory.
   static std::unique_ptr<MachineCode> New(const Program& program);
 
-  explicit MachineCode(std::span<std::byte> mapping) : mapping_(mapping) {}
-  MachineCode(const MachineCode&) = delete;
-  MachineCode& operator=(const MachineCode&) = delete;
-  ~MachineCode();
+  explicit MachineCode(platform::MappedMemory mapping) : mapping_(std::move(mapping)) {}
 
-  Entry entry() const { return reinterpret_cast<Entry>(mapping_.data()); }
-  std::span<const std::byte> bytes() const { return mapping_; }
+  Entry entry() const { return reinterpret_cast<Entry>(mapping_.bytes().data()); }
+  std::span<const std::byte> bytes() const { return mapping_.bytes(); }
 
  private:
-  std::span<std::byte> mapping_;
+  platform::MappedMemory mapping_;
 };
 
 }  // namespace tickvm::regexp

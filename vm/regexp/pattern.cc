@@ -23,14 +23,6 @@ constexpr int64_t kEndlessFuel = std::numeric_limits<int64_t>::max();
 constexpr size_t kUsualStackBytes = 1 << 20;
 constexpr size_t kStackGrowth = 16;
 
-// Machine code compares all of a program's backreferences in one way.
-bool MixesBackreferences(const Program& program) {
-  return std::ranges::any_of(program.code, [&](const Instruction& step) {
-    return step.op == Op::kBackreference &&
-           step.ignore_case != program.flags.Has(Flag::kIgnoreCase);
-  });
-}
-
 }  // namespace
 
 absl::StatusOr<Pattern> Pattern::New(std::u16string_view source, Flags flags) {
@@ -84,7 +76,7 @@ inline Outcome Matcher::Run(const Pattern& pattern, Pattern::Form& form, Subject
   const std::optional<Outcome> outcome = Interpret(form.program, registers_.data(), subject.units,
                                                    subject.length, start, workspace_, form.fuel);
   if (outcome) return *outcome;
-  if (!MixesBackreferences(form.program)) form.machine_code = MachineCode::New(form.program);
+  form.machine_code = MachineCode::New(form.program);
   if (form.machine_code) {
     form.entry = form.machine_code->entry();
     if (pattern.on_machine_code) pattern.on_machine_code(form.machine_code->bytes());
@@ -110,7 +102,8 @@ Outcome Matcher::Match(Pattern& pattern, Subject subject, uint32_t start) {
   Pattern::Form& form = pattern.forms_[static_cast<size_t>(subject.encoding)];
   const Program& program = form.program;
   if (program.code.empty()) Prepare(pattern, subject.encoding);
-  if (std::ssize(registers_) < program.register_count) registers_.resize(program.register_count);
+  const size_t register_count = program.register_count + MachineCode::kExtraRegisters;
+  if (registers_.size() < register_count) registers_.resize(register_count);
 
   start = std::max<int64_t>(start, int64_t{subject.length} - program.max_distance_from_end);
   if (subject.encoding == Encoding::kUtf16 && program.flags.Has(Flag::kUnicode) &&

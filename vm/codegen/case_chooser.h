@@ -1,0 +1,74 @@
+// Which of a bytecode's cases a tier wants.
+//
+// The interpreter wants every case, one after another, and notes in the instruction each that runs.
+// The JIT bets on the one case that covers all that have run, and leaves for the interpreter when
+// it misses. If there is no such case it calls a subroutine, which is again every case.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "vm/assembler/operands.h"
+#include "vm/caches/property_cache.h"
+#include "vm/code/instruction.h"
+#include "vm/codegen/types.h"
+
+namespace tickvm::js {
+
+// A cache's entry as it was when the JIT looked.
+struct KnownEntry {
+  ShapeId shape;
+  CacheKind kind;
+  int32_t offset;
+  Types object_types;
+  Types payload_types;
+  // Once a property is added.
+  ShapeId next_shape;
+  // The code's own copy of an entry that can go out of date. It is wiped then, and never refilled.
+  std::optional<Memory> copy;
+};
+
+// What is known of an instruction's past. The defaults suit code that serves every instruction.
+struct Feedback {
+  bool Saw(Cases cases) const { return (seen & cases) != 0; }
+
+  // There is just one case, whose paths must join before it sets its result.
+  bool speculates = false;
+  Cases seen = kEveryCase | kWideInteger;
+  // How many earlier compilations have missed here.
+  int failures = 0;
+  // The only hint that has been noted, if it is still worth a bet.
+  std::optional<uint8_t> hint;
+};
+
+class CaseChooser {
+ public:
+  const Feedback& feedback() const { return feedback_; }
+
+  // Each begins a case if it returns true. A case that covers kEveryCase must not miss.
+  virtual bool Try(Cases self, Cases also_covered) = 0;
+  // The last case, for all that the others miss. `noted` is kNoCase where that says nothing of the
+  // instruction's future.
+  virtual bool TryLast(Cases noted) = 0;
+  // The last case of a bytecode that misses only by Postpone().
+  virtual bool TryPostponed() = 0;
+  // If there are any, they begin a case.
+  virtual std::span<const KnownEntry> TryKnownEntries(OperandIndex /*cache*/) { return {}; }
+
+  // Where to go when the case does not apply.
+  virtual CodeLabel Miss() = 0;
+  // Where to go when it applies but cannot finish now, say for want of memory.
+  virtual CodeLabel Postpone() = 0;
+
+  // These record feedback, and change no register.
+  virtual void Note(Cases) {}
+  virtual void NoteHint(Reg /*nonzero_byte*/) {}
+
+ protected:
+  ~CaseChooser() = default;
+
+  Feedback feedback_;
+};
+
+}  // namespace tickvm::js

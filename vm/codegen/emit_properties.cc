@@ -1,0 +1,343 @@
+// Bytecodes that go through a property cache.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "vm/caches/property_caches.h"
+#include "vm/codegen/emitter.h"
+#include "vm/objects/array.h"
+
+namespace tickvm::js {
+namespace {
+
+bool IsLength(CacheKind kind) {
+  return kind == CacheKind::kArrayLength || kind == CacheKind::kStringLength ||
+         kind == CacheKind::kTypedArrayLength;
+}
+
+Memory FirstShapeOf(const Memory& cache) { return cache.As(WidthOfBytes(sizeof(ShapeId))); }
+
+}  // namespace
+
+// A global's cache holds the offset of its word where others hold a shape.
+void Emitter::LoadGlobal() {
+  constexpr OperandIndex kCache{1};
+  if (Try(kFastCase)) {
+    a_.SignExtend(kResult, FirstShapeOf(operands_.Pinned(kCache)));
+    a_.Move(kResult, At(kIsolate).Indexed(kResult, 0));
+    a_.JumpIf(HoldsHole(kResult), Miss());
+    FinishWith(kResult, Types::kInitialized);
+  }
+  if (TryLast(kNoCase)) FinishSlowly(Routine::kLoadGlobal);
+}
+
+void Emitter::StoreGlobal() {
+  constexpr OperandIndex kValue{0}, kCache{1};
+  if (Try(kFastCase)) {
+    const Reg value = Boxed(kValue);
+    const Memory variable = At(kIsolate).Indexed(kIndex, 0);
+    a_.SignExtend(kIndex, FirstShapeOf(operands_.Pinned(kCache)));
+    a_.JumpIf(HoldsHole(variable), Miss());
+    StoreField(std::nullopt, variable, value, TypesOf(kValue));
+    Done();
+  }
+  if (TryLast(kNoCase)) FinishSlowly(Routine::kStoreGlobal);
+}
+
+// The arms join at the end. Entries that are alike and adjacent share one.
+void Emitter::ForKnownEntries(OperandIndex object, std::span<const KnownEntry> entries,
+                              ActionEmitter emit) {
+  const Reg cell = AnyCell(object);
+  const auto action_of = [](const KnownEntry& entry) {
+    return CacheAction{entry.kind, entry.offset,
+                       entry.copy.value_or(Memory()).Plus(offsetof(CacheEntry, payload))};
+  };
+  const auto shape_of = [](const KnownEntry& entry) {
+    return entry.copy ? Source(FirstShapeOf(*entry.copy)) : entry.shape;
+  };
+
+  const ShapeId known_shape = operands_.FactsOf(object).shape;
+  if (const auto match = std::ranges::find(entries, known_shape, &KnownEntry::shape);
+      match != entries.end()) {
+    if (match->copy) a_.JumpIf(Equal(shape_of(*match), 0), Miss());
+    return emit(action_of(*match));
+  }
+  if (entries.size() == 1) {
+    const KnownEntry& entry = entries.front();
+    if (entry.copy) a_.Move(kResult32, ShapeIdOf(cell));
+    a_.JumpIf(NotEqual(entry.copy ? Source(kResult32) : ShapeIdOf(cell), shape_of(entry)), Miss());
+    operands_.Learn(object, entry.object_types, entry.shape);
+    return emit(action_of(entry));
+  }
+
+  const CodeLabel joined = a_.NewLabel();
+  CodeLabel arm = a_.NewLabel();
+  Types types{};
+  a_.Move(kResult32, ShapeIdOf(cell));
+  for (size_t i = 0; i < entries.size(); ++i) {
+    const KnownEntry& entry = entries[i];
+    const Condition matches = Equal(kResult32, shape_of(entry));
+    const bool is_last = i + 1 == entries.size();
+    types = types | entry.object_types;
+    if (!is_last && !entry.copy && entry.kind == entries[i + 1].kind &&
+        entry.offset == entries[i + 1].offset) {
+      a_.JumpIf(matches, arm);
+      continue;
+    }
+    const CodeLabel next = a_.NewLabel();
+    a_.JumpIf(Not(matches), is_last ? Miss() : next);
+    a_.Bind(std::exchange(arm, a_.NewLabel()));
+    emit(action_of(entry));
+    if (!is_last) a_.Jump(joined);
+    a_.Bind(next);
+  }
+  a_.Bind(joined);
+  Learn(object, types);
+}
+
+// Puts the entry in kExtra, or misses.
+void Emitter::ProbeCache(Reg object, OperandIndex cache) {
+  const Condition matches = Equal(kResult32, VM_FIELD(kExtra, CacheEntry, shape));
+  const CodeLabel found = a_.NewLabel();
+  a_.LoadAddress(kExtra, operands_.Pinned(cache));
+  a_.Move(kResult32, ShapeIdOf(object));
+  a_.JumpIf(Not(matches), a_.Defer([=, this, miss = Miss()] {
+    const CodeLabel few = a_.NewLabel();
+    a_.JumpIf(Equal(VM_FIELD(kExtra, PropertyCache, megamorphic), 0), few);
+    a_.Move(kBase, VM_FIELD(kExtra, PropertyCache, key));
+    a_.Move(kIndex32, VM_FIELD(kExtra, PropertyCache, mode));
+    ProbeSharedCache(object, kBase, kIndex, miss);
+    a_.Jump(found);
+
+    a_.Bind(few);
+    a_.SignExtend(kExtra, VM_FIELD(kExtra, PropertyCache, more));
+    a_.JumpIf(Equal(kExtra, 0), miss);
+    a_.Add(kExtra, kExtra, kIsolate);
+    for (size_t i = 0; i < PropertyCache::kMoreEntries; ++i) {
+      a_.JumpIf(matches, found);
+      a_.Add(kExtra, kExtra, sizeof(CacheEntry));
+    }
+    a_.Jump(miss);
+  }));
+  a_.Bind(found);
+}
+
+// The same for the shared table. `key` may be any value, as only true keys are found there.
+void Emitter::ProbeSharedCache(Reg object, Reg key, const Source& mode, CodeLabel miss) {
+  static_assert(sizeof(SharedCacheEntry) == 2 << kSharedCacheHashShift);
+  a_.Move(kResult32, ShapeIdOf(object));
+  a_.Xor(kExtra32, kResult, key);
+  a_.And(kExtra32, kExtra, (kSharedCacheSize - 1) << kSharedCacheHashShift);
+  a_.Add(kExtra32, kExtra, kExtra);
+  a_.Add(kExtra, kExtra, VM_ISOLATE_FIELD(shared_caches).Indexed(mode, kWordShift));
+  a_.JumpIf(NotEqual(kResult32, VM_FIELD(kExtra, CacheEntry, shape)), miss);
+  a_.JumpIf(NotEqual(key, VM_FIELD(kExtra, SharedCacheEntry, key)), miss);
+}
+
+// The entry is in kExtra, and has one of these kinds. Each arm ends the case.
+void Emitter::ForProbedEntry(std::initializer_list<CacheKind> kinds, ActionEmitter emit) {
+  std::vector<int> choices;
+  for (const CacheKind kind : kinds) choices.push_back(static_cast<int>(kind));
+  a_.Move(kIndex32, VM_FIELD(kExtra, CacheEntry, action));
+  a_.ZeroExtend(kResult, kIndex.As(Width::k8));
+  a_.ShiftRight(kIndex32, kIndex, CacheEntry::kOffsetShift);
+  Select(kResult, choices, [&](int kind) {
+    emit({static_cast<CacheKind>(kind), kIndex, VM_FIELD(kExtra, CacheEntry, payload)});
+  });
+}
+
+// Into kResult, boxed.
+void Emitter::LoadByAction(const CacheAction& action, Reg object) {
+  switch (action.kind) {
+    case CacheKind::kInlineSlot:
+    case CacheKind::kInlineAccessor:
+      return a_.Move(kResult, At(object).Indexed(action.offset, 0));
+    case CacheKind::kOverflowSlot:
+    case CacheKind::kOverflowAccessor:
+      a_.Move(kResult, VM_FIELD(object, JSObject, overflow));
+      return a_.Move(kResult, At(kResult).Indexed(action.offset, 0));
+    case CacheKind::kFunctionPrototype:
+      a_.Move(kResult, VM_FIELD(object, JSFunction, prototype_property));
+      return a_.JumpIf(HoldsHole(kResult), Miss());
+    case CacheKind::kStringLength:
+      a_.Move(kResult32, VM_FIELD(object, String, length));
+      return a_.BoxInt32(kResult, kResult);
+    case CacheKind::kArrayLength:
+    case CacheKind::kTypedArrayLength:
+      a_.Move(kResult, action.kind == CacheKind::kArrayLength
+                           ? VM_FIELD(object, JSArray, length)
+                           : VM_FIELD(object, JSTypedArray, length));
+      // No length needs more than 32 bits, but an int32 has only 31.
+      a_.JumpIf(Less(kResult32, 0), Miss());
+      return a_.BoxInt32(kResult, kResult);
+    default:
+      a_.Move(kResult, action.payload);
+  }
+}
+
+// Calls a getter, or a setter if there is a value.
+void Emitter::CallAccessor(const CacheAction& action, Reg object, OperandIndex receiver,
+                           std::optional<OperandIndex> value) {
+  const int argument_count = value ? 1 : 0;
+  LoadByAction(action, object);
+  if (action.kind != CacheKind::kAccessor) {
+    a_.Move(kResult, VM_FIELD(kResult, AccessorPair, getter));
+    a_.JumpIf(Not(HoldsCell(kResult)), Miss());
+  }
+  a_.Move(kCallee, kResult);
+  BeginCall(argument_count, 1);
+  if (value) PushOperand(*value);
+  PushOperand(receiver);
+  a_.Move(kArgumentCount.low32(), argument_count);
+  a_.LoadValue(kNewTarget, Value::Undefined());
+  InvokeCallee(action.kind == CacheKind::kAccessor ? Types::kFunction : Types::kObject);
+  EndCall(argument_count, 1);
+}
+
+void Emitter::LoadProbed(Reg object, OperandIndex receiver) {
+  ForProbedEntry({CacheKind::kInlineSlot, CacheKind::kConstant, CacheKind::kOverflowSlot,
+                  CacheKind::kArrayLength, CacheKind::kStringLength, CacheKind::kFunctionPrototype,
+                  CacheKind::kTypedArrayLength, CacheKind::kAccessor, CacheKind::kInlineAccessor,
+                  CacheKind::kOverflowAccessor},
+                 [&](const CacheAction& action) {
+                   if (CallsAccessor(action.kind)) {
+                     CallAccessor(action, object, receiver, std::nullopt);
+                   } else {
+                     LoadByAction(action, object);
+                   }
+                   FinishWith(kResult);
+                 });
+}
+
+void Emitter::StoreByAction(const CacheAction& action, Reg object, Reg value, Types types) {
+  const bool is_inline =
+      action.kind == CacheKind::kInlineSlot || action.kind == CacheKind::kAddInlineSlot;
+  if (!is_inline) {
+    const CodeLabel load = a_.NewLabel();
+    a_.Bind(load);
+    a_.Move(kBase, VM_FIELD(object, JSObject, overflow));
+    if (action.kind == CacheKind::kAddOverflowSlot) {
+      a_.Multiply(kResult, VM_FIELD(kBase, FixedArray, length), kWordSize);
+      a_.Add(kResult, kResult, sizeof(FixedArray));
+      a_.JumpIf(BelowOrEqual(kResult, action.offset), a_.Defer([=, this] {
+        a_.Move(kFirstForRoutine, object);
+        CallLeaf(Routine::kReserveNextSlot);
+        a_.Jump(load);
+      }));
+    }
+  }
+  if (AddsProperty(action.kind)) {
+    a_.Move(kResult, action.payload);
+    a_.Store(ShapeIdOf(object), kResult);
+  }
+  const Reg host = is_inline ? object : kBase;
+  StoreField(host, At(host).Indexed(action.offset, 0), value, types);
+}
+
+// The object is operand 0.
+void Emitter::StoreProbed(Reg object, OperandIndex value) {
+  ForProbedEntry({CacheKind::kInlineSlot, CacheKind::kAddInlineSlot, CacheKind::kOverflowSlot,
+                  CacheKind::kAddOverflowSlot, CacheKind::kAccessor},
+                 [&](const CacheAction& action) {
+                   if (CallsAccessor(action.kind)) {
+                     CallAccessor(action, object, OperandAt(0), value);
+                   } else {
+                     StoreByAction(action, object, Boxed(value), Types::kAny);
+                   }
+                   Done();
+                 });
+}
+
+void Emitter::GetNamed(OperandIndex receiver, OperandIndex cache, Routine slow) {
+  constexpr OperandIndex kObject{1};
+  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(cache); !entries.empty()) {
+    const Reg object = Boxed(kObject);
+    ForKnownEntries(kObject, entries, [&](const CacheAction& action) {
+      if (CallsAccessor(action.kind)) return CallAccessor(action, object, receiver, std::nullopt);
+      LoadByAction(action, object);
+    });
+    Types types{};
+    for (const KnownEntry& entry : entries) {
+      types = types | (IsLength(entry.kind)                 ? Types::kInt32
+                       : entry.kind == CacheKind::kConstant ? entry.payload_types
+                                                            : Types::kInitialized);
+    }
+    return FinishWith(kResult, types);
+  }
+  if (!feedback().speculates) {
+    const Reg object = AnyCell(kObject);
+    ProbeCache(object, cache);
+    LoadProbed(object, receiver);
+  }
+  if (TryLast(kNoCase)) FinishSlowly(slow);
+}
+
+void Emitter::SetNamed() {
+  constexpr OperandIndex kObject{0}, kValue{1}, kCache{2};
+  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kCache);
+      !entries.empty()) {
+    const Reg object = Boxed(kObject);
+    const Reg value = Boxed(kValue);
+    ForKnownEntries(kObject, entries, [&](const CacheAction& action) {
+      if (CallsAccessor(action.kind)) return CallAccessor(action, object, kObject, kValue);
+      StoreByAction(action, object, value, TypesOf(kValue));
+    });
+    for (const KnownEntry& entry : entries) {
+      if (AddsProperty(entry.kind)) operands_.ForgetShape(entry.shape);
+    }
+    if (entries.size() == 1 && AddsProperty(entries[0].kind)) {
+      operands_.Learn(kObject, Types::kObject, entries[0].next_shape);
+    }
+    return Done();
+  }
+  if (!feedback().speculates) {
+    const Reg object = AnyCell(kObject);
+    ProbeCache(object, kCache);
+    StoreProbed(object, kValue);
+  }
+  if (TryLast(kNoCase)) FinishSlowly(Routine::kSetNamed);
+}
+
+// The cache says where a function whose Symbol.hasInstance is the usual one keeps its `prototype`.
+void Emitter::InstanceOf() {
+  constexpr OperandIndex kValue{1}, kFunction{2}, kCache{3};
+  // The prototype to look for is in kResult.
+  const auto search_prototypes = [this](Reg value) {
+    const CodeLabel next = a_.NewLabel();
+    const CodeLabel decided = a_.NewLabel();
+    a_.JumpUnlessObject(kResult, Miss());
+    a_.LoadValue(kExtra, Value::Boolean(false));
+    a_.JumpUnlessObject(value, decided);
+    a_.Move(kIndex, value);
+    a_.Bind(next);
+    a_.JumpIf(HasType(kIndex, CellType::kProxy), Miss());
+    a_.LoadPrototypeOf(kIndex, kIndex);
+    a_.JumpIf(HoldsHole(kIndex), decided);
+    a_.JumpIf(NotEqual(kIndex, kResult), next);
+    a_.LoadValue(kExtra, Value::Boolean(true));
+    a_.Bind(decided);
+    FinishWith(kExtra, Types::kBoolean);
+  };
+  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kCache);
+      !entries.empty()) {
+    const Reg value = Boxed(kValue);
+    const Reg function = Boxed(kFunction);
+    ForKnownEntries(kFunction, entries,
+                    [&](const CacheAction& action) { LoadByAction(action, function); });
+    return search_prototypes(value);
+  }
+  if (!feedback().speculates) {
+    const Reg function = AnyCell(kFunction);
+    ProbeCache(function, kCache);
+    ForProbedEntry(
+        {CacheKind::kFunctionPrototype, CacheKind::kOverflowSlot, CacheKind::kInlineSlot},
+        [&](const CacheAction& action) {
+          LoadByAction(action, function);
+          search_prototypes(Boxed(kValue));
+        });
+  }
+  if (TryLast(kNoCase)) FinishSlowly(Routine::kInstanceOf);
+}
+
+}  // namespace tickvm::js

@@ -1,0 +1,119 @@
+// Which case of an instruction the JIT bets on, given what the interpreter has seen.
+
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
+
+#include "vm/heap/isolate.h"
+#include "vm/jit/jit_tier.h"
+
+namespace tickvm::js {
+namespace {
+
+// After so many compilations that missed at one instruction, it makes no more bets.
+constexpr int kMaxFailures = 3;
+// A built-in done in place has a narrow form and a general one, so two bets exhaust it.
+constexpr int kMaxBuiltinFailures = 2;
+
+}  // namespace
+
+void JitTier::ReadFeedback() {
+  const std::vector<BytecodeOffset>& failed = code_.function->bytecode->failed_assumptions;
+  const auto [first, last] = std::equal_range(failed.begin(), failed.end(), node_->offset);
+  feedback_ = {.speculates = true,
+               .seen = instruction().cases(),
+               .failures = static_cast<int>(last - first),
+               .hint = std::nullopt};
+  const int most_failures = HasList(instruction().opcode()) ? kMaxBuiltinFailures : kMaxFailures;
+  if (instruction().hint() != 0 && !feedback_.Saw(kNoBet) && feedback_.failures < most_failures) {
+    feedback_.hint = instruction().hint();
+  }
+  has_case_ = false;
+}
+
+const PropertyCache* JitTier::cache() const {
+  const std::string_view signature = InfoOf(instruction().opcode()).signature;
+  if (!signature.ends_with('C')) return nullptr;
+  return &PinnedOperand<PropertyCache>(OperandAt(static_cast<int>(signature.size()) - 1));
+}
+
+bool JitTier::IsUnexplored() const { return cache() != nullptr && !cache()->HasRun(); }
+
+bool JitTier::HasGivenUp() const {
+  return feedback_.failures >= kMaxFailures ||
+         (cache() != nullptr && (cache()->megamorphic || cache()->irregular));
+}
+
+// Takes the first case that covers all that have run.
+bool JitTier::Try(Cases self, Cases also_covered) {
+  if (has_case_) return false;
+  const bool covers = (feedback_.seen & kEveryCase & ~(self | also_covered)) == 0;
+  has_case_ = also_covered == kEveryCase || (covers && !HasGivenUp());
+  return has_case_;
+}
+
+// With no case to bet on, this calls the opcode's subroutine, and the emitter adds nothing.
+bool JitTier::TryLast(Cases) {
+  if (has_case_) return false;
+  const Opcode opcode = instruction().opcode();
+  const std::string_view signature = InfoOf(opcode).signature;
+  const int letters = static_cast<int>(signature.size());
+  for (int i = 0; i < letters; ++i) {
+    const Reg passed = kSubroutineOperands[i];
+    if (signature[i] == 'C') {
+      a_.LoadAddress(passed, Pinned(OperandAt(i)));
+    } else if (signature[i] == 'R' || signature[i] == 'I') {
+      a_.Move(passed, BoxedOrLoaded(OperandAt(i), passed));
+    }
+  }
+  Call(VM_ISOLATE_FIELD(subroutines).Indexed(opcode, kWordShift));
+  if (signature.starts_with('D')) SetResult(kResult, Types::kAny);
+  if (signature.ends_with('J')) {
+    const CodeLabel target = JumpTarget(OperandAt(letters - 1));
+    a_.JumpIf(NotEqual(kResult32, 0), target);
+  }
+  return false;
+}
+
+std::span<const KnownEntry> JitTier::TryKnownEntries(OperandIndex operand) {
+  if (HasGivenUp()) return {};
+  const auto& cache = PinnedOperand<PropertyCache>(operand);
+  absl::InlinedVector<const CacheEntry*, PropertyCache::kMoreEntries + 1> entries;
+  if (cache.first.IsValid()) entries.push_back(&cache.first);
+  for (const CacheEntry& entry : cache.more_entries()) {
+    if (entry.IsValid()) entries.push_back(&entry);
+  }
+  // A call would leave its arm with other machine registers than the rest.
+  if (entries.size() > 1 &&
+      std::ranges::any_of(entries, [](auto* entry) { return CallsAccessor(entry->kind()); })) {
+    return {};
+  }
+  // Entries that do the same thing end up adjacent, where they can share their code.
+  std::ranges::stable_sort(entries, {}, &CacheEntry::action);
+
+  known_entries_.clear();
+  for (const CacheEntry* const entry : entries) {
+    const Shape* const shape = PinnedAt<Shape>(code_.isolate(), entry->shape);
+    KnownEntry& known = known_entries_.emplace_back(KnownEntry{
+        .shape = entry->shape,
+        .kind = entry->kind(),
+        .offset = entry->offset(),
+        .object_types = TypesOfCell(shape->object_type),
+        .payload_types = TypesOfValue(entry->payload),
+        .next_shape = {},
+        .copy = std::nullopt,
+    });
+    // The code holds the shapes' ids, so they must not be freed and used again.
+    code_.shapes.push_back(shape);
+    if (AddsProperty(known.kind)) {
+      known.next_shape = code_.shapes.emplace_back(entry->payload->As<Shape>())->id();
+    }
+    if (CanGoOutOfDate(known.kind, cache.mode)) {
+      known.copy =
+          At(kIsolate, static_cast<int32_t>(OffsetOfPinned(&code_.Copy(*entry, cache.key))));
+    }
+  }
+  return known_entries_;
+}
+
+}  // namespace tickvm::js
