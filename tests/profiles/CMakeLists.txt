@@ -1,4 +1,5 @@
 tickvm_test(profiles_test LINK tickvm::vm tickvm::toy_vm)
+tickvm_sources(profiles_test ${TICKVM_CPU})
 target_compile_definitions(profiles_test PRIVATE SOURCE_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(profiles_test PRIVATE -Wno-invalid-offsetof)
 set_tests_properties(profiles_test PROPERTIES TIMEOUT 1200)

@@ -35,6 +35,7 @@ TEST_P(VmProfileTest, TheStackIsRightAtEveryInstruction) {
   std::printf("%lu steps: %lu interpreted, %lu baseline, %lu while code moved\n", counts.steps,
               counts.interpreted, counts.baseline, counts.while_moving);
   ASSERT_EQ(counts.wrong, 0u) << stepper->first_errors();
+  EXPECT_EQ(counts.misaligned, 0u);
   EXPECT_GT(GetParam() == JitMode::kNever ? counts.interpreted : counts.baseline, 100'000u);
   EXPECT_GT(counts.moves, 10u);
   EXPECT_GT(counts.while_moving, 0u);

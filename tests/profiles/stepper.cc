@@ -9,9 +9,13 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "platform/memory.h"
 #include "profiler/events/capture.h"
+#include "profiler/signal/handler.h"
+#include "tests/profiles/single_stepping.h"
+#include "vm/assembler/assembler.h"
 #include "vm/code/function.h"
-#include "vm/code/stubs.h"
+#include "vm/code/static_code.h"
 #include "vm/heap/isolate.h"
 
 namespace tickvm::js {
@@ -19,7 +23,6 @@ namespace {
 
 using signal_safe::Tag;
 
-constexpr greg_t kTrapFlag = 0x100;
 // A built-in's frame gets its name this soon after its call, and a script's at once.
 constexpr uint64_t kStepsToNameAFrame = 8;
 // The compilers run for millions of instructions under one stack.
@@ -27,24 +30,6 @@ constexpr int kStepsPerCompilation = 300;
 constexpr uint64_t kStepsPerProtectedWalk = 2003;
 
 Stepper* active_stepper;
-
-enum class Transfer : uint8_t { kNone, kCall, kCallFunction, kJumpToFunction, kPopFp, kReturn };
-
-// A function is entered through the SharedFunction in rcx.
-Transfer TransferAt(Address pc) {
-  const auto* code = reinterpret_cast<const uint8_t*>(pc);
-  const uint8_t prefix = (*code & 0xf0) == 0x40 ? *code++ : 0;
-  const bool low_register = (prefix & 1) == 0;
-  if (code[0] == 0xe8) return Transfer::kCall;
-  if (code[0] == 0xc3) return Transfer::kReturn;
-  if (code[0] == 0xc9 || (code[0] == 0x5d && low_register)) return Transfer::kPopFp;
-  if (code[0] != 0xff) return Transfer::kNone;
-  const bool to_entry = low_register && (code[1] & 7) == 1 && code[1] >> 6 == 1 &&
-                        code[2] == offsetof(SharedFunction, entry);
-  const int operation = code[1] >> 3 & 7;
-  if (operation == 2) return to_entry ? Transfer::kCallFunction : Transfer::kCall;
-  return operation == 4 && to_entry ? Transfer::kJumpToFunction : Transfer::kNone;
-}
 
 // Sets the protection of all the VM's heap spaces, and returns their size.
 size_t ProtectHeap(const Isolate& isolate, int protection) {
@@ -56,7 +41,8 @@ size_t ProtectHeap(const Isolate& isolate, int protection) {
   maps[size] = '\0';
 
   const auto origin = reinterpret_cast<Address>(&isolate);
-  const Address isolate_end = (origin + sizeof isolate + 4095) & -4096;
+  const size_t page = platform::PageSize();
+  const Address isolate_end = (origin + sizeof isolate + page - 1) / page * page;
   const AddressRange spaces[] = {{origin - kPinnedSpaceSize, origin},
                                  {isolate_end, origin + kOldSpaceOffset + kOldSpaceSize}};
   size_t total = 0;
@@ -79,29 +65,17 @@ size_t ProtectHeap(const Isolate& isolate, int protection) {
 Stepper::Stepper(const ProfiledVm& vm) : vm_(vm) {
   platform::StackOfThisThread();
   active_stepper = this;
-  struct sigaction action {};
-  action.sa_flags = SA_SIGINFO;
-  action.sa_sigaction = [](int, siginfo_t*, void* context) {
-    const int saved_errno = errno;
-    active_stepper->Step(*static_cast<ucontext_t*>(context));
-    errno = saved_errno;
-  };
-  sigaction(SIGTRAP, &action, nullptr);
+  SetStepObserver([](const ucontext_t& context) { return active_stepper->Step(context); });
 }
 
-Stepper::~Stepper() { signal(SIGTRAP, SIG_DFL); }
+Stepper::~Stepper() { SetStepObserver(nullptr); }
 
-// Both step over the red zone.
 void Stepper::Resume() {
   previous_pc_ = 0;
-  asm volatile("sub $128, %%rsp; pushf; orq %0, (%%rsp); popf; add $128, %%rsp" ::"i"(kTrapFlag)
-               : "memory", "cc");
+  StartStepping();
 }
 
-void Stepper::Pause() {
-  asm volatile("sub $128, %%rsp; pushf; andq %0, (%%rsp); popf; add $128, %%rsp" ::"i"(~kTrapFlag)
-               : "memory", "cc");
-}
+void Stepper::Pause() { StopStepping(); }
 
 void Stepper::OnCodeCreated(AddressRange range, const CodeInfo& info) {
   Code* const renamed = FindCode(range.start);
@@ -136,40 +110,49 @@ bool Stepper::IsGenerated(Address pc) const {
   return false;
 }
 
-void Stepper::Step(ucontext_t& context) {
-  greg_t* const registers = context.uc_mcontext.gregs;
+bool Stepper::Step(const ucontext_t& context) {
+  const Registers registers = Registers::FromContext(context);
   FollowInstruction(registers);
-  if (sigismember(&context.uc_sigmask, SIGPROF)) return;  // No tick can come here.
-  Compare(registers[REG_RIP], Walk(context));
+  // Hardware faults on a misaligned stack pointer, but qemu does not.
+  counts_.misaligned += registers.general[Registers::kSp] % (kStackAlignmentWords * kWordSize) != 0;
+  // No tick can come while its signal is blocked.
+  if (sigismember(&context.uc_sigmask, signal_safe::kTickSignal)) return true;
+  Compare(registers.pc, Walk(registers));
 
   const VmState state = vm_.execution().state;
   const bool compiling = state == VmState::kCompiler || state == VmState::kBytecodeCompiler;
   steps_in_compiler_ = compiling ? steps_in_compiler_ + 1 : 0;
   if (steps_in_compiler_ == 1) code_count_at_compilation_ = code_count_;
-  if (steps_in_compiler_ == kStepsPerCompilation && code_count_ == code_count_at_compilation_) {
-    skipping_compiler_ = true;  // Until it reports its code.
-    registers[REG_EFL] &= ~kTrapFlag;
-  }
+  // Until it reports its code.
+  skipping_compiler_ =
+      steps_in_compiler_ == kStepsPerCompilation && code_count_ == code_count_at_compilation_;
+  return !skipping_compiler_;
 }
 
-void Stepper::FollowInstruction(const greg_t* registers) {
-  const Address pc = registers[REG_RIP];
-  const Address sp = registers[REG_RSP];
-  const Address fp = registers[REG_RBP];
+void Stepper::EndFramesUpTo(Address sp) {
+  while (depth_ > 0 && frames_[depth_ - 1].callers_sp <= sp) --depth_;
+}
+
+void Stepper::FollowInstruction(const Registers& registers) {
+  const Address pc = registers.pc;
+  const Address sp = registers.general[Registers::kSp];
+  const Address fp = registers.general[Registers::kFp];
   const Address executed = std::exchange(previous_pc_, pc);
   const Address old_fp = std::exchange(previous_fp_, fp);
-  while (depth_ > 0 && frames_[depth_ - 1].return_slot < sp) --depth_;
-  if (!IsGenerated(executed)) return;
+  if (!IsGenerated(executed)) {
+    if (IsGenerated(pc)) EndFramesUpTo(sp);  // C++ has returned, unless it has called in.
+    return;
+  }
 
   const Transfer transfer = TransferAt(executed);
-  if (fp > old_fp && transfer != Transfer::kPopFp) {
-    // An exception has gone to the frame that catches it.
-    while (depth_ > 0 && frames_[depth_ - 1].return_slot < fp) --depth_;
-  }
+  if (transfer == Transfer::kReturn) return EndFramesUpTo(sp);
+  // An exception has gone to the frame that catches it.
+  if (fp > old_fp && transfer != Transfer::kPopFp) EndFramesUpTo(fp);
+  const Address callers_sp = sp + kBytesPushedByCall;
   if (transfer == Transfer::kCall || transfer == Transfer::kCallFunction) {
-    frames_.at(depth_++) = {.return_slot = sp};
+    frames_.at(depth_++) = {.callers_sp = callers_sp};
   }
-  if (depth_ == 0 || frames_[depth_ - 1].return_slot != sp) return;
+  if (depth_ == 0 || frames_[depth_ - 1].callers_sp != callers_sp) return;
 
   TrueFrame& frame = frames_[depth_ - 1];
   Isolate& isolate = IsolateOf(&vm_.execution());
@@ -177,11 +160,11 @@ void Stepper::FollowInstruction(const greg_t* registers) {
     return pc == reinterpret_cast<Address>(StubAddress(isolate, stub));
   };
   if (transfer == Transfer::kCallFunction || transfer == Transfer::kJumpToFunction) {
-    frame = {.return_slot = sp,
+    frame = {.callers_sp = callers_sp,
              .is_function = !is_stub(Stub::kCallNonFunction),
              .entered_at = counts_.steps};
     if (frame.is_function) {
-      reinterpret_cast<SharedFunction*>(registers[REG_RCX])
+      reinterpret_cast<SharedFunction*>(registers.general[kCalleeShared.id])
           ->profile_name()
           .copy(frame.name.data(), frame.name.size() - 1);
     }
@@ -189,13 +172,13 @@ void Stepper::FollowInstruction(const greg_t* registers) {
   frame.preparing |= is_stub(Stub::kPrepareCall) || is_stub(Stub::kFunctionPrototypeCall);
 }
 
-size_t Stepper::Walk(const ucontext_t& context) {
+size_t Stepper::Walk(const Registers& registers) {
   const Isolate& isolate = IsolateOf(&vm_.execution());
   const bool protect = ++counts_.steps % kStepsPerProtectedWalk == 0;
   if (protect) counts_.with_heap_protected += ProtectHeap(isolate, PROT_NONE) > 0;
   const size_t size =
-      signal_safe::WalkStack({&internal::this_thread, platform::StackOfThisThread()},
-                             signal_safe::Registers::FromContext(context), words_)
+      signal_safe::WalkStack({&internal::this_thread, platform::StackOfThisThread()}, registers,
+                             words_)
           .size;
   if (protect) ProtectHeap(isolate, PROT_READ | PROT_WRITE);
   counts_.while_moving += vm_.frozen_stack().data() != nullptr;
@@ -223,9 +206,7 @@ void Stepper::Compare(Address pc, size_t walked) {
       continue;
     }
     // Glue between a caller and its callee may count for either.
-    const Code* const running = FindCode(pc);
-    const bool in_glue = i == depth_ - 1 && IsGenerated(pc) && running &&
-                         running->kind == CodeKind::kStub &&
+    const bool in_glue = i == depth_ - 1 && pc - AddressOf(kStaticCode.start) < kStaticCode.size &&
                          (counts_.steps - frame.entered_at < kStepsToNameAFrame ||
                           TransferAt(pc) == Transfer::kReturn);
     if (!frame.preparing && !in_glue) return Report(pc, walked);
@@ -240,7 +221,7 @@ void Stepper::Report(Address pc, size_t walked) {
     const size_t used = std::strlen(errors_.data());
     std::snprintf(&errors_[used], errors_.size() - used, format, values...);
   };
-  const Address static_code = vm_.layout().regions[1].start;
+  const Address static_code = AddressOf(kStaticCode.start);
   print("\nstep %lu, pc %#lx (static code + %#lx)\n  true:  ", counts_.steps, pc, pc - static_code);
   for (size_t i = 0; i < depth_; ++i)
     print(" %s", frames_[i].is_function ? frames_[i].name.data() : "-");

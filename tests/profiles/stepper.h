@@ -1,8 +1,8 @@
-// Runs the calling thread one instruction at a time, with the processor's trap flag, and checks the
+// Runs the calling thread one instruction at a time, and checks the
 // profiler's walk at each against the true stack.
 //
 // The truth comes from watching the instructions themselves: a call pushes a frame, which lasts
-// until its return address is popped or an exception passes it. No frame rule has a part in that.
+// until it returns or an exception passes it. No frame rule has a part in that.
 
 #pragma once
 
@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <string>
 
+#include "profiler/signal/registers.h"
 #include "tickvm/code_listener.h"
 #include "tickvm/profiled_vm.h"
 
@@ -27,6 +28,7 @@ class Stepper final : public CodeListener {
     uint64_t moves = 0;
     uint64_t with_heap_protected = 0;
     uint64_t wrong = 0;
+    uint64_t misaligned = 0;
   };
 
   explicit Stepper(const ProfiledVm& vm);
@@ -39,6 +41,7 @@ class Stepper final : public CodeListener {
   std::string first_errors() const { return errors_.data(); }
 
  private:
+  using Registers = signal_safe::Registers;
   using Name = std::array<char, 48>;
 
   struct Code {
@@ -48,7 +51,7 @@ class Stepper final : public CodeListener {
   };
 
   struct TrueFrame {
-    Address return_slot;
+    Address callers_sp;  // Before the call.
     bool is_function = false;
     // In a stub that has yet to enter the function, such as the one that compiles it.
     bool preparing = false;
@@ -61,10 +64,11 @@ class Stepper final : public CodeListener {
   void OnCodeDeleted(Address start) override;
   Code* FindCode(Address address);
 
-  void Step(ucontext_t& context);
+  bool Step(const ucontext_t& context);
   bool IsGenerated(Address pc) const;
-  void FollowInstruction(const greg_t* registers);
-  size_t Walk(const ucontext_t& context);
+  void FollowInstruction(const Registers& registers);
+  void EndFramesUpTo(Address sp);
+  size_t Walk(const Registers& registers);
   void Compare(Address pc, size_t walked);
   void Report(Address pc, size_t walked);
 

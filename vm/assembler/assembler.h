@@ -166,7 +166,8 @@ class Assembler {
   void ConvertToInt32(Reg to, DoubleReg number, CodeLabel inexact);
   // Rounds towards zero. For NaN it either jumps or gives zero.
   void TruncateToInt64(Reg to, DoubleReg number, CodeLabel too_large);
-  // The nearest of 0 to 255, with ties to even and NaN as 0. Changes kDoubleResult and kDoubleExtra.
+  // The nearest of 0 to 255, with ties to even and NaN as 0. Changes kDoubleResult and
+  // kDoubleExtra.
   void ClampToByte(Reg to, DoubleReg number);
 
   // --- Vectors, which need no alignment

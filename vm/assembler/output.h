@@ -1,5 +1,5 @@
-// The asmjit objects behind an Assembler. Only this folder's sources include it, so nothing else can
-// emit an instruction of one CPU.
+// The asmjit objects behind an Assembler. Only this folder's sources include it, so nothing else
+// can emit an instruction of one CPU.
 #pragma once
 
 #include <asmjit/core.h>

@@ -20,8 +20,8 @@ inline constexpr Reg kNumberTag{14};        // r14
 inline constexpr Reg kNotCellMask{15};      // r15
 
 // C++ preserves the first and the last, and none of the others.
-inline constexpr std::array kValueRegisters{Reg{3}, Reg{8}, Reg{9}, Reg{10}, Reg{11},
-                                            kBytecodePointer};
+inline constexpr std::array kValueRegisters{Reg{3},  Reg{8},  Reg{9},
+                                            Reg{10}, Reg{11}, kBytecodePointer};
 
 inline constexpr DoubleReg kDoubleResult{0};
 inline constexpr DoubleReg kDoubleExtra{1};

@@ -53,8 +53,8 @@ class CodeSpace {
   bool HasRoomFor(size_t size) const { return used_ + size < half_size_; }
   // The system has refused executable memory, so no more machine code is added or moved.
   bool is_denied() const { return is_denied_; }
-  // `rules` has a frame rule for each byte of machine code, and is empty for bytecode. Null if there
-  // is no room, or if denied.
+  // `rules` has a frame rule for each byte of machine code, and is empty for bytecode. Null if
+  // there is no room, or if denied.
   CodeBlock* Add(NativeCell* owner, std::span<const std::byte> code, std::span<const uint8_t> rules,
                  CodeInfo description);
   void Free(CodeBlock* block);

@@ -30,7 +30,9 @@ constexpr bool FallsThrough(Opcode opcode) {
 enum class OperandIndex : int32_t {};
 constexpr OperandIndex OperandAt(int index) { return static_cast<OperandIndex>(index); }
 constexpr int IndexOf(OperandIndex operand) { return static_cast<int>(operand); }
-constexpr OperandIndex EntryOf(OperandIndex list, int i) { return OperandAt(IndexOf(list) + 1 + i); }
+constexpr OperandIndex EntryOf(OperandIndex list, int i) {
+  return OperandAt(IndexOf(list) + 1 + i);
+}
 
 // The ways in which an instruction has run. Each bytecode gives these its own exact meaning.
 enum Cases : uint8_t {

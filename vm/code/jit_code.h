@@ -31,7 +31,8 @@ struct Site {
   uint32_t code_offset;
   BytecodeOffset bytecode_offset;
   SiteKind kind;
-  // JIT code does not save registers that are dead here, so the collector must not read their slots.
+  // JIT code does not save registers that are dead here, so the collector must not read their
+  // slots.
   RegisterSet valid_registers;
 };
 

@@ -32,7 +32,8 @@ void CaseWriter::ExpectReading() const {
 
 void CaseWriter::ExpectNoEffectYet() const {
   if (step_ > Step::kForked || a_.is_emitting_deferred()) {
-    VM_FATAL("a case asks for Miss() or Postpone() after a call or its result, or in deferred code");
+    VM_FATAL(
+        "a case asks for Miss() or Postpone() after a call or its result, or in deferred code");
   }
 }
 

@@ -109,7 +109,8 @@ class CaseWriter {
   void FinishWith(Reg boxed, Types types = Types::kAny);
   void FinishSlowly(Routine routine);
 
-  // Emits `arm` for the selector's value if that is known, else for each choice. Arms end in Done().
+  // Emits `arm` for the selector's value if that is known, else for each choice. Arms end in
+  // Done().
   void Select(const Source& selector, std::span<const int> choices,
               absl::FunctionRef<void(int)> arm);
   // With the write barrier, which changes kResult. A slot with no host is outside the nursery.

@@ -13,7 +13,7 @@
 #include "vm/heap/fixed_array.h"
 
 // A member of the structure that `base` points to, as memory of the member's width.
-#define VM_FIELD(base, Type, member)                                  \
+#define VM_FIELD(base, Type, member)                                   \
   ::tickvm::js::At(base, static_cast<int32_t>(offsetof(Type, member)), \
                    ::tickvm::js::WidthOfBytes(sizeof(static_cast<Type*>(nullptr)->member)))
 #define VM_ISOLATE_FIELD(member) VM_FIELD(kIsolate, IsolateData, member)
@@ -70,8 +70,8 @@ class MacroAssembler : public Assembler {
   void PushEmptyFrame(uint32_t more_words = 0);
   // The code that follows is again in the linked frame.
   void PopFrameAndReturn();
-  // Sets kCalleeShared for a call of kCallee, which may be any value. `if_function` adds to the path
-  // on which it is a function.
+  // Sets kCalleeShared for a call of kCallee, which may be any value. `if_function` adds to the
+  // path on which it is a function.
   void LoadCallTarget(absl::FunctionRef<void()> if_function = [] {});
 
   // These make a cell in kResult, of `fixed_words + words`, and change kBase.

@@ -1,5 +1,5 @@
-#include "vm/base/cpu.h"
 #include "vm/compiler/bytecode_builder.h"
+#include "vm/base/cpu.h"
 
 #include <algorithm>
 #include <map>
@@ -8,15 +8,10 @@
 
 #include "vm/base/cpu.h"
 #include "vm/caches/property_cache.h"
-#include "vm/base/cpu.h"
 #include "vm/code/code_spaces.h"
-#include "vm/base/cpu.h"
 #include "vm/code/execution.h"
-#include "vm/base/cpu.h"
 #include "vm/code/instruction.h"
-#include "vm/base/cpu.h"
 #include "vm/code/profiling.h"
-#include "vm/base/cpu.h"
 #include "vm/code/upcalls.h"
 #include "vm/heap/isolate.h"
 #include "vm/runtime/errors.h"

@@ -1,5 +1,6 @@
 // Writes the static code as a C++ source file: the bytes in an `asm` block, with the symbols and
-// call frame information that debuggers and other profilers need, and the definition of kStaticCode.
+// call frame information that debuggers and other profilers need, and the definition of
+// kStaticCode.
 #pragma once
 
 #include <ostream>

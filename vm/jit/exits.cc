@@ -33,7 +33,8 @@ Result<Value> LeaveJitCode(Isolate& vm, Arguments) {
   JitCode& code = *frame.jit_code();
   const Site& site = code.SiteAt(frame.return_address());
   frame.ResumeInInterpreter(site.bytecode_offset);
-  // Once the return address changes, a sample reads the identity slot, so that must be filled first.
+  // Once the return address changes, a sample reads the identity slot, so that must be filled
+  // first.
   internal::SignalFence();
   frame.return_address() = StubAddress(vm, Stub::kResume);
   CountExit(code, site);

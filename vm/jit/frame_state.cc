@@ -32,7 +32,8 @@ void FrameState::Join(Bindings& joined, const Bindings& other) {
     const auto found = std::ranges::find(other, mine.reg, &Binding::reg);
     const Binding theirs = found != other.end() ? *found : Binding{};
     mine.types = mine.types | theirs.types;
-    if (mine.word_reg != theirs.word_reg || mine.unboxed != theirs.unboxed) mine.word_reg = Binding::kNowhere;
+    if (mine.word_reg != theirs.word_reg || mine.unboxed != theirs.unboxed)
+      mine.word_reg = Binding::kNowhere;
     if (mine.double_reg != theirs.double_reg) mine.double_reg = Binding::kNowhere;
     if (mine.shape != theirs.shape) mine.shape = {};
     if (mine.constant != theirs.constant) mine.constant.reset();
@@ -202,7 +203,8 @@ void FrameState::DefineConstant(Register reg, Value constant) {
 void FrameState::Copy(Register to, Register from) {
   if (to == from) return;
   if (const Binding source = Peek(from);
-      !source.constant && (source.types != Types::kDouble || source.double_reg == Binding::kNowhere)) {
+      !source.constant &&
+      (source.types != Types::kDouble || source.double_reg == Binding::kNowhere)) {
     Word(from);
   }
   Binding copy = Peek(from);

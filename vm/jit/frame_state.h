@@ -4,7 +4,8 @@
 //  - A register without a Binding is of unknown type, and its slot in the frame holds its value.
 //  - A dirty register's slot is stale, and the value is a constant or in a machine register.
 //  - Registers that share a machine register hold the same value.
-//  - A double register holds the value as a double. It stands for the value itself only if that is a double.
+//  - A double register holds the value as a double. It stands for the value itself only if that is
+//  a double.
 //  - Nothing here changes any temporary but kScratch.
 #pragma once
 
@@ -16,8 +17,8 @@
 
 #include "vm/code/opcodes.h"
 #include "vm/code/register_set.h"
-#include "vm/codegen/types.h"
 #include "vm/codegen/macro_assembler.h"
+#include "vm/codegen/types.h"
 
 namespace tickvm::js {
 

@@ -15,7 +15,8 @@ OperandFacts JitTier::FactsOf(OperandIndex operand) const {
     const Binding binding = state_.Peek(RegisterOf(operand));
     return {binding.types, binding.constant, binding.shape};
   }
-  const Value value = letter == 'K' ? PinnedOperand<Value>(operand) : Value::Int32(Encoded(operand));
+  const Value value =
+      letter == 'K' ? PinnedOperand<Value>(operand) : Value::Int32(Encoded(operand));
   // A cell may move, so the code must not hold its address.
   return {TypesOfValue(value), value.IsCell() ? std::nullopt : std::optional(value)};
 }

@@ -14,8 +14,8 @@ constexpr int32_t BudgetFor(JitMode mode, uint32_t bytecode_size) {
   return mode == JitMode::kAlways ? 0 : static_cast<int32_t>(1000 + bytecode_size / 4);
 }
 
-// How many lost bets its code survives. Each compilation tolerates more than the last, so a function
-// whose types never settle spends ever less of its time in the compiler.
+// How many lost bets its code survives. Each compilation tolerates more than the last, so a
+// function whose types never settle spends ever less of its time in the compiler.
 constexpr uint32_t ToleratedExits(uint32_t bytecode_size, uint16_t compilation_count) {
   return (4 + bytecode_size / 64) * compilation_count;
 }

@@ -15,8 +15,8 @@
 namespace tickvm::regexp {
 namespace {
 
-using js::At, js::CodeLabel, js::Condition, js::kCppArguments, js::kVectorBytes, js::Memory, js::Reg,
-    js::Width;
+using js::At, js::CodeLabel, js::Condition, js::kCppArguments, js::kVectorBytes, js::Memory,
+    js::Reg, js::Width;
 
 // The first three arrive there as arguments.
 constexpr Reg kRegisters = kCppArguments[0];
@@ -32,7 +32,14 @@ constexpr Reg kTemporary = js::kFreeInCppCallee[0];
 constexpr Reg kSecondTemporary = js::kFreeInCppCallee[1];
 
 // What there is no machine register for. These words follow the program's own registers.
-enum class Spilled { kStackBase, kStackEnd, kInterruptWord, kInterruptMask, kCaseTable, kCaptureEnd };
+enum class Spilled {
+  kStackBase,
+  kStackEnd,
+  kInterruptWord,
+  kInterruptMask,
+  kCaseTable,
+  kCaptureEnd
+};
 static_assert(MachineCode::kExtraRegisters >= 2 * (static_cast<int>(Spilled::kCaptureEnd) + 1) + 1);
 
 constexpr int32_t kEntrySize = sizeof(BacktrackEntry);
@@ -244,8 +251,8 @@ class CodeGenerator {
     a_.Bind(pass);
   }
 
-  // A character is in the set if an odd number of its ranges' edges lie at or below it. The table is
-  // aligned, so one bit of the address where the search ends tells that.
+  // A character is in the set if an odd number of its ranges' edges lie at or below it. The table
+  // is aligned, so one bit of the address where the search ends tells that.
   void TestWithBinarySearch(const CharSet& set, CodeLabel otherwise) {
     constexpr int32_t kEdgeSize = sizeof(char32_t);
     std::vector<char32_t> edges;

@@ -12,8 +12,8 @@ constexpr int64_t kImmediateRange = 1 << 12;
 
 bool FitsOffset(int64_t offset, int size_shift) {
   const bool unscaled = offset >= -256 && offset < 256;
-  return unscaled || (offset >= 0 && offset % (1 << size_shift) == 0 &&
-                      offset >> size_shift < kImmediateRange);
+  return unscaled ||
+         (offset >= 0 && offset % (1 << size_shift) == 0 && offset >> size_shift < kImmediateRange);
 }
 
 }  // namespace
