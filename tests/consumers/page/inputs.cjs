@@ -1,7 +1,7 @@
 // Pages whose every number is known. Each is written when first asked for.
 const fs = require('fs');
 const { makeLog } = require('../made_log.cjs');
-const { convert, scratch } = require('../support.cjs');
+const { convert, read, scratch } = require('../support.cjs');
 
 function once(make) {
   let made;
@@ -75,4 +75,14 @@ module.exports = {
 
   lines: once(() => pageOf('lines.cpuprofile', [[100, workIn(writeFile('lines.js', LINES))]])),
   edited: once(() => pageOf('edited.cpuprofile', [[100, workIn(writeFile('edited.js', '// Gone.\n'))]])),
+
+  // The made log, in which parse's code on line 4 was left twice and has a megamorphic load.
+  sites: once(() => {
+    const log = read(makeLog('sites.log'));
+    const [, address] = [...log.matchAll(/^code-creation,JS,0,0,(\w+),16,parse /gm)].at(-1);
+    const deopt = `code-deopt,1000,16,${address},-1,40,deopt-eager,</made/app.js:4:3>,wrong map\n`;
+    const load = `LoadIC,${address},1000,4,3,P,N,0x1234,size,,\n`;
+    writeFile('sites.log', log.replace(/^marker,/m, `${deopt}${deopt}${load}marker,`));
+    return convert('html', 'sites.log');
+  }),
 };

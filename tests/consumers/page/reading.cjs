@@ -110,6 +110,12 @@ module.exports = (check, ui) => [
     assert.deepEqual(await ui.texts('img'), []);
   }),
 
+  check('notes deopts and megamorphic sites under their line', inputs.sites, async () => {
+    assert.deepEqual(await ui.texts('#source-sites button'), ['2 deopts', '1 megamorphic site']);
+    assert.deepEqual((await ui.cells('.line')).slice(3, 6).map((cells) => cells[3]).sort(),
+      ['deopt ×2 wrong map (deopt-eager)', 'megamorphic size (LoadIC)', 'scan();']);
+  }),
+
   check('shows a function that is far along a very long line', inputs.minified, async () => {
     assert.match(await ui.text('.line.selected code'), /^function hot\(n\)\{return n\*42\}/);
   }),
