@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -183,19 +184,36 @@ class PageDataWriter {
     json_.Object("samples", [&] {
       const auto samples = profile_.samples();
       int64_t previous = 0;
-      json_.Column("timeDelta", samples, [&](const auto& sample) {
-        const int64_t time = SinceStart(sample.time);
+      json_.Field("count", samples.size());
+      WritePacked("timeDelta", [&](const auto& sample) {
+        const int64_t time = std::max(SinceStart(sample.time), previous);
         return time - std::exchange(previous, time);
       });
-      json_.Column("weight", samples, [](const auto& sample) {
+      WritePacked("weight", [](const auto& sample) {
         return std::max<int64_t>(Microseconds(sample.weight), 1);
       });
-      json_.Column("stack", samples, [](const auto& sample) { return sample.stack; });
+      WritePacked("stack", [](const auto& sample) { return IndexOf(sample.stack); });
       WriteRuns("ticks", &Profile::Sample::ticks);
       WriteRuns("state", &Profile::Sample::state);
       WriteRuns("thread", &Profile::Sample::track);
       WriteRuns("labels", &Profile::Sample::labels);
     });
+  }
+
+  // A number for each sample, in the form that data.d.ts calls Packed. A browser reads a million of
+  // these several times faster than a JSON array.
+  void WritePacked(std::string_view key, auto number_of) {
+    constexpr uint64_t kBase = 32;
+    constexpr char kZero = '?';
+    std::string digits;
+    for (const Profile::Sample& sample : profile_.samples()) {
+      auto number = static_cast<uint64_t>(number_of(sample));
+      for (; number >= kBase; number /= kBase) {
+        digits.push_back(static_cast<char>(kZero + kBase + number % kBase));
+      }
+      digits.push_back(static_cast<char>(kZero + number));
+    }
+    json_.Field(key, digits);
   }
 
   // A field that seldom changes from one sample to the next, as each value and its run's length.

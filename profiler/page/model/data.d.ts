@@ -4,6 +4,12 @@
 /** A column that seldom changes: a value, how many rows have it, the next value, and so on. */
 export type Runs = number[];
 
+/**
+ * Numbers in base 32, lowest digit first. A digit's character is "?" plus its value, and plus 32
+ * if the number has more digits.
+ */
+export type Packed = string;
+
 /** What the input can tell. */
 export interface Facts {
   /** When each sample was taken. */
@@ -67,6 +73,6 @@ export interface PageData {
   frames: { function: number[]; tier: number[]; line: number[] };
   /** Stack 0 is the empty stack, and a caller comes `callerDistance` rows before its callee. */
   stacks: { callerDistance: number[]; frame: number[] };
-  samples: { timeDelta: number[]; weight: number[]; stack: number[]; ticks: Runs; state: Runs; thread: Runs; labels: Runs };
+  samples: { count: number; timeDelta: Packed; weight: Packed; stack: Packed; ticks: Runs; state: Runs; thread: Runs; labels: Runs };
   markers: { name: string[]; detail: string[]; kind: number[]; thread: number[]; start: number[]; end: number[] };
 }

@@ -3,11 +3,11 @@
 import { formatTime } from './format.js';
 
 export class Measure {
-  /** @param {import('./data.js').PageData} data */
-  constructor(data) {
+  /** @param {import('./data.js').PageData} data @param {Float64Array} durations Of the samples. */
+  constructor(data, durations) {
     this.name = `${data.clock} time`;
     /** One for each sample. */
-    this.weights = data.samples.weight;
+    this.weights = durations;
     this.format = formatTime;
     /** What to call a function whose weight grew, and one whose weight shrank. */
     this.words = { more: 'slower', less: 'faster' };

@@ -1,5 +1,6 @@
 // The profile's tables, unpacked from the page's data.
 import { Measure } from './measure.js';
+import { unpackSamples } from './samples.js';
 
 /** A category is a tier of script code or a kind of other code. Each has a colour in page.css. */
 export const CATEGORY_LABELS = new Map(Object.entries({
@@ -8,42 +9,20 @@ export const CATEGORY_LABELS = new Map(Object.entries({
   idle: 'Idle', other: 'Other',
 }));
 
-/** @param {import('./data.js').Runs} runs @param {number} length */
-function expandRuns(runs, length) {
-  const column = new Uint32Array(length);
-  for (let i = 0, row = 0; i < runs.length; i += 2) column.fill(runs[i], row, (row += runs[i + 1]));
-  return column;
-}
-
-/** @param {import('./data.js').PageData['samples']} samples */
-function unpackSamples({ timeDelta, weight, stack, ticks, state, thread, labels }) {
-  const count = stack.length;
-  const time = new Float64Array(count);
-  for (let i = 0, now = 0; i < count; i++) time[i] = now += timeDelta[i];
-  return {
-    count, time, stack,
-    /** How much of the timeline the sample covers. */
-    duration: weight,
-    ticks: expandRuns(ticks, count),
-    state: expandRuns(state, count),
-    thread: expandRuns(thread, count),
-    labels: expandRuns(labels, count),
-  };
-}
-
 export class Profile {
   /** @param {import('./data.js').PageData} data */
   constructor(data) {
     this.data = data;
     this.facts = data.facts;
-    this.measure = new Measure(data);
     this.samples = unpackSamples(data.samples);
+    this.measure = new Measure(data, this.samples.duration);
     this.duration = Math.max(data.duration, 1);
     this.isComparison = data.comparison !== undefined;
     this.hasTimeline = data.facts.timeline && !this.isComparison;
     this.hasLines = data.frames.line.some((line) => line > 0);
     /** By VM state. */
     this.isIdle = data.states.map((state) => state.startsWith('idle'));
+    this.hasIdle = data.samples.state.some((state, i) => i % 2 === 0 && this.isIdle[state]);
   }
 
   /** @param {number} fn */

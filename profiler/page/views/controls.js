@@ -20,7 +20,7 @@ export class Controls {
     const { threads } = profile.data;
     byId('views').hidden = !profile.hasTimeline;
     byId('runs').hidden = !profile.isComparison;
-    byId('idle-label').hidden = !profile.samples.state.some((state) => profile.isIdle[state]);
+    byId('idle-label').hidden = !profile.hasIdle;
     this.#thread.hidden = profile.isComparison || threads.length < 2;
     threads.forEach((name, index) => this.#thread.append(new Option(name, String(index))));
     this.#labelMenus = profile.labelValues().map(({ key, values }) => {

@@ -76,6 +76,12 @@ module.exports = {
   lines: once(() => pageOf('lines.cpuprofile', [[100, workIn(writeFile('lines.js', LINES))]])),
   edited: once(() => pageOf('edited.cpuprofile', [[100, workIn(writeFile('edited.js', '// Gone.\n'))]])),
 
+  counts: once(() => {
+    const { nodes, samples, startTime, endTime } = JSON.parse(read(writeProfile('counts.cpuprofile', [[70, 'main', 'hot'], [30, 'main']])));
+    for (const node of nodes) node.hitCount = samples.filter((id) => id === node.id).length;
+    return convert('html', writeFile('counts.cpuprofile', JSON.stringify({ nodes, startTime, endTime })));
+  }),
+
   // The made log, in which parse's code on line 4 was left twice and has a megamorphic load.
   sites: once(() => {
     const log = read(makeLog('sites.log'));

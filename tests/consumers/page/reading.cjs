@@ -127,6 +127,11 @@ module.exports = (check, ui) => [
     assert.match(await ui.text('#source-note'), /only for the whole run/);
   }),
 
+  check('gives hit counts no timeline and no chart', inputs.counts, async () => {
+    assert.deepEqual([await ui.samples(), await ui.isShown('#timeline'), await ui.isShown('#view-chart')], [100, false, false]);
+    assert.deepEqual((await ui.hover(2, 0.1)).slice(0, 3), ['hot', '/made/gone.js:1', '70.0 ms, 70.0%, 70 samples']);
+  }, { hash: 'view=chart&range=0_5000' }),
+
   check('flags a source that has changed', inputs.edited, async () => {
     assert.match(await ui.text('#source-empty'), /has changed/);
     assert.deepEqual(await ui.texts('.line'), []);
