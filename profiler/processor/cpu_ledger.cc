@@ -16,14 +16,20 @@ CpuLedger::Share CpuLedger::Settle(const signal_safe::TickHeader& tick) {
   }
   unclaimed_ += gap;
 
-  if (tick.kind == signal_safe::TickKind::kBlindSpot) {
-    hold_back_until_ = cpu_time_ + kBlindSpotMemory;
-  }
-  const Nanoseconds keep = cpu_time_ < hold_back_until_ ? kMaxHeldBack : Nanoseconds::zero();
-  const Nanoseconds claimed =
-      std::max(std::min(tick.period, unclaimed_), std::min(gap, unclaimed_ - keep));
+  const Nanoseconds claimed = ClaimOf(tick, gap);
   unclaimed_ -= claimed;
   return {claimed, missed};
+}
+
+Nanoseconds CpuLedger::ClaimOf(const signal_safe::TickHeader& tick, Nanoseconds gap) {
+  const bool in_blind_spot = tick.kind == signal_safe::TickKind::kBlindSpot;
+  const Nanoseconds own_period = std::min(tick.period, unclaimed_);
+  // This source measures the time in its blind spot, so there is no luck to even out.
+  if (tick.source == SignalSource::kPosixThread) return in_blind_spot ? own_period : unclaimed_;
+
+  if (in_blind_spot) hold_back_until_ = cpu_time_ + kBlindSpotMemory;
+  const Nanoseconds keep = cpu_time_ < hold_back_until_ ? kMaxHeldBack : Nanoseconds::zero();
+  return std::max(own_period, std::min(gap, unclaimed_ - keep));
 }
 
 Nanoseconds CpuLedger::WriteOffSilence(Nanoseconds cpu_time, Nanoseconds patience) {

@@ -1,8 +1,8 @@
 // Shares out a thread's CPU time among its ticks, so that they add up to its CPU clock.
 //
 // The periodic source has blind spots: the task clock skips the kernel, and the sampler thread
-// skips the host's code. Other ticks, mostly the coarse CPU timer's, find those. While they do, the
-// time that periodic ticks leave over is held back for them. Otherwise that time, such as a page
+// skips the host's code. The coarse CPU timer finds those. While it does, the
+// time that periodic ticks leave over is held back for it. Otherwise that time, such as a page
 // fault's, goes to the next tick.
 
 #pragma once
@@ -39,6 +39,8 @@ class CpuLedger {
   Nanoseconds TakeHeldBack() { return std::exchange(unclaimed_, {}); }
 
  private:
+  Nanoseconds ClaimOf(const signal_safe::TickHeader& tick, Nanoseconds gap);
+
   Nanoseconds cpu_time_;
   Nanoseconds unclaimed_{};
   Nanoseconds hold_back_until_{};

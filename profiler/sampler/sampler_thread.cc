@@ -26,13 +26,13 @@ std::optional<Nanoseconds> IntervalOfRounds(const ThreadRegistry& registry) {
 }
 
 // Returns the time before which no thread will need another round.
-Nanoseconds SampleThreads(const ThreadRegistry& registry, Nanoseconds now) {
+Nanoseconds SampleThreads(const ThreadRegistry& registry, Nanoseconds now, Nanoseconds elapsed) {
   const std::optional<Nanoseconds> wall_interval = registry.plan()->wall_interval;
   Nanoseconds needed = now + kLongSleep;
   for (const auto& thread : registry.threads()) {
     if (NeedsRounds(*thread)) {
       needed = now;
-      thread->source->OnRound(now);
+      thread->source->OnRound(elapsed);
     }
     if (!wall_interval || thread->exited) continue;
     WaitWatch& watch = thread->wait_watch;
@@ -75,7 +75,7 @@ void SamplerThread::Run() {
       if (const std::optional<Nanoseconds> interval = IntervalOfRounds(registry)) {
         const Nanoseconds period = signal_safe::JitteredPeriod(*interval, round);
         if (now >= deadline) {
-          const Nanoseconds needed = SampleThreads(registry, now);
+          const Nanoseconds needed = SampleThreads(registry, now, period + (now - deadline));
           // Deadlines are absolute, so lateness does not add up. A missed one is not made up for.
           deadline = std::max({deadline + period, now + period / 2, needed});
         } else {

@@ -21,17 +21,14 @@ constexpr Nanoseconds kShortestCpuTimer = std::chrono::milliseconds(1);
 class PosixThreadSource final : public TickSource {
  public:
   explicit PosixThreadSource(const TickTarget& target)
-      : target_(target),
-        last_round_(platform::ReadClock()),
-        cpu_time_(platform::ReadClock(target.cpu_clock)) {
+      : target_(target), cpu_time_(platform::ReadClock(target.cpu_clock)) {
     target.handler_side.host_time_owed = Nanoseconds::zero();
     target.handler_side.source = SignalSource::kPosixThread;
   }
 
   bool NeedsRounds() const override { return true; }
 
-  void OnRound(Nanoseconds now) override {
-    const Nanoseconds elapsed = now - std::exchange(last_round_, now);
+  void OnRound(Nanoseconds elapsed) override {
     const Nanoseconds cpu_before = std::exchange(cpu_time_, platform::ReadClock(target_.cpu_clock));
     const bool in_vm = SignalThroughGate(target_.gate, [this] {
       // One at a time, so that the handler can tell ours from the program's.
@@ -56,7 +53,6 @@ class PosixThreadSource final : public TickSource {
   }
 
   const TickTarget target_;
-  Nanoseconds last_round_;
   Nanoseconds cpu_time_;
 };
 
@@ -113,7 +109,8 @@ class SamplerThreadSource final : public CpuTimerSource {
 
   bool NeedsRounds() const override { return true; }
 
-  void OnRound(Nanoseconds /*now*/) override {
+  void OnRound(Nanoseconds elapsed) override {
+    target().handler_side.round_length = elapsed;
     SignalThroughGate(target().gate, [this] {
       platform::SendTaggedSignal(target().handle, kTickSignal, &signal_safe::handler_state);
     });

@@ -40,7 +40,7 @@ class TickSource {
 
   // Whether the sampler thread must call OnRound once in each interval.
   virtual bool NeedsRounds() const { return false; }
-  virtual void OnRound(Nanoseconds /*now*/) {}
+  virtual void OnRound(Nanoseconds /*since_last_round*/) {}
 
   // Whether the program has taken away something that it needs.
   virtual bool IsBroken() { return false; }

@@ -45,6 +45,7 @@ void TakeTick(SampledThread& thread, const Registers& registers, const TickCause
   const nanoseconds now = ReadClock();
   if (now < thread.rest_until && cause.kind == TickKind::kPeriodic) return;
 
+  thread.time_of_last_tick = now;
   const nanoseconds cpu_time = thread.cpu_time_of_last_tick = ReadClock(CLOCK_THREAD_CPUTIME_ID);
   const WalkRequest request{&internal::this_thread, thread.stack,
                             handler_state.native_frames.load(), cause.from_exit_frame};
@@ -104,18 +105,16 @@ nanoseconds TimeCoveredByCpuTimer(SampledThread& thread, int overruns) {
 }
 
 // Whether the source cannot have sampled the moment at which the CPU timer fired.
-bool IsInBlindSpot(SampledThread& thread, SignalSource source, const Registers& registers) {
-  if (source == SignalSource::kTaskClock ? registers.AtReturnFromKernel()
-                                         : internal::this_thread.gate == internal::Gate::kClosed) {
-    return true;
-  }
-  // A run of page faults keeps the task clock away, and a busy machine the sampler thread.
-  const nanoseconds silence = ReadClock(CLOCK_THREAD_CPUTIME_ID) - thread.cpu_time_of_last_tick;
-  if (silence < 2 * thread.period.load() + kLongestSilence || ReadClock() < thread.rest_until) {
-    return false;
-  }
-  thread.source_was_silent.store(true);
-  return true;
+bool IsInBlindSpot(SignalSource source, const Registers& registers) {
+  return source == SignalSource::kTaskClock ? registers.AtReturnFromKernel()
+                                            : internal::this_thread.gate == internal::Gate::kClosed;
+}
+
+// A run of page faults keeps the task clock away, and a busy machine the sampler thread.
+bool IsSourceSilent(const SampledThread& thread) {
+  const nanoseconds limit = 2 * thread.period.load() + kLongestSilence;
+  return ReadClock() - thread.time_of_last_tick > limit &&
+         ReadClock(CLOCK_THREAD_CPUTIME_ID) - thread.cpu_time_of_last_tick > limit;
 }
 
 void OnCpuTimer(SampledThread& thread, const Registers& registers, int overruns) {
@@ -132,8 +131,11 @@ void OnCpuTimer(SampledThread& thread, const Registers& registers, int overruns)
       thread.cpu_timer_period.store(next);
     });
     TakeTick(thread, registers, {source, TickKind::kPeriodic, std::max(covered, period)});
-  } else if (IsInBlindSpot(thread, source, registers)) {
+  } else if (IsInBlindSpot(source, registers)) {
     TakeTick(thread, registers, {SignalSource::kCpuTimer, TickKind::kBlindSpot, covered});
+  } else if (IsSourceSilent(thread)) {
+    thread.source_was_silent.store(true);
+    TakeTick(thread, registers, {SignalSource::kCpuTimer, TickKind::kPeriodic, covered});
   }
 }
 
@@ -157,9 +159,12 @@ bool HandleTickSignal(const siginfo_t& info, ucontext_t& context) noexcept {
     OnTaskClock(*thread, registers);
   } else if (origin.kind == Kind::kTaggedTimer) {
     OnCpuTimer(*thread, registers, origin.overruns);
+  } else if (is_tagged) {
+    TakeTick(*thread, registers,
+             {SignalSource::kSamplerThread, TickKind::kPeriodic, thread->round_length.load()});
   } else {
-    const auto source = is_tagged ? SignalSource::kSamplerThread : SignalSource::kPosixThread;
-    TakeTick(*thread, registers, {source, TickKind::kPeriodic, thread->period.load()});
+    TakeTick(*thread, registers,
+             {SignalSource::kPosixThread, TickKind::kPeriodic, thread->period.load()});
   }
   if (thread->offer_signal_stack.load() && thread->offer_signal_stack.exchange(false)) {
     platform::OfferSignalStack(context, thread->signal_stack);

@@ -45,6 +45,7 @@ struct SampledThread {
   std::atomic<SignalSource> source = SignalSource::kPosixThread;
   AtomicDuration period{};
   AtomicDuration cpu_timer_period{};
+  AtomicDuration round_length{};  // The period, or more if the sampler thread came late.
   std::atomic<int> task_clock_fd = -1;
   std::atomic<timer_t> cpu_timer{};
   // The handler varies the period only while it may. Whoever forbids that waits for `retuning` to
@@ -66,6 +67,7 @@ struct SampledThread {
 
   // The handler's own.
   std::chrono::nanoseconds rest_until{};
+  std::chrono::nanoseconds time_of_last_tick{};
   std::chrono::nanoseconds cpu_time_of_last_tick{};
   std::chrono::nanoseconds user_time{};
   std::chrono::nanoseconds user_time_read_at{};

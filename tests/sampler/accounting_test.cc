@@ -34,6 +34,19 @@ TEST(CpuLedgerTest, HoldsTimeBackForABlindSpotThatIsInUse) {
   EXPECT_EQ(Settle(ledger, TickKind::kBlindSpot, 5ms).claimed, 3ms);
 }
 
+TEST(CpuLedgerTest, MeasuredHostTimeTakesNoneOfTheScripts) {
+  CpuLedger ledger;
+  signal_safe::TickHeader tick{};
+  tick.source = SignalSource::kPosixThread;
+  tick.kind = TickKind::kBlindSpot;
+  tick.cpu_time = 3ms;
+  tick.period = 1ms;
+  EXPECT_EQ(ledger.Settle(tick).claimed, 1ms);
+  tick.kind = TickKind::kPeriodic;
+  tick.cpu_time = 4ms;
+  EXPECT_EQ(ledger.Settle(tick).claimed, 3ms);
+}
+
 TEST(CpuLedgerTest, CountsALongSilenceAsMissed) {
   CpuLedger ledger;
   const CpuLedger::Share share = Settle(ledger, TickKind::kPeriodic, 500ms);
