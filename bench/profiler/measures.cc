@@ -62,7 +62,6 @@ void EmptyHandler() {
 // For each source at 10 and 20 kHz: signals a millisecond, and ticks dropped. Samples would not do,
 // since a late signal yields several.
 void Rates() {
-  static std::atomic<int> signals;
   const auto vm = tickvm::Vm::Create().value();
   const tickvm::Value work =
       vm->RunScript("n => { for (let i = 0, h = 1; i < n; i++) h = (h * 31 + i) & 0xffff; }")
@@ -72,17 +71,10 @@ void Rates() {
     for (const auto interval : {100us, 50us}) {
       tickvm::CpuProfiler profiler;
       const tickvm::ProfileId id = profiler.Start({.interval = interval, .source = source}).value();
-      static struct sigaction profilers;
-      sigaction(kTickSignal, nullptr, &profilers);
-      struct sigaction counting = profilers;
-      counting.sa_sigaction = [](int signal, siginfo_t* info, void* context) {
-        signals += info->si_code != SI_TIMER;
-        profilers.sa_sigaction(signal, info, context);
-      };
-      signals = 0;
-      sigaction(kTickSignal, &counting, nullptr);
+      const tickvm::signal_safe::SampledThread& thread = *tickvm::signal_safe::this_sampled_thread;
+      const uint64_t signals_before = thread.periodic_signals;
       const double nanoseconds = NanosecondsEach(1, [&] { vm->Call(work, {5e8}).value(); });
-      sigaction(kTickSignal, &profilers, nullptr);
+      const uint64_t signals = thread.periodic_signals - signals_before;
       std::printf("%f %lu ", signals * 1e6 / nanoseconds,
                   profiler.Stop(id).value()->info().dropped_ticks);
     }

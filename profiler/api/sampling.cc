@@ -64,6 +64,7 @@ absl::Status Sampling::Add(std::shared_ptr<Session> session) {
   sessions_.push_back(std::move(session));
   UpdateHandlers();
   ApplyPlan();
+  WakeProcessor();
   return absl::OkStatus();
 }
 

@@ -37,6 +37,17 @@ constexpr int kLateCheapTick = 4;
 constexpr Nanoseconds kRoutinePatience = std::chrono::seconds(3);
 constexpr Nanoseconds kLastPatience = std::chrono::milliseconds(30);
 
+// The first task clock is slow to open. This one takes that delay off the program's threads.
+void AllowTaskClocksIfWanted() {
+  std::unique_lock lock(profiler_locks.threads);
+  if (!ThreadRegistry::Get().AwaitsTaskClocks()) return;
+  lock.unlock();
+  const std::unique_ptr<platform::TaskClock> first =
+      platform::TaskClock::Open(platform::IdOfThisThread(), signal_safe::kTickSignal);
+  lock.lock();
+  ThreadRegistry::Get().AllowTaskClocks();
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<TickProcessor>> TickProcessor::Start() {
@@ -76,7 +87,6 @@ void TickProcessor::Add(Session& session) {
         sessions_.push_back(&session);
         UpdateSharedInterval();
       });
-  WakeProcessor();
 }
 
 Profile TickProcessor::Peek(Session& session) {
@@ -110,17 +120,9 @@ void TickProcessor::RunAndWait(absl::FunctionRef<void(Nanoseconds)> task) {
 }
 
 void TickProcessor::Run() {
-  // The first task clock is slow to open. This one takes that delay off the program's threads.
-  std::unique_ptr<platform::TaskClock> first_task_clock =
-      platform::TaskClock::Open(platform::IdOfThisThread(), signal_safe::kTickSignal);
-  {
-    const std::lock_guard lock(profiler_locks.threads);
-    ThreadRegistry::Get().AllowTaskClocks();
-  }
-  first_task_clock.reset();
-
   signal_safe::FatalSignalState& fatal = signal_safe::fatal_signal_state;
   while (!stopping_) {
+    AllowTaskClocksIfWanted();
     const uint64_t saves_requested = fatal.saves_requested;
     const bool must_save = saves_requested > fatal.saves_done;
     if (must_save && fatal.ending) {

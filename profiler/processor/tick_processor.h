@@ -30,7 +30,7 @@ class TickProcessor {
   static absl::StatusOr<std::unique_ptr<TickProcessor>> Start();
   ~TickProcessor();
 
-  // Returns at once. `session` must stay alive until Remove has returned.
+  // Takes effect at the next batch. `session` must stay alive until Remove has returned.
   void Add(Session& session);
   Profile Peek(Session& session);
   Session::Outcome Remove(Session& session);

@@ -174,8 +174,7 @@ void ThreadRegistry::Arm(ThreadRecord& thread) {
 
 SignalSource ThreadRegistry::SourceWantedFor(const ThreadRecord& thread) const {
   if (plan_->PrefersCpuTimer() && thread.suits_cpu_timer) return SignalSource::kCpuTimer;
-  const SignalSource asked = plan_->source;
-  if (asked != SignalSource::kAutomatic && asked != SignalSource::kTaskClock) return asked;
+  if (!plan_->WantsTaskClocks()) return plan_->source;
   return task_clocks_allowed_ ? SignalSource::kTaskClock : SignalSource::kSamplerThread;
 }
 

@@ -63,6 +63,9 @@ struct SamplingPlan {
   std::optional<Nanoseconds> wall_interval{};  // Set if any profile is on the wall clock.
   bool signal_stacks = false;                  // Some profile is to survive a stack's overflow.
 
+  bool WantsTaskClocks() const {
+    return source == SignalSource::kAutomatic || source == SignalSource::kTaskClock;
+  }
   // Whether a thread that suits the CPU timer gets it.
   bool PrefersCpuTimer() const {
     return source == SignalSource::kAutomatic && interval >= platform::KernelTickPeriod();
@@ -87,6 +90,9 @@ class ThreadRegistry {
   void SetPlan(std::optional<SamplingPlan> plan);
   // Until this is called, the sampler thread stands in for task clocks.
   void AllowTaskClocks();
+  bool AwaitsTaskClocks() const {
+    return plan_ && plan_->WantsTaskClocks() && !task_clocks_allowed_;
+  }
   // Replaces the thread's source if that is broken, or no longer the one that suits it.
   void ReviewSource(ThreadRecord& thread);
   // Posts a CpuReading of each thread. Takes ProfilerLocks::code.

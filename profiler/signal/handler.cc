@@ -160,6 +160,7 @@ bool HandleTickSignal(const siginfo_t& info, ucontext_t& context) noexcept {
   } else if (origin.kind == Kind::kTaggedTimer) {
     OnCpuTimer(*thread, registers, origin.overruns);
   } else if (is_tagged) {
+    ++thread->periodic_signals;
     TakeTick(*thread, registers,
              {SignalSource::kSamplerThread, TickKind::kPeriodic, thread->round_length.load()});
   } else {

@@ -38,17 +38,20 @@ void UnblockForHandler(const struct sigaction& action, int signal, const ucontex
 }
 
 // Whether the kernel would have found no stack on which to run the program's handler.
-bool LeavesNoRoomForHandler(const struct sigaction& action, const ucontext_t& context) {
-  // A signal's frame takes a few kilobytes, and a frame that overflows may reach well below the
-  // end.
-  constexpr Address kLeastRoom = 4096;
-  constexpr Address kLargestFrame = Address{1} << 20;
+bool LeavesNoRoomForHandler(const struct sigaction& action, const siginfo_t& info,
+                            const ucontext_t& context) {
   const SampledThread* const thread = this_sampled_thread.load();
   if (!thread) return false;
   const auto signal_stack = AddressOf(context.uc_stack.ss_sp);
   if (action.sa_flags & SA_ONSTACK && signal_stack != thread->signal_stack.start) return false;
-  const Address sp = Registers::FromContext(context).general[Registers::kSp];
-  return sp < thread->stack.start + kLeastRoom && sp + kLargestFrame > thread->stack.start;
+  // A signal's frame takes a few kilobytes, and a frame that overflows may reach well below the
+  // end.
+  constexpr Address kLeastRoom = 4096;
+  constexpr Address kLargestFrame = 64 * 1024;
+  const AddressRange stack_end{thread->stack.start - kLargestFrame,
+                               thread->stack.start + kLeastRoom};
+  return stack_end.Contains(Registers::FromContext(context).general[Registers::kSp]) &&
+         stack_end.Contains(AddressOf(info.si_addr));
 }
 
 [[gnu::noinline]] void Dispatch(int signal, siginfo_t* info, void* raw_context, ActionSlot slot) {
@@ -66,7 +69,7 @@ bool LeavesNoRoomForHandler(const struct sigaction& action, const ucontext_t& co
   bool call_handler = HasHandler(action);
   if (signal != kTickSignal) {
     if (call_handler && from_kernel && signal == SIGSEGV) {
-      call_handler = !LeavesNoRoomForHandler(action, *context);
+      call_handler = !LeavesNoRoomForHandler(action, *info, *context);
     }
     // A handler that passes a signal on would not have passed it to SIG_DFL, and carries on. After
     // a crash it cannot carry on.

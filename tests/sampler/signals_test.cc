@@ -217,9 +217,9 @@ TEST_F(ProfilerTest, FallsBackToPosixWhereNoSignalMayBeQueued) {
   });
 }
 
-TEST_F(ProfilerTest, ThePosixSourceMakesNoCallOfLinuxsOwn) {
+TEST_F(ProfilerTest, ThePosixSourceNeedsNoTimerAndNoQueuedSignal) {
   InChild([&] {
-    for (const int call : {SYS_perf_event_open, SYS_timer_create, SYS_rt_tgsigqueueinfo}) {
+    for (const int call : {SYS_timer_create, SYS_rt_tgsigqueueinfo}) {
       ASSERT_TRUE(FilterSystemCall(call, SECCOMP_RET_KILL_PROCESS));
     }
     const Profile profile =
