@@ -183,6 +183,19 @@ TEST_F(LockStepTest, AProgramThatKeepsTheKernelsTick) {
   ExpectTrueShares(tick + 1ms, tickvm::platform::KernelTickPeriod());
 }
 
+// One audit in a hundred raises a false alarm. This has time for four.
+TEST_F(LockStepTest, AProgramThatKeepsNoStepIsLeftToTheCpuTimer) {
+  const auto interval =
+      std::chrono::ceil<std::chrono::milliseconds>(tickvm::platform::KernelTickPeriod()) * 3 / 2;
+  std::vector<std::set<SignalSource>> sources_by_period;
+  Record({.interval = interval,
+          .rotation_period = 40 * interval,
+          .on_rotation =
+              [&](const Profile& part) { sources_by_period.push_back(part.info().sources); }},
+         [&] { vm_.Spin(first_, 600 * interval.count()); });
+  EXPECT_THAT(sources_by_period, testing::Contains(std::set{SignalSource::kCpuTimer}));
+}
+
 // Runs `test` in a forked child, and fails if it does.
 void InChild(const std::function<void()>& test) {
   std::fflush(nullptr);
