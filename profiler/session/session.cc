@@ -20,6 +20,11 @@ constexpr int kPartsKept = 4;
 // One observation yields no more ticks than this, as after the process was stopped for a day.
 constexpr int64_t kMaxTicksAtOnce = 100'000;
 
+// Frames for time that has no stack.
+constexpr char kFellBehind[] = "(not sampled: the profiler fell behind)";
+constexpr char kNoSignal[] = "(not sampled: no signal arrived)";
+constexpr char kHostCode[] = "(host)";
+
 absl::Status CheckDuration(const char* what, Nanoseconds value, Nanoseconds least,
                            Nanoseconds most) {
   if (value >= least && value <= most) return absl::OkStatus();
@@ -157,6 +162,12 @@ void Session::EmitTicks(const Observation& observation, ThreadAccount& account, 
       tick.walk_end == WalkEnd::kComplete) {
     tick.walk_end = WalkEnd::kTooDeep;
   }
+  Address host_code = 0;
+  if (tick.stack.empty() && tick.state == VmState::kExternal &&
+      observation.source == SignalSource::kPosixThread) {
+    host_code = NoteFrame(kHostCode);
+    tick.stack = {&host_code, 1};
+  }
   // The ticks lead up to the observation, an interval apart if the one before leaves room.
   const Nanoseconds earliest = std::max(account.last_tick, start_.time);
   account.last_tick = std::max(observation.time, earliest);
@@ -181,17 +192,14 @@ void Session::Miss(const ObservedThread& thread, DropReason reason, Nanoseconds 
   CountDropped(thread.id, reason, span);
   span = std::min(span, options_.interval * (kMaxTicksAtOnce - 1));
   DecodedSample sample;
-  sample.stack = {FrameOfMissedTime(reason)};
+  sample.stack = {NoteFrame(reason == DropReason::kBufferFull ? kFellBehind : kNoSignal)};
   Observe({thread, sample, VmState::kOther, /*vm=*/nullptr, time, span}, shared_interval);
 }
 
-Address Session::FrameOfMissedTime(DropReason reason) {
-  // Indexed by DropReason. Each name's own bytes are the address that stands for it.
-  static constexpr const char* kNames[kDropReasonCount] = {
-      "(not sampled: the profiler fell behind)", "(not sampled: no signal arrived)"};
-  const char* const name = kNames[static_cast<size_t>(reason)];
+// The name's own bytes are the address that stands for it.
+Address Session::NoteFrame(const char* name) {
   const AddressRange range{AddressOf(name), AddressOf(name) + 1};
-  if (announced_reasons_.insert(reason).second) {
+  if (announced_notes_.insert(range.start).second) {
     auto function = std::make_shared<FunctionInfo>();
     function->name = name;
     const CodeInfo info{CodeKind::kHostPhase, std::move(function), nullptr};

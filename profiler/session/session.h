@@ -96,7 +96,7 @@ class Session {
   void EmitTicks(const Observation& observation, ThreadAccount& account, int64_t count,
                  Nanoseconds cpu);
   void CountDropped(ThreadId thread, DropReason reason, Nanoseconds span);
-  Address FrameOfMissedTime(DropReason reason);
+  Address NoteFrame(const char* name);
   RawStack LimitDepth(RawStack stack);
 
   void BeginPart(Nanoseconds time);
@@ -120,7 +120,7 @@ class Session {
   Nanoseconds next_rotation_ = Nanoseconds::max();
   absl::flat_hash_map<ThreadId, ThreadAccount> threads_;
   std::set<SignalSource> announced_sources_;
-  std::set<DropReason> announced_reasons_;
+  std::set<Address> announced_notes_;
   std::vector<Address> limited_stack_;
 };
 

@@ -134,8 +134,10 @@ TEST_P(SourceTest, ShowsTheTimeOfAThreadThatBlocksTheSignalAsNotSampled) {
   EXPECT_NEAR(TimeIn(for_a_while, ";first;"), 50, 25);
 
   const tickvm::platform::SignalsBlocked throughout;
-  const Profile never = Record({.source = GetParam()}, [&] { vm_.Spin(second_, 100); });
+  const Profile never =
+      Record({.source = GetParam(), .outer_frames = false}, [&] { vm_.Spin(second_, 100); });
   EXPECT_NEAR(never.info().dropped_ticks, 100, 20);
+  EXPECT_NEAR(TimeIn(never, ";(not sampled: no signal arrived);"), 100, 20);
 }
 
 // Nearly all of this is kernel time outside any system call, where the task clock is silent.
@@ -239,6 +241,15 @@ TEST_F(ProfilerTest, ThePosixSourceNeedsNoTimerAndNoQueuedSignal) {
         Record({.source = SignalSource::kPosixThread}, [&] { vm_.Spin(first_, 100); });
     EXPECT_NEAR(TimeIn(profile, ";first;"), 100, 25);
   });
+}
+
+TEST_F(ProfilerTest, ThePosixSourceChargesTheHostsOwnTimeToNoScript) {
+  const Profile profile = Record({.source = SignalSource::kPosixThread}, [&] {
+    Burn(100);
+    vm_.Spin(first_, 100);
+  });
+  EXPECT_NEAR(TimeIn(profile, ";(host);"), 100, 30);
+  EXPECT_NEAR(TimeIn(profile, ";first;"), 100, 30);
 }
 
 TEST_F(ProfilerTest, RefusesAFileThatAnotherProcessIsToWrite) {
