@@ -134,6 +134,11 @@ void OwnFields::ReadInfo(Profile::Info& info) const {
   info.end = info.start + CheckedTime(number("duration")).value_or(Nanoseconds::zero());
   info.process_id = number("pid");
   info.dropped_ticks = number("droppedTicks");
+  for (const auto& name : ArrayOf(own_, "signalSources")) {
+    const auto* const known = std::ranges::find(kSignalSourceNames, StringOf(name));
+    if (known == kSignalSourceNames.end()) continue;
+    info.sources.insert(static_cast<SignalSource>(known - kSignalSourceNames.begin()));
+  }
   info.facts.caller_lines = MemberOf(own_, "callerLines").IsTrue();
   info.facts.lines_by_sample = MemberOf(own_, "linesBySample").IsTrue();
   info.facts.inlined_frames = MemberOf(own_, "inlinedFrames").IsTrue();

@@ -96,22 +96,36 @@ class CpuProfileWriter {
 
     Nanoseconds shift{};
     for (const std::vector<const Profile::Sample*>& samples : tracks) {
+      const std::vector<Nanoseconds> starts = StartsOf(samples);
       if (!timeline_.empty()) {
         shift = std::chrono::ceil<std::chrono::microseconds>(timeline_.back().time + info.interval -
-                                                             samples[0]->time);
+                                                             starts[0]);
       }
-      for (const Profile::Sample* sample : samples) Place(*sample, sample->time + shift);
+      for (size_t i = 0; i < samples.size(); ++i) Place(*samples[i], starts[i] + shift);
       threads_.push_back({samples[0]->track, timeline_.size(), shift});
     }
     end_ = tracks.size() > 1 ? timeline_.back().time + info.interval : info.end;
-    FillWait(end_, info.interval);
+    FillWait(end_);
     if (!threads_.empty()) threads_.back().end = timeline_.size();
+  }
+
+  // Ticks of CPU time can come in bursts: those of a system call all arrive when it has returned.
+  // Each is moved back until it has room for its weight, into the gap that would pass for a wait.
+  std::vector<Nanoseconds> StartsOf(const std::vector<const Profile::Sample*>& samples) const {
+    const Profile::Info& info = profile_.info();
+    std::vector<Nanoseconds> starts(samples.size());
+    for (size_t i = samples.size(); i-- > 0;) {
+      starts[i] = samples[i]->time;
+      if (info.clock != SampleClock::kCpu || i + 1 == samples.size()) continue;
+      starts[i] = std::min(starts[i], std::max(starts[i + 1] - samples[i]->weight, info.start));
+    }
+    return starts;
   }
 
   void Place(const Profile::Sample& sample, Nanoseconds time) {
     const Profile::Info& info = profile_.info();
     const size_t node = IndexOf(tree_.NodeOf(sample.stack));
-    FillWait(time, sample.weight);
+    FillWait(time);
     if (info.clock == SampleClock::kCpu || node != idle_node_ || sample.weight < 2 * idle_step_) {
       timeline_.push_back({node, time, &sample});
       return;
@@ -125,12 +139,13 @@ class CpuProfileWriter {
     }
   }
 
-  // Marks as idle the time up to `until`, of which the thread ran for `busy`.
-  void FillWait(Nanoseconds until, Nanoseconds busy) {
+  // Marks as idle the time from the end of the latest sample up to `until`.
+  void FillWait(Nanoseconds until) {
     const Profile::Info& info = profile_.info();
     if (info.clock != SampleClock::kCpu) return;
     Nanoseconds time = timeline_.empty() ? info.start : timeline_.back().time;
-    time += std::max(busy, info.interval);
+    const Profile::Sample* const latest = timeline_.empty() ? nullptr : timeline_.back().sample;
+    time += std::max(latest ? latest->weight : Nanoseconds::zero(), info.interval);
     for (; until - time >= info.interval; time += idle_step_) {
       timeline_.push_back({idle_node_, time});
       ++added_idle_;
@@ -202,6 +217,9 @@ class CpuProfileWriter {
     json_.Field("duration", WholeMicroseconds(info.end) - WholeMicroseconds(info.start));
     json_.Field("pid", info.process_id);
     json_.Field("droppedTicks", info.dropped_ticks);
+    json_.Array("signalSources", [&] {
+      for (const SignalSource source : info.sources) json_.Value(SignalSourceName(source));
+    });
     json_.Field("callerLines", info.facts.caller_lines);
     json_.Field("linesBySample", info.facts.lines_by_sample);
     json_.Field("inlinedFrames", info.facts.inlined_frames);

@@ -96,9 +96,10 @@ class PerfJitDump::Writer final : public CodeListener {
  public:
   Writer(const std::string& directory, bool source_maps)
       : path_(absl::StrCat(directory, "/jit-", process_, ".dump")), source_maps_(source_maps) {
-    fd_ = open(path_.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    file_ = platform::OwnedDescriptor::Open(path_, O_RDWR | O_CREAT | O_TRUNC | O_NOFOLLOW, 0666);
+    const int fd = file_.Find();
     // perf finds the file by this executable mapping of it.
-    if (fd_ >= 0) mark_ = mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd_, 0);
+    if (fd >= 0) mark_ = mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0);
     if (mark_ == MAP_FAILED) error_ = errno;
     Write(jitdump::Pack(jitdump::kMagic, jitdump::kVersion, jitdump::kFileHeaderSize,
                         uint32_t{platform::ElfMachineOfThisProcess()}, /*padding*/ 0, process_,
@@ -110,7 +111,6 @@ class PerfJitDump::Writer final : public CodeListener {
   ~Writer() override {
     Finish();
     if (mark_ != MAP_FAILED) munmap(mark_, 1);
-    if (fd_ >= 0) close(fd_);
   }
 
   void Finish() {
@@ -165,13 +165,13 @@ class PerfJitDump::Writer final : public CodeListener {
   }
 
   void Write(const std::string& bytes) {
-    if (error_ == 0 && getpid() == process_) error_ = platform::WriteAll(fd_, bytes);
+    if (error_ == 0 && getpid() == process_) error_ = platform::WriteAll(file_.Find(), bytes);
   }
 
   const pid_t process_ = getpid();
   const std::string path_;
   const bool source_maps_;
-  int fd_ = -1;
+  platform::OwnedDescriptor file_;
   void* mark_ = MAP_FAILED;
   int error_ = 0;
   uint64_t next_index_ = 0;

@@ -57,6 +57,23 @@ TEST(CpuProfileTest, MarksWaitsAsIdleSoThatNoSampleIsStretched) {
   EXPECT_EQ(tree[tree.root().children[1]].self_time, 10ms);
 }
 
+TEST(CpuProfileTest, TicksThatCameInABurstLeaveNoIdleTimeBeforeThem) {
+  MadeProfile made;
+  made.Add(2, "compute").Wait(8ms);
+  for (int i = 0; i < 9; ++i) made.Add(1, "io").Wait(-1ms);
+  const Profile profile = made.Wait(1ms).Add(2, "compute").Build();
+  EXPECT_THAT(FoldedLines(RoundTrip(profile)), ElementsAre("io app.js:1 9", "compute app.js:1 4"));
+  EXPECT_THAT(ExportProfile(profile, ProfileFormat::kCpuProfile),
+              HasSubstr("[0,1000,1000,1000,1000,1000,1000,1000,1000,1000,1000,1000,1000]"));
+}
+
+TEST(CpuProfileTest, SaysWhichSourcesSampledIt) {
+  MadeProfile made;
+  made.builder.info().sources = {SignalSource::kTaskClock, SignalSource::kCpuTimer};
+  EXPECT_THAT(RoundTrip(made.Add(1, "f").Build()).info().sources,
+              ElementsAre(SignalSource::kTaskClock, SignalSource::kCpuTimer));
+}
+
 TEST(CpuProfileTest, LaysThreadsEndToEndAndReadsThemBackSideBySide) {
   MadeProfile made;
   made.Add(3, "first").Wait(-3ms).Add(3, "second", {.thread = "worker"});
