@@ -143,7 +143,7 @@ Nanoseconds TickProcessor::NextBatchTime(bool had_work) {
   // length takes those that came just before.
   const bool is_idle =
       signal_safe::handler_state.processor_is_idle.exchange(!had_work) && !had_work;
-  Nanoseconds deadline = batch_time_ + (false ? kHastyBatchPeriod : kLongestBatchPeriod);
+  Nanoseconds deadline = batch_time_ + kLongestBatchPeriod;
   for (Session* session : sessions_) {
     deadline = std::min(deadline, session->next_deadline());
     if (is_idle) continue;
