@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 
 #include "tickvm/annotations.h"
 #include "tickvm/code_region.h"
@@ -58,6 +59,11 @@ class ProfiledVm {
   void CodeDeleted(CodeHandle code);
   // Later ticks in `code` go to `function`.
   void CodeRenamed(CodeHandle code, std::shared_ptr<const FunctionInfo> function);
+
+  // Execution has left `code` for a slower tier, at this place in its function's script. Profiles
+  // list that as a deoptimization. It is ignored, and need not be worded, unless WantsCodeExits().
+  void CodeExited(CodeHandle code, int line, int column, std::string reason);
+  static bool WantsCodeExits();
 
   const ExecutionState& execution() const { return execution_; }
   const VmLayout& layout() const { return layout_; }

@@ -28,6 +28,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "tickvm/host.h"
+#include "tickvm/tracing.h"
 #include "tickvm/value.h"
 
 namespace tickvm {
@@ -52,6 +53,7 @@ struct VmOptions {
   bool gc_stress = false;
   // Without one, every `import` fails.
   std::shared_ptr<ModuleLoader> module_loader{};
+  Tracing tracing{};
 };
 
 // A property's name, index or symbol, as a parameter.

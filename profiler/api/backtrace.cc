@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "profiler/api/native_names.h"
 #include "profiler/events/capture.h"
 #include "profiler/events/code_table.h"
 #include "profiler/events/locks.h"
@@ -17,6 +18,19 @@ struct BacktraceTables {
   NativeUnwinder unwinder;
   CodeIndex index;
 };
+
+// With the libraries that are loaded now. The caller holds ProfilerLocks::backtraces.
+BacktraceTables& CurrentTables() {
+  static BacktraceTables* const tables = new BacktraceTables;
+  const std::lock_guard loader(profiler_locks.loader);
+  // A library that has taken another's place is in doubt until the second look.
+  for (int look = 0; look < 2; ++look) {
+    for (const SharedLibrary& library : tables->unwinder.RefreshLibraries()) {
+      tables->index.OnLibraryLoaded(library);
+    }
+  }
+  return *tables;
+}
 
 // Returns the starts of the code that it added.
 std::vector<Address> AddCodeOnStack(const internal::CodeSnapshot& snapshot,
@@ -34,6 +48,13 @@ std::vector<Address> AddCodeOnStack(const internal::CodeSnapshot& snapshot,
 
 }  // namespace
 
+std::optional<std::string> NameOfNativeFunction(Address address) {
+  const std::lock_guard lock(profiler_locks.backtraces);
+  const NativeCode* const code = CurrentTables().index.space().Find(address).native;
+  if (code == nullptr || code->symbol == nullptr) return std::nullopt;
+  return code->Name();
+}
+
 Backtrace Backtrace::Capture(Frames frames) {
   using signal_safe::NativeFrames;
   Backtrace backtrace;
@@ -48,19 +69,10 @@ Backtrace Backtrace::Capture(Frames frames) {
 std::vector<Backtrace::Frame> Backtrace::Resolve() const {
   if (!code_) return {};
   const std::lock_guard lock(profiler_locks.backtraces);
-  static BacktraceTables* const tables = new BacktraceTables;
-  CodeIndex& index = tables->index;
-  {
-    const std::lock_guard loader(profiler_locks.loader);
-    // A library that has taken another's place is in doubt until the second look.
-    for (int look = 0; look < 2; ++look) {
-      for (const SharedLibrary& library : tables->unwinder.RefreshLibraries()) {
-        index.OnLibraryLoaded(library);
-      }
-    }
-  }
+  BacktraceTables& tables = CurrentTables();
+  CodeIndex& index = tables.index;
   DecodedSample sample;
-  SampleDecoder(tables->unwinder).Decode(sample_, sample);
+  SampleDecoder(tables.unwinder).Decode(sample_, sample);
 
   const std::vector<Address> added = AddCodeOnStack(*code_, sample.stack, index);
   ProfileRecorder recorder(index);

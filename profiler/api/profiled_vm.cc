@@ -7,6 +7,7 @@
 #include "platform/signals.h"
 #include "profiler/events/capture.h"
 #include "profiler/events/code_table.h"
+#include "profiler/events/event_queue.h"
 #include "profiler/events/locks.h"
 #include "profiler/sampler/gate.h"
 #include "profiler/sampler/thread_registry.h"
@@ -63,6 +64,16 @@ void ProfiledVm::CodeDeleted(CodeHandle code) {
 void ProfiledVm::CodeRenamed(CodeHandle code, std::shared_ptr<const FunctionInfo> function) {
   const std::lock_guard lock(profiler_locks.code);
   CodeTable::Get().Rename(code, std::move(function));
+}
+
+bool ProfiledVm::WantsCodeExits() { return EventQueue::Get().is_open(); }
+
+void ProfiledVm::CodeExited(CodeHandle code, int line, int column, std::string reason) {
+  const std::lock_guard lock(profiler_locks.code);
+  const LiveCode& left = CodeTable::Get().Find(code);
+  EventQueue::Get().Post(
+      std::make_unique<CodeExit>(CodeExit{signal_safe::ReadClock(), this, left.range,
+                                          left.info.function, line, column, std::move(reason)}));
 }
 
 VmEntryScope::VmEntryScope(ProfiledVm& vm, VmState state)

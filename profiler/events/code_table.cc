@@ -47,6 +47,11 @@ void CodeTable::Remove(CodeHandle handle) {
   EventQueue::Get().Post(CodeDeletion{start});
 }
 
+const LiveCode& CodeTable::Find(CodeHandle handle) const {
+  const auto index = static_cast<size_t>(handle);
+  return chunks_[index / CodeChunk::kSize]->entries[index % CodeChunk::kSize];
+}
+
 void CodeTable::RemoveVm(const ProfiledVm* vm) {
   std::erase(vms_, vm);
   for (size_t i = 0; i < chunks_.size() * CodeChunk::kSize; ++i) {

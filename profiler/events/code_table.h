@@ -62,6 +62,7 @@ class CodeTable {
   AddressRange Move(CodeHandle handle, Address new_start);
   void Rename(CodeHandle handle, std::shared_ptr<const FunctionInfo> function);
   void Remove(CodeHandle handle);
+  const LiveCode& Find(CodeHandle handle) const;
 
   void AddVm(const ProfiledVm* vm) { vms_.push_back(vm); }
   // Removes its code too.

@@ -44,6 +44,16 @@ struct CodeDeletion {
   Address start;
 };
 
+struct CodeExit {
+  Nanoseconds time;
+  const ProfiledVm* vm;  // To compare only.
+  AddressRange code;
+  std::shared_ptr<const FunctionInfo> function;
+  int line;
+  int column;
+  std::string reason;
+};
+
 struct RawMarker {
   MarkerKind kind;
   std::string name;
@@ -75,8 +85,8 @@ struct CpuReading {
 // Runs on the processing thread, at its place in the stream.
 using ProcessorTask = std::function<void()>;
 
-using QueuedEvent = std::variant<CodeCreation, CodeMove, CodeDeletion, std::unique_ptr<RawMarker>,
-                                 ThreadWait, CpuReading, ProcessorTask>;
+using QueuedEvent = std::variant<CodeCreation, CodeMove, CodeDeletion, std::unique_ptr<CodeExit>,
+                                 std::unique_ptr<RawMarker>, ThreadWait, CpuReading, ProcessorTask>;
 
 class EventQueue {
  public:

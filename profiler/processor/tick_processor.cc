@@ -293,6 +293,17 @@ void TickProcessor::Apply(const CodeDeletion& deletion) {
   ToCodeSinks([&](auto& sink) { sink.OnCodeDeleted(deletion.start); });
 }
 
+void TickProcessor::Apply(const std::unique_ptr<CodeExit>& exit) {
+  const std::shared_ptr<const ScriptInfo>& script = exit->function->script;
+  const DeoptEvent event{.time = exit->time,
+                         .code = exit->code,
+                         .url = script ? script->url : std::string_view(),
+                         .line = exit->line,
+                         .column = exit->column,
+                         .reason = exit->reason};
+  for (Session* session : sessions_) session->NoteDeopt(exit->vm, event);
+}
+
 void TickProcessor::Apply(const std::unique_ptr<RawMarker>& marker) {
   const auto thread = threads_.find(marker->thread);
   if (thread == threads_.end()) return;

@@ -68,6 +68,7 @@ class TickProcessor {
   void Apply(const CodeCreation& creation);
   void Apply(const CodeMove& move);
   void Apply(const CodeDeletion& deletion);
+  void Apply(const std::unique_ptr<CodeExit>& exit);
   void Apply(const std::unique_ptr<RawMarker>& marker);
   void Apply(const ThreadWait& wait);
   void Apply(const CpuReading& reading);

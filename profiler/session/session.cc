@@ -185,6 +185,11 @@ void Session::Mark(const ObservedThread& thread, const ProfiledVm* vm, MarkerEve
   ToSinks([&](auto& sink) { sink.OnMarker(marker); });
 }
 
+void Session::NoteDeopt(const ProfiledVm* vm, const DeoptEvent& deopt) {
+  if (deopt.time < began_ || (options_.only_vm && options_.only_vm != vm)) return;
+  ToSinks([&](auto& sink) { sink.OnDeopt(deopt); });
+}
+
 void Session::Miss(const ObservedThread& thread, DropReason reason, Nanoseconds time,
                    Nanoseconds span, Nanoseconds shared_interval) {
   span = std::min(span, time - began_);

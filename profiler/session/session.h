@@ -59,6 +59,7 @@ class Session {
   // Ticks come every `shared_interval`, which is the shortest of any running profile.
   void Observe(const Observation& observation, Nanoseconds shared_interval);
   void Mark(const ObservedThread& thread, const ProfiledVm* vm, MarkerEvent marker);
+  void NoteDeopt(const ProfiledVm* vm, const DeoptEvent& deopt);
   // The thread used `span` of CPU time, up to `time`, of which no sample tells. The profile shows
   // it under a frame that says why.
   void Miss(const ObservedThread& thread, DropReason reason, Nanoseconds time, Nanoseconds span,

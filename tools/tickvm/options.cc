@@ -136,6 +136,18 @@ void AddVmOptions(CLI::App& app, Options& options) {
   app.add_flag_callback(
          "--always-jit", [&vm] { vm.jit = JitMode::kAlways; }, "Compile each function at once")
       ->excludes(no_jit);
+  const auto add_listing = [&app](const std::string& flag, std::optional<std::string>& name,
+                                  const std::string& description) {
+    // A flag, and not an option, so that it takes a value only after `=`.
+    app.add_flag(flag + "{*}")->description(description)->each([&name](const std::string& given) {
+      name = given == "*" ? "" : given;
+    });
+  };
+  add_listing("--print-bytecode", vm.tracing.bytecode,
+              "List each function's bytecode; with =NAME, only that function's");
+  add_listing("--print-code", vm.tracing.machine_code,
+              "List JIT code under its bytecodes; with =NAME, only that function's");
+  app.add_flag("--trace-deopt", vm.tracing.exits, "Print each exit from JIT code, and its reason");
   app.add_flag("--gc-stress", vm.gc_stress, "Collect and move everything constantly");
   AddNumber(app, "--max-heap-size", "The heap's limit (default 4096)",
             VmOptions::kMinHeapBytes >> 20, VmOptions::kMaxHeapBytes >> 20,

@@ -11,6 +11,7 @@
 #include "vm/api/loader_adapter.h"
 #include "vm/assembler/assembler.h"
 #include "vm/builtins/time_zone.h"
+#include "vm/code/trace_output.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
 #include "vm/modules/modules.h"
@@ -80,6 +81,7 @@ absl::StatusOr<std::unique_ptr<Vm>> Vm::Create(VmOptions options) {
                                    .jit = InternalJitMode(options.jit),
                                    .gc_stress = options.gc_stress,
                                    .async_stacks = options.async_stacks}));
+  isolate->extension<js::TraceOutput>().options = std::move(options.tracing);
   std::unique_ptr<Vm> vm(new Vm());
   vm->engine_ =
       std::make_unique<internal::Engine>(*vm, std::move(isolate), options.max_stack_bytes);

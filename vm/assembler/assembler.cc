@@ -15,8 +15,8 @@ Assembler::Assembler(Listing listing) : out_(new Output) {
   out_->holder.init(asmjit::Environment(Machine::kArch));
   out_->holder.setErrorHandler(out_.get());
   if (listing == Listing::kKeep) {
-    out_->logger.setIndentation(asmjit::FormatIndentationGroup::kCode, 8);
-    out_->logger.setIndentation(asmjit::FormatIndentationGroup::kLabel, 4);
+    out_->logger.setIndentation(asmjit::FormatIndentationGroup::kCode, 20);
+    out_->logger.setIndentation(asmjit::FormatIndentationGroup::kLabel, 16);
     out_->holder.setLogger(&out_->logger);
   }
   out_->holder.attach(&out_->machine.a);

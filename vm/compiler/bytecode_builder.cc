@@ -1,5 +1,7 @@
 #include "vm/compiler/bytecode_builder.h"
 #include "vm/base/cpu.h"
+#include "vm/code/trace_output.h"
+#include "vm/compiler/bytecode_text.h"
 
 #include <algorithm>
 #include <map>
@@ -229,6 +231,9 @@ Result<void> BytecodeBuilder::Finish(SharedFunction* info, uint32_t parameter_co
                          kStackAlignmentWords * kStackAlignmentWords;
   info->bytecode = std::move(bytecode);
   StartInterpreting(*info);
+  if (const TraceOutput& trace = vm_.extension<TraceOutput>(); trace.WantsBytecodeOf(*info)) {
+    trace.Print(BytecodeListing(*info));
+  }
   return {};
 }
 

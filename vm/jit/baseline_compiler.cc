@@ -1,14 +1,19 @@
 #include "vm/jit/baseline_compiler.h"
 
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 #include <memory>
 
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
 #include "vm/code/frame_rules.h"
+#include "vm/code/function_source.h"
 #include "vm/code/profiling.h"
 #include "vm/code/tiering.h"
+#include "vm/code/trace_output.h"
 #include "vm/codegen/emitter.h"
+#include "vm/compiler/bytecode_text.h"
 #include "vm/heap/isolate.h"
 #include "vm/jit/jit_tier.h"
 
@@ -93,7 +98,9 @@ std::shared_ptr<std::vector<SourcePosition>> PositionsOf(const MacroAssembler& m
 JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info) {
   auto* const code = NewNative<JitCode>(vm, &info);
   const Flow flow(info);
-  MacroAssembler masm;
+  const TraceOutput& trace = vm.extension<TraceOutput>();
+  const bool is_listed = trace.WantsCodeOf(info);
+  MacroAssembler masm(is_listed ? Assembler::Listing::kKeep : Assembler::Listing::kNone);
   FrameState state(masm);
   JitTier tier(masm, flow, state, *code);
   Emitter emitter(masm, tier);
@@ -103,6 +110,7 @@ JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info) {
   const std::vector<SourcePosition>& positions = *info.bytecode->positions;
   auto position = positions.begin();
   masm.SetPosition(position->source_offset);
+  if (is_listed) masm.Annotate("         prologue");
   EmitPrologue(masm, state, info, flow.nodes().front().live_before);
   for (size_t i = 0; i < flow.nodes().size(); ++i) {
     const FlowNode& node = flow.nodes()[i];
@@ -112,6 +120,7 @@ JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info) {
          ++position) {
       masm.SetPosition(position->source_offset);
     }
+    if (is_listed) masm.Annotate(InstructionText(info, node.offset));
     if (partial && tier.IsUnexplored()) {
       tier.LeaveHere(SiteKind::kUnexplored);
     } else {
@@ -121,6 +130,11 @@ JitCode* CompileToMachineCode(Isolate& vm, SharedFunction& info) {
   }
   const std::span<const std::byte> bytes = masm.Finish();
   if (bytes.empty()) return nullptr;
+  if (is_listed) {
+    trace.Print(absl::StrCat("--- machine code of ", NameAndPlace(info, info.source->position()),
+                             " (compilation ", info.compilation_count + 1, ", ", bytes.size(),
+                             " bytes)\n", std::string(masm.listing())));
+  }
 
   code->sites.shrink_to_fit();
   code->block = vm.execution().code().machine_code().Add(

@@ -6,6 +6,7 @@
 #include "vm/code/jit_code.h"
 #include "vm/code/stubs.h"
 #include "vm/code/upcalls.h"
+#include "vm/jit/exit_report.h"
 #include "vm/jit/tier_policy.h"
 
 namespace tickvm::js {
@@ -37,6 +38,7 @@ Result<Value> LeaveJitCode(Isolate& vm, Arguments) {
   // first.
   internal::SignalFence();
   frame.return_address() = StubAddress(vm, Stub::kResume);
+  ReportExit(vm, frame, code, site);
   CountExit(code, site);
   return Value::Undefined();
 }

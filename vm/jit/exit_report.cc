@@ -1,0 +1,83 @@
+#include "vm/jit/exit_report.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <string>
+#include <vector>
+
+#include "vm/code/code_spaces.h"
+#include "vm/code/execution.h"
+#include "vm/code/function_source.h"
+#include "vm/code/instruction.h"
+#include "vm/code/trace_output.h"
+#include "vm/runtime/errors.h"
+
+namespace tickvm::js {
+namespace {
+
+// Never the value itself, which may be a secret and would end up in a log.
+const char* KindOfValue(Value value) {
+  if (value.IsNumber()) return value.IsInt32() ? "int32" : "double";
+  if (value.IsBoolean()) return "boolean";
+  if (value.IsHole()) return "uninitialized";
+  if (!value.IsCell()) return value.IsNull() ? "null" : "undefined";
+  const CellType type = value.AsCell()->type;
+  if (type == CellType::kString) return "string";
+  if (type == CellType::kSymbol) return "symbol";
+  if (type == CellType::kBigInt) return "bigint";
+  if (type == CellType::kArray) return "array";
+  if (type == CellType::kFunction) return "function";
+  if (type >= CellType::kFirstTypedArray && type <= CellType::kLastTypedArray) return "typed array";
+  return value.IsObject() ? "object" : "internal";
+}
+
+// What the instruction was doing, and on what: `GetNamed .x (object)`.
+std::string OperationText(Isolate& vm, const FrameIterator& frame, Instruction instruction) {
+  std::string text(InfoOf(instruction.opcode()).name);
+  std::vector<const char*> kinds;
+  for (int i = 0; i < instruction.operand_count(); ++i) {
+    if (instruction.KindOf(i) == 'R') {
+      kinds.push_back(KindOfValue(frame.slot<Value>(FrameLayout::OffsetOf(instruction.reg(i)))));
+    } else if (instruction.KindOf(i) == 'C') {
+      const auto offset = static_cast<PinnedOffset>(instruction.operand(i));
+      absl::StrAppend(&text, " .", Describe(vm, PinnedAt<PropertyCache>(vm, offset)->key));
+    }
+  }
+  return kinds.empty() ? text : absl::StrCat(text, " (", absl::StrJoin(kinds, ", "), ")");
+}
+
+const char* WhyItLeft(Instruction instruction, SiteKind kind) {
+  if (kind == SiteKind::kUnexplored) return "had not run before compiling";
+  if (kind == SiteKind::kPostponement) return "paused for memory, an interrupt or an error";
+  if (InfoOf(instruction.opcode()).signature.ends_with('C')) return "unexpected shape";
+  if (HasList(instruction.opcode())) return "unexpected callee or arguments";
+  const bool is_keyed =
+      instruction.opcode() == Opcode::kGetKeyed || instruction.opcode() == Opcode::kSetKeyed;
+  return is_keyed ? "unexpected type, hole or index" : "unexpected type or result";
+}
+
+}  // namespace
+
+void ReportExit(Isolate& vm, const FrameIterator& frame, const JitCode& code, const Site& site) {
+  const TraceOutput& trace = vm.extension<TraceOutput>();
+  // A pause loses no bet, so among a profile's deoptimizations it would mislead.
+  const bool is_profiled = site.kind != SiteKind::kPostponement && ProfiledVm::WantsCodeExits();
+  if (!trace.options.exits && !is_profiled) return;
+
+  const SharedFunction& info = *code.function;
+  const Instruction instruction(info.bytecode_start + static_cast<uint32_t>(site.bytecode_offset));
+  const uint32_t source_offset = info.bytecode->SourceOffsetOf(site.bytecode_offset);
+  const std::string reason =
+      absl::StrCat(OperationText(vm, frame, instruction), ": ", WhyItLeft(instruction, site.kind));
+  if (trace.options.exits) {
+    trace.Print(absl::StrCat("[left JIT code] ", NameAndPlace(info, source_offset), " @",
+                             static_cast<uint32_t>(site.bytecode_offset), " ", reason, "\n"));
+  }
+  if (is_profiled) {
+    const SourceLocation place = info.source->script()->Locate(source_offset);
+    vm.execution().profiled().CodeExited(code.block->handle, place.line, place.column, reason);
+  }
+}
+
+}  // namespace tickvm::js

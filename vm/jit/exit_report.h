@@ -1,0 +1,12 @@
+// Tells --trace-deopt and the profiler where a frame left JIT code, and why.
+#pragma once
+
+#include "vm/code/frames.h"
+#include "vm/code/jit_code.h"
+
+namespace tickvm::js {
+
+// The frame's registers are in their slots. Does not collect.
+void ReportExit(Isolate& vm, const FrameIterator& frame, const JitCode& code, const Site& site);
+
+}  // namespace tickvm::js
