@@ -1,7 +1,7 @@
 // Every viewer shows the same samples and the same top function, whatever the profile came from.
 const assert = require('assert/strict');
 const { test } = require('node:test');
-const { NODE_FLAGS, convert, program, read, run, scratch, tickvm } = require('./support.cjs');
+const { NODE_FLAGS, convert, program, read, run, scratch, tickproc, tickvm } = require('./support.cjs');
 const { VIEWERS } = require('./viewers.cjs');
 
 const WORKLOAD = program('workload.js');
@@ -18,10 +18,29 @@ function busySamplesOfCpuProfile(name) {
   return samples.filter((id) => id !== idle?.id).length;
 }
 
+// These formats have no weights, so a sample that stands for several intervals counts as several.
+const COUNTS_TIME = ['folded', 'firefox'];
+
+function busyIntervals(files) {
+  const [, ms, interval] = /: ([\d.]+) ms.* A tick is ([\d.]+) ms/.exec(tickproc('--top', '--no-idle', ...files));
+  return ms / interval;
+}
+
+// Rounding each stack or sample to whole intervals accounts for the margin.
+function checkCount(format, shown, samples, files, margin = 0) {
+  const counts = COUNTS_TIME.includes(format) ? [samples, busyIntervals(files)] : [samples];
+  if (counts.length > 1) margin += 0.1 * Math.max(...counts);
+  assert.ok(shown >= Math.min(...counts) - margin && shown <= Math.max(...counts) + margin, `${shown} samples, for ${counts}`);
+}
+
 async function checkEveryFormat(t, files, samples) {
   assert.ok(samples > 20);
   for (const [format, view] of Object.entries(VIEWERS)) {
-    await t.test(format, async () => assert.deepEqual(await view(convert(format, ...files)), { samples, top: 'hottest' }));
+    await t.test(format, async () => {
+      const shown = await view(convert(format, ...files));
+      assert.equal(shown.top, 'hottest');
+      checkCount(format, shown.samples, samples, files);
+    });
   }
 }
 
@@ -52,7 +71,7 @@ test('tickvm writes the format that the name asks for', async (t) => {
       assert.equal(top, 'hottest');
       // The profile starts after the log and stops after it.
       const logged = busyTicksOfLog('direct.log');
-      assert.ok(Math.abs(samples - logged) <= 5 + 0.02 * logged, `${samples} samples, and ${logged} in the log`);
+      checkCount(format, samples, logged, ['direct.log'], 5 + 0.02 * logged);
     });
   }
 });
