@@ -254,8 +254,8 @@ ProfileComparison::ProfileComparison(const Profile& before, const Profile& after
     const auto weight = static_cast<double>(sample.weight.count());
     Sums& function = sums[IndexOf(both_[both_[sample.stack].frame].function)];
     function.time[run] += sample.weight;
-    function.squares[run] += weight * weight;
-    ++ticks[run];
+    function.squares[run] += weight * weight / sample.ticks;
+    ticks[run] += sample.ticks;
     time[run] += weight;
   }
   const auto is_sampled = [](const Sums& s) { return s.squares[0] + s.squares[1] > 0; };
