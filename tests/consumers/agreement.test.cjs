@@ -1,16 +1,34 @@
 // What tickproc makes of `node --prof` agrees with what `node --cpu-prof` says, on real programs with
 // inlining on. Each needs a run of its own, since V8 stops logging while its other profiler runs.
-// $NODE is the Node to profile; by default this one.
+// $NODE is the Node to profile. By default Node 26 is installed, because Node 20's --cpu-prof charges an
+// inlined function's own time to its caller.
 const assert = require('assert/strict');
+const { execFileSync } = require('child_process');
+const fs = require('fs');
 const path = require('path');
 const { test } = require('node:test');
-const { packageFile } = require('./packages.cjs');
+const { build, packageFile } = require('./packages.cjs');
 const { program, read, run, sum, tickproc } = require('./support.cjs');
 
 const SECONDS = 1.5;
 const SMALLEST_SHARE = 0.03;
 // Some 150 shares are compared, so at 4.5 standard deviations one run in a thousand fails by chance.
 const DEVIATIONS = 4.5;
+// Two runs also differ in when they collect and optimize, which moves a share by up to this.
+const BETWEEN_RUNS = 0.02;
+
+// Compiling on the main thread has both runs inline the same functions.
+const SAME_CODE_FLAGS = ['--no-concurrent-recompilation', '--no-concurrent-sparkplug'];
+
+function installNode() {
+  const home = path.join(build, 'node26');
+  const node = path.join(home, 'node_modules/node/bin/node');
+  if (!fs.existsSync(node)) {
+    execFileSync('npm', ['install', '--no-audit', '--no-fund', '--loglevel=error', '--prefix', home, 'node@26.10.0'], { stdio: 'inherit' });
+  }
+  return node;
+}
+const node = process.env.NODE ?? installNode();
 
 // Stacks are lists of "name file:line", of script functions alone: a .cpuprofile has no others.
 function stacksOfCpuProfile(name) {
@@ -59,7 +77,7 @@ function sumUnderMeasured(stacks) {
 for (const name of ['acorn', 'markdown-it', 'js-yaml', 'pako', 'server']) {
   test(name, (t) => {
     const profiled = (...flags) =>
-      run(process.env.NODE ?? process.execPath, ...flags, program('real_work.cjs'), packageFile('..'), name, SECONDS);
+      run(node, ...SAME_CODE_FLAGS, ...flags, program('real_work.cjs'), packageFile('..'), name, SECONDS);
     const trueMs = Number(profiled('--prof', '--no-logfile-per-isolate', `--logfile=${name}.log`));
     profiled('--cpu-prof', `--cpu-prof-name=${name}.cpuprofile`);
     const log = stacksOfLog(`${name}.log`);
@@ -76,7 +94,7 @@ for (const name of ['acorn', 'markdown-it', 'js-yaml', 'pako', 'server']) {
         const share = sum(counts) / (ours.all + theirs.all);
         const noise = DEVIATIONS * Math.sqrt(share * (1 - share) * (1 / ours.all + 1 / theirs.all));
         differences.push(Math.abs(a - b));
-        if (Math.abs(a - b) > noise) {
+        if (Math.abs(a - b) > noise + BETWEEN_RUNS) {
           const [inLog, inProfile] = [a, b].map((part) => (100 * part).toFixed(1));
           disagreements.push(`${kind} of ${ours.names.get(place) ?? theirs.names.get(place)}: ${inLog}% in the log, ${inProfile}% in the profile`);
         }
