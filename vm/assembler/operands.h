@@ -45,7 +45,7 @@ struct Memory {
   bool operator==(const Memory&) const = default;
 
   Reg base;
-  std::optional<Reg> index;
+  std::optional<Reg> index{};
   uint8_t shift = 0;
   Width width = Width::k64;
   int32_t offset = 0;

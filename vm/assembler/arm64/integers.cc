@@ -121,7 +121,8 @@ void Assembler::ComputeOrJump(IntOp op, Reg to, const Source& left, const Source
     const a64::Gp product = Machine::Of(Machine::kLeft);
     a.smull(product, first, second);
     a.mov(result, product.w());
-    a.cmp(product, product.w(), asmjit::arm::sxtw(0));
+    a.sxtw(Machine::Of(Machine::kRight), result);
+    a.cmp(product, Machine::Of(Machine::kRight));
     a.b_ne(Machine::Of(overflow));
   } else {
     op == IntOp::kAdd ? a.adds(result, first, second) : a.subs(result, first, second);

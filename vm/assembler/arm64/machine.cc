@@ -112,7 +112,9 @@ asmjit::arm::CondCode Machine::Evaluate(const Condition& condition) {
   } else if (right.is_constant() && FitsArithmetic(right.value())) {
     right.value() < 0 ? a.cmn(left, -right.value()) : a.cmp(left, right.value());
   } else if (condition.left.Is(kStack)) {
-    a.cmp(left, Of(InRegister(right, kRight)), asmjit::arm::uxtx(0));
+    // A plain comparison cannot name the stack pointer.
+    a.mov(Of(kLeft), left);
+    a.cmp(Of(kLeft), Of(InRegister(right, kRight)));
   } else {
     a.cmp(left, Of(InRegister(right, kRight.As(width))));
   }
