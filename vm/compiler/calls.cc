@@ -206,10 +206,11 @@ void FunctionCompiler::CompileDefaultSuperCall() {
 void FunctionCompiler::Visit(Register to, ast::ImportCall& node) {
   const Register specifier = NewTemporary();
   EvaluateInto(specifier, node.specifier);
-  if (node.options != nullptr) EvaluateForEffect(node.options);
+  const Register options = node.options != nullptr ? Evaluate(node.options, NewTemporary())
+                                                   : Constant(Value::Undefined());
   At(&node);
   CallRuntime(to, runtime::ImportDynamically,
-              {Value(String::FromUtf8(vm_, unit_.origin->referrer)), specifier});
+              {Value(String::FromUtf8(vm_, unit_.origin->referrer)), specifier, options});
 }
 
 void FunctionCompiler::Visit(Register to, ast::ImportMeta& node) {

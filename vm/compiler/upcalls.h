@@ -30,7 +30,7 @@ Function GetAsyncIterator;  // iterable -> iterator
 
 // Defined in vm/modules/loading.cc.
 
-Function ImportDynamically;  // the referrer's URL, specifier -> promise
+Function ImportDynamically;  // the referrer's URL, specifier, options -> promise
 Function GetImportMeta;      // the module's id -> object
 
 }  // namespace runtime

@@ -6,9 +6,11 @@
 
 #include "vm/compiler/upcalls.h"
 #include "vm/modules/module.h"
+#include "vm/objects/names.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/promise_capability.h"
+#include "vm/runtime/properties.h"
 
 namespace tickvm::js {
 namespace {
@@ -109,6 +111,27 @@ Result<void> RunDynamicImport(Isolate& vm, Handle<DynamicImport> import, String*
   return {};
 }
 
+// The second argument of import(). The loader decides a module's type, so this is only checked.
+Result<void> CheckImportOptions(Isolate& vm, Handle<> options) {
+  if (options->IsUndefined()) return {};
+  if (!options->IsObject())
+    return ThrowTypeError(vm, "The second argument of import() must be an object");
+  const Root attributes(vm, TRY(Get(vm, options, Name<"with">(vm))));
+  if (attributes->IsUndefined()) return {};
+  if (!attributes->IsObject()) return ThrowTypeError(vm, "The 'with' option must be an object");
+  RootedVector keys(vm);
+  TRY(EnumerableOwnKeys(vm, attributes.Cast<JSObject>(), keys));
+  bool is_supported = true;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    const PropertyKey key = PropertyKey::FromWord(keys[i]);
+    String* const value = TRY(Get(vm, attributes, key)).TryAs<String>();
+    if (value == nullptr) return ThrowTypeError(vm, "An import attribute's value must be a string");
+    is_supported &= key == Name<"type">(vm) && value->Equals(Atom<"json">(vm));
+  }
+  if (is_supported) return {};
+  return ThrowTypeError(vm, "The only import attribute supported is type: \"json\"");
+}
+
 Result<void> StartDynamicImport(Isolate& vm, Handle<> data, Handle<> specifier, bool) {
   const Handle<DynamicImport> import = data.Cast<DynamicImport>();
   if (RunDynamicImport(vm, import, specifier->As<String>()).ok()) return {};
@@ -136,12 +159,13 @@ JSObject* FindModuleNamespace(Isolate& vm, const std::string& url) {
 
 Result<Value> runtime::ImportDynamically(Isolate& vm, Arguments args) {
   const Root promise(vm, JSPromise::New(vm));
-  const Result<String*> specifier = ToString(vm, args[1]);
-  if (specifier.ok()) {
+  const Result<String*> converted = ToString(vm, args[1]);
+  const Root specifier(vm, converted.ok() ? converted.value() : nullptr);
+  if (converted.ok() && CheckImportOptions(vm, args[2]).ok()) {
     auto* const import = NewRecord<DynamicImport>(vm);
     import->promise = *promise;
     import->referrer = args[0]->As<String>();
-    EnqueueJob(vm, StartDynamicImport, import, specifier.value());
+    EnqueueJob(vm, StartDynamicImport, import, *specifier);
   } else {
     TRY(RejectWithException(vm, promise));
   }

@@ -371,7 +371,7 @@ struct SuperCall : NodeOf<NodeKind::kSuperCall, Expression> {
 
 struct ImportCall : NodeOf<NodeKind::kImportCall, Expression> {
   Expression* specifier;
-  Expression* options;  // Optional. It is evaluated, and means nothing.
+  Expression* options;  // Optional.
 };
 
 struct ImportMeta : NodeOf<NodeKind::kImportMeta, Expression> {};
