@@ -1,4 +1,5 @@
-// Prints the nanoseconds of CPU time that each operation of Intl takes, one a line.
+// Prints the nanoseconds that each operation of Intl takes, one a line: in CPU time, where the
+// engine can tell it.
 const cpuMs = process.cpuUsage
     ? () => { const {user, system} = process.cpuUsage(); return (user + system) / 1e3; }
     : () => performance.now();
@@ -54,13 +55,14 @@ const cases = {
   'supportedValuesOf': () => Intl.supportedValuesOf('timeZone'),
 };
 
+const kRoundMs = 40;
 // Doubles the count until a round takes long enough, which also warms the code.
 for (const [name, run] of Object.entries(cases)) {
-  for (let count = 1, elapsed = 0; elapsed < 60; count *= 2) {
+  for (let count = 1, elapsed = 0; elapsed < kRoundMs; count *= 2) {
     const start = cpuMs();
     for (let i = 0; i < count; ++i) globalThis.sink = run(i);
     elapsed = cpuMs() - start;
-    if (elapsed >= 60 && count < 8) elapsed = 0;
-    if (elapsed >= 60) console.log(`${name}\t${elapsed * 1e6 / count}`);
+    if (elapsed >= kRoundMs && count < 8) elapsed = 0;
+    if (elapsed >= kRoundMs) console.log(`${name}\t${elapsed * 1e6 / count}`);
   }
 }

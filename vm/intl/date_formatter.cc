@@ -29,28 +29,24 @@ class ZoneAdapter : public icu::TimeZone {
     setID(namesake_ ? namesake_->getID(id) : id);
   }
 
-  // How much of the offset is daylight saving, in the sense of ICU's names. Nothing if the zone
-  // has moved since ICU's data was made, and left those names behind.
-  std::optional<int32_t> DaylightAt(UDate utc) const {
-    if (!namesake_) return 0;
-    int32_t standard = 0;
-    int32_t daylight = 0;
-    namesake_->getOffset(utc, /*local=*/false, standard, daylight, IcuStatus());
-    const int32_t excess = zone_->OffsetAt(utc) - standard;
-    const bool fits = excess == daylight || excess == 0 ||
-                      (excess == kMsPerHour && zone_->rules()->IsDaylightAt(utc));
-    return fits ? std::optional(excess) : std::nullopt;
+  // Not if the zone has moved since ICU's data was made, and left ICU's names behind.
+  bool NamesFitAt(UDate utc) const {
+    const int32_t daylight = DaylightAt(utc);
+    if (daylight == 0) return true;
+    if (!AgreesWithIcuAt(utc)) return daylight == kMsPerHour && zone_->rules()->IsDaylightAt(utc);
+    // A zone that has made its summer offset its standard one agrees only in summer.
+    constexpr double kHalfYear = 182 * kMsPerDay;
+    return AgreesWithIcuAt(utc - kHalfYear) || AgreesWithIcuAt(utc + kHalfYear);
   }
 
   void getOffset(UDate time, UBool is_local, int32_t& standard, int32_t& daylight,
                  UErrorCode&) const override {
     const UDate utc = is_local ? time - zone_->OffsetAtLocal(time) : time;
-    daylight = DaylightAt(utc).value_or(0);
-    standard = zone_->OffsetAt(utc) - daylight;
+    const int32_t offset = zone_->OffsetAt(utc);
+    standard = namesake_ ? IcuOffsetAt(utc).standard : offset;
+    daylight = offset - standard;
   }
-  UBool inDaylightTime(UDate utc, UErrorCode&) const override {
-    return DaylightAt(utc).value_or(0) != 0;
-  }
+  UBool inDaylightTime(UDate utc, UErrorCode&) const override { return DaylightAt(utc) != 0; }
   UBool useDaylightTime() const override { return namesake_ && namesake_->useDaylightTime(); }
   int32_t getRawOffset() const override {
     return namesake_ ? namesake_->getRawOffset() : zone_->OffsetAt(0);
@@ -72,6 +68,27 @@ class ZoneAdapter : public icu::TimeZone {
   void setRawOffset(int32_t) override {}
 
  private:
+  struct IcuOffset {
+    int32_t standard = 0;
+    int32_t daylight = 0;
+  };
+
+  IcuOffset IcuOffsetAt(UDate utc) const {
+    IcuOffset offset;
+    namesake_->getOffset(utc, /*local=*/false, offset.standard, offset.daylight, IcuStatus());
+    return offset;
+  }
+
+  bool AgreesWithIcuAt(UDate utc) const {
+    const IcuOffset offset = IcuOffsetAt(utc);
+    return offset.standard + offset.daylight == zone_->OffsetAt(utc);
+  }
+
+  // How much of the offset is daylight saving, in the sense of ICU's names.
+  int32_t DaylightAt(UDate utc) const {
+    return namesake_ ? zone_->OffsetAt(utc) - IcuOffsetAt(utc).standard : 0;
+  }
+
   std::shared_ptr<const FormatZone> zone_;
   std::shared_ptr<const icu::TimeZone> namesake_;
 };
@@ -167,9 +184,8 @@ Result<void> PreparedPattern::Open(Isolate& vm, const LanguageTag& locale,
 struct DateFormatter::Calendars {
   // Makes the calendar's zone have names only if they are right at all of these times.
   icu::Calendar& For(std::initializer_list<double> times) {
-    const bool names_fit = named && std::ranges::all_of(times, [&](double time) {
-                             return named->DaylightAt(time).has_value();
-                           });
+    const bool names_fit =
+        named && std::ranges::all_of(times, [&](double time) { return named->NamesFitAt(time); });
     if (std::exchange(has_names, names_fit) != names_fit)
       calendar->setTimeZone(names_fit ? *named : nameless);
     return *calendar;

@@ -124,7 +124,7 @@ Result<Value> DateToLocaleString(Isolate& vm, Arguments args) {
   const Root time(vm, Value::Number(TRY(ReceiverAs<JSDate>(vm, args))->time()));
   if (std::isnan(time->AsNumber())) return String::FromLatin1(vm, "Invalid Date");
   // The host may change the local zone.
-  const std::string variant = std::to_string(static_cast<int>(parts)) + LocalTimeZone(vm).id();
+  const std::string variant = static_cast<char>(parts) + LocalTimeZone(vm).id();
   return WithService<DateTimeFormat>(
       vm, args[0], args[1], variant,
       [&] { return DateTimeFormat::Create(vm, args[0], args[1], parts, parts); },

@@ -43,8 +43,8 @@ Result<Value> StringToLocaleCase(Isolate& vm, Arguments args) {
   const LocaleList requested = TRY(ToLocaleList(vm, args[0]));
   const std::string& language = (requested.empty() ? DefaultLocale() : requested.front()).language;
   // The languages that Unicode or ICU has rules of case for.
-  const bool is_special = language == "az" || language == "el" || language == "hy" ||
-                          language == "lt" || language == "tr";
+  constexpr std::string_view kSpecial[] = {"az", "el", "hy", "lt", "tr"};
+  const bool is_special = std::ranges::find(kSpecial, language) != std::end(kSpecial);
   return ConvertCase(vm, *string, wanted, is_special ? language.c_str() : kNoLanguage);
 }
 
