@@ -108,15 +108,15 @@ bool RemoveMember(SetHandle set, Handle<> key) {
   return true;
 }
 
-Result<JSCollection*> CopyOfSet(Isolate& vm, SetHandle set) {
-  const Root copy(vm, NewEmptySet(vm));
-  TRY(ForEachMember(vm, set, [&](Handle<> key) { return AddMember(copy, key); }));
-  return *copy;
+JSCollection* CopyOfSet(Isolate& vm, SetHandle set) {
+  JSCollection* const copy = NewEmptySet(vm);
+  copy->CopyFrom(*set);
+  return copy;
 }
 
 Result<Value> SetUnion(Isolate& vm, SetHandle self, SetLike& other) {
   TRY(other.StartIteration());
-  const Root result(vm, TRY(CopyOfSet(vm, self)));
+  const Root result(vm, CopyOfSet(vm, self));
   TRY(other.ForEachKey([&](Handle<> key) { return AddMember(result, key); }));
   return *result;
 }
@@ -136,7 +136,7 @@ Result<Value> SetIntersection(Isolate& vm, SetHandle self, SetLike& other) {
 }
 
 Result<Value> SetDifference(Isolate& vm, SetHandle self, SetLike& other) {
-  const Root result(vm, TRY(CopyOfSet(vm, self)));
+  const Root result(vm, CopyOfSet(vm, self));
   if (other.IsSmallerThan(self)) {
     TRY(other.ForEachKey([&](Handle<> key) -> Result<bool> { return RemoveMember(result, key); }));
   } else {
@@ -149,7 +149,7 @@ Result<Value> SetDifference(Isolate& vm, SetHandle self, SetLike& other) {
 
 Result<Value> SetSymmetricDifference(Isolate& vm, SetHandle self, SetLike& other) {
   TRY(other.StartIteration());
-  const Root result(vm, TRY(CopyOfSet(vm, self)));
+  const Root result(vm, CopyOfSet(vm, self));
   TRY(other.ForEachKey([&](Handle<> key) -> Result<bool> {
     return IsMember(self, key) ? RemoveMember(result, key) : AddMember(result, key);
   }));

@@ -132,6 +132,15 @@ void JSCollection::Clear() {
   Reallocate(kMinCollectionCapacity);
 }
 
+void JSCollection::CopyFrom(const JSCollection* other) {
+  entries = FixedArray::New(isolate(), other->entries->values());
+  entries->at(kSuccessorPosition) = Value::Hole();
+  buckets = FixedArray::New(isolate(), other->buckets->values());
+  begin = other->begin;
+  end = other->end;
+  size = other->size;
+}
+
 Result<void> JSCollection::MakeRoom() {
   if (IsWeak()) {
     size = 0;

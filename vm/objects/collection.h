@@ -25,6 +25,8 @@ struct JSCollection : JSObject {
   Result<void> Insert(Value key, Value value);
   bool Erase(Value key);
   void Clear();
+  // For a new collection, of the same type as `other` and not weak.
+  void CopyFrom(const JSCollection* other);
 
   bool IsWeak() const { return type >= CellType::kWeakMap; }
   uint32_t entry_width() const { return type == CellType::kSet ? 1 : 2; }

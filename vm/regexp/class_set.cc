@@ -25,7 +25,7 @@ class StringTreeBuilder {
     const bool may_end = !strings.empty() && strings.front().size() == depth;
     if (may_end) strings = strings.subspan(1);
 
-    Node choice(NodeKind::kAlternation);
+    std::vector<Branch> branches;
     CharSet::Ranges last;
     last_characters.AppendTo(last);
     while (!strings.empty()) {
@@ -36,10 +36,12 @@ class StringTreeBuilder {
       if (count == 1 && strings.front().size() == depth + 1) {
         Variants(next).AppendTo(last);
       } else {
-        choice.children.push_back(Then(next, Build(strings.first(count), depth + 1, {})));
+        branches.push_back({Variants(next), Then(CharacterNode(Variants(next)),
+                                                 Build(strings.first(count), depth + 1, {}))});
       }
       strings = strings.subspan(count);
     }
+    Node choice = Choose(branches);
     if (!last.empty() || choice.children.empty()) {
       choice.children.push_back(CharacterNode(CharSet(std::move(last))));
     }
@@ -48,14 +50,43 @@ class StringTreeBuilder {
   }
 
  private:
+  struct Branch {
+    CharSet first;
+    Node node;
+  };
+
+  // An alternation tries its ways in turn, so many branches go in groups, each behind a test of
+  // the next character.
+  Node Choose(std::span<Branch> branches) const {
+    constexpr size_t kMaxWays = 6;
+    const size_t group_size = (branches.size() + kMaxWays - 1) / kMaxWays;
+    Node choice(NodeKind::kAlternation);
+    for (size_t start = 0; start < branches.size(); start += group_size) {
+      const std::span<Branch> group =
+          branches.subspan(start, std::min(group_size, branches.size() - start));
+      choice.children.push_back(group.size() == 1 ? std::move(group.front().node)
+                                                  : Then(Peek(group), Choose(group)));
+    }
+    return choice;
+  }
+
+  Node Peek(std::span<const Branch> branches) const {
+    CharSet::Ranges firsts;
+    for (const Branch& branch : branches) branch.first.AppendTo(firsts);
+    Node lookaround(NodeKind::kLookaround);
+    lookaround.backward = backward_;
+    lookaround.children.push_back(CharacterNode(CharSet(std::move(firsts))));
+    return lookaround;
+  }
+
   CharSet Variants(char32_t c) const {
     const CharSet single{{c, c}};
     return ignore_case_ ? CloseOverCase(single, /*unicode=*/true) : single;
   }
 
-  Node Then(char32_t first, Node rest) const {
+  Node Then(Node first, Node rest) const {
     Node sequence(NodeKind::kSequence);
-    sequence.children.push_back(CharacterNode(Variants(first)));
+    sequence.children.push_back(std::move(first));
     sequence.children.push_back(std::move(rest));
     if (backward_) std::ranges::reverse(sequence.children);
     return sequence;
