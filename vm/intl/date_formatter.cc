@@ -16,7 +16,6 @@
 #include "vm/intl/supported_values.h"
 
 namespace tickvm::js::intl {
-namespace {
 
 // Shows ICU a FormatZone. ICU finds a zone's names by its id, and writes a zone that has none as
 // an offset from GMT.
@@ -92,6 +91,8 @@ class ZoneAdapter : public icu::TimeZone {
   std::shared_ptr<const FormatZone> zone_;
   std::shared_ptr<const icu::TimeZone> namesake_;
 };
+
+namespace {
 
 std::string_view DatePartType(int32_t field) {
   switch (field) {
