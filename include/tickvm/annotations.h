@@ -86,6 +86,10 @@ struct MarkerOptions {
 // Marks this instant on the thread's track in every running profile.
 void AddMarker(std::string_view name, const MarkerOptions& options = {});
 
+// Marks a span that is already over.
+void AddMarker(std::string_view name, std::chrono::steady_clock::time_point start,
+               std::chrono::steady_clock::time_point end, const MarkerOptions& options = {});
+
 // Marks the span of its scope. With no profile running at its start, it does nothing.
 class ScopedMarker {
  public:

@@ -187,6 +187,8 @@ class Vm {
   const ProfiledVm* profiled() const;
 
  private:
+  friend class internal::Engine;
+
   Vm();
   Value NewHostObject(std::shared_ptr<void> object, const std::type_info& type, size_t bytes);
 

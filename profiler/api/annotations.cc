@@ -96,6 +96,14 @@ void AddMarker(std::string_view name, const MarkerOptions& options) {
   EndMarker(std::move(marker), time, options.with_stack);
 }
 
+void AddMarker(std::string_view name, std::chrono::steady_clock::time_point start,
+               std::chrono::steady_clock::time_point end, const MarkerOptions& options) {
+  if (!EventQueue::Get().is_open()) return;
+  std::unique_ptr<RawMarker> marker = BeginMarker(name, options);
+  marker->start = start.time_since_epoch();
+  EndMarker(std::move(marker), end.time_since_epoch(), options.with_stack);
+}
+
 struct ScopedMarker::Pending {
   std::unique_ptr<RawMarker> marker;
   bool with_stack;

@@ -49,6 +49,7 @@ class Engine {
   Engine(Vm& owner, js::Isolate::Owner isolate, size_t max_stack_bytes);
   ~Engine();
 
+  static Engine& Of(Vm& vm) { return *vm.engine_; }
   Vm& owner() const { return owner_; }
   js::Isolate& isolate() const { return *isolate_; }
   ProfiledVm& profiled() const { return profiled_; }

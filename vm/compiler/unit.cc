@@ -9,13 +9,14 @@
 #include "vm/heap/isolate.h"
 
 namespace tickvm::js {
-namespace {
 
 ast::Text SourceTextOf(const Script& script) {
   const StringView text = script.text();
   if (text.two_byte) return ast::Text(std::u16string_view(text.utf16().data(), text.length));
   return ast::Text(std::string_view(static_cast<const char*>(text.data), text.length));
 }
+
+namespace {
 
 template <typename... Request>
 Result<ast::SyntaxTree> ParseOrThrow(Isolate& vm, const Script& script, const Request&... request) {

@@ -36,6 +36,8 @@ struct Unit {
 // A SyntaxError if the script is not well formed.
 Result<ast::SyntaxTree> ParseSource(Isolate& vm, const Script& script, ast::ParseOptions options);
 
+ast::Text SourceTextOf(const Script& script);
+
 inline StringView ViewOf(ast::Text text) {
   return {text.latin1().data(), text.size(), text.is_two_byte()};
 }

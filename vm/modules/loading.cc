@@ -144,11 +144,15 @@ void SetModuleHost(Isolate& vm, std::unique_ptr<ModuleHost> host) {
   vm.extension<ModuleRegistry>().host = std::move(host);
 }
 
-Result<JSPromise*> RunModule(Isolate& vm, std::shared_ptr<const Script> script) {
+Result<Module*> PrepareModule(Isolate& vm, std::shared_ptr<const Script> script) {
   const std::string url = script->url();
   Module& module = *TRY(AddModule(vm, url, std::move(script)));
   TRY(LoadAndLinkGraph(vm, module));
-  return EvaluateModule(vm, module);
+  return &module;
+}
+
+Result<JSPromise*> RunModule(Isolate& vm, std::shared_ptr<const Script> script) {
+  return EvaluateModule(vm, *TRY(PrepareModule(vm, std::move(script))));
 }
 
 JSObject* FindModuleNamespace(Isolate& vm, const std::string& url) {

@@ -122,6 +122,8 @@ std::set<std::u16string> CandidateExportNames(Module& module);
 ExportResolution ResolveExport(Module& module, const std::u16string& name);
 // Resolves the imports of a module whose whole graph is loaded, and compiles it.
 Result<void> LinkModule(Isolate& vm, Module& module);
+// Loads and links `script` and all that it imports.
+Result<Module*> PrepareModule(Isolate& vm, std::shared_ptr<const Script> script);
 Result<JSPromise*> EvaluateModule(Isolate& vm, Module& module);
 JSObject* NamespaceOf(Isolate& vm, Module& module);
 
