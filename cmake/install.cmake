@@ -26,5 +26,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What cmake/dependencies.cmake looks for on behalf of a project that links the libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libabsl-dev, libasmjit-dev, libdouble-conversion-dev, libelf-dev, libgmp-dev, libicu-dev, pkg-config, zlib1g-dev")
+    "libabsl-dev, libasmjit-dev, libdouble-conversion-dev, libelf-dev, libgmp-dev, libicu-dev, libssl3, pkg-config, zlib1g-dev")
 include(CPack)

@@ -128,7 +128,6 @@ refuses("RangeError: Too many", {
   "the keys of a typed array": "Object.keys(new Uint8Array(3e7))",
   "the keys of a string": "Object.keys('x'.repeat(3e7))",
   "sorting a typed array": "new Uint8Array(3e7).sort(() => 0)",
-  "timers": "for (;;) setTimeout(Object)",
 });
 
 const hoarding = (item) => `for (const all = []; ; ) all.push(${item});`;
@@ -145,6 +144,7 @@ refuses("Out of memory: the heap is limited to 32 MB", {
   "source text": MEGABYTE + hoarding("Function('//' + text)"),
   "shapes": hoarding("{ ['key' + all.length]: 0 }"),
   "a Set": "for (const set = new Set(); ; ) set.add(set.size);",
+  "timers": "for (;;) setTimeout(Object)",
   "jobs": "for (;;) Promise.resolve().then(Object);",
   "an endless iterator": "[...(function* () { for (;;) yield 0; })()]",
   "filling": "new Array(2 ** 32 - 1).fill(0)",

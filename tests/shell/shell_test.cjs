@@ -106,26 +106,39 @@ test("standard input is a script, or a module with --module", () => {
   assert.equal(directory.run(["--module", "-"], "import {b} from './b.js'; console.log(b)").out, "2\n");
 });
 
-test("a classic script that takes `require` for a sign of Node has none", () => {
-  const portable = "if (typeof require === 'function') require('fs'); console.log('portable')";
-  const directory = project({
-    "a.js": portable,
-    "a.cjs": portable,
-    "minified.js": '"function"==typeof(require)&&require ("node:path");console.log("portable")',
-    "package.js": "if (typeof require === 'function') console.log(require('./b').b)",
-    "node.js": "require('fs')",
-    "b.js": "exports.b = 2",
-  });
-  assert.equal(directory.run(["a.js"]).out, "portable\n");
-  assert.equal(directory.run(["minified.js"]).out, "portable\n");
-  assert.equal(directory.run(["package.js"]).out, "2\n");
-  for (const name of ["a.cjs", "node.js"]) assert.match(directory.run([name]).err, /'fs': it is a Node built-in/);
+test("a file is CommonJS whatever its text says, and a classic script with --script", () => {
+  const directory = project({ "a.js": "// typeof require; require('fs')\nvar x = 1; console.log(globalThis.x, typeof module, typeof require)" });
+  assert.equal(directory.run(["a.js"]).out, "undefined object function\n");
+  assert.equal(directory.run(["a"]).out, "undefined object function\n");
+  assert.equal(directory.run(["--script", "a.js"]).out, "1 undefined function\n");
 });
 
-test("a classic script has `module` if it uses it without asking", () => {
-  const run = (source) => project({ "a.js": source }).run(["a.js"]).out;
-  assert.equal(run("var x = 1; module.exports = x; console.log(require.main === module, this.x)"), "true 1\n");
-  assert.equal(run("if (typeof module == 'object') module.exports = 1; else console.log('global')"), "global\n");
+test("-e, -p, --conditions and --require are as in Node", () => {
+  const directory = project({
+    "node_modules/p/package.json": { exports: { mine: "./mine.js", default: "./other.js" } },
+    "node_modules/p/mine.js": "module.exports = 'mine'",
+    "first.js": "globalThis.first = 1",
+  });
+  assert.equal(directory.run(["-p", "[path.sep, process.argv.slice(1)]", "a"]).out, "[ '/', [ 'a' ] ]\n");
+  assert.equal(directory.run(["-C", "mine", "-e", "import p from 'p'; console.log(p)"]).out, "mine\n");
+  assert.equal(directory.run(["-r", "./first", "-p", "first"]).out, "1\n");
+});
+
+test("a failed import names the importing file, and a module's syntax error is its own", () => {
+  const directory = project({ "a.mjs": "import 'absent'", "b.js": "import 'fs';\nlet 1" });
+  assert.match(directory.run(["a.mjs"]).err, /ERR_MODULE_NOT_FOUND.*'absent' imported from \.\/a\.mjs/);
+  assert.match(directory.run(["b.js"]).err, /b\.js:2:/);
+});
+
+test("process.stdin is a stream", () => {
+  const { out } = project({ "a.mjs": "for await (const chunk of process.stdin) process.stdout.write(chunk)" }).run(["a.mjs"], "é\n");
+  assert.equal(out, "é\n");
+});
+
+test("marks and measures are markers, and the library's frames are named node:", () => {
+  const directory = project({ "a.js": `performance.mark("begun"); setTimeout(() => { ${SPIN} performance.measure("spun", "begun"); })` });
+  directory.run(["--cpu-prof", "--cpu-prof-name=out.firefox.json", "a.js"]);
+  for (const text of ['"begun"', '"spun"', "node:timers"]) assert.ok(directory.read("out.firefox.json").includes(text), text);
 });
 
 test("a .js script with `import` or `export` is a module", () => {
@@ -283,15 +296,10 @@ test("console.assert and console.trace go to standard error", () => {
   assert.match(err, /^Assertion failed: 1!\nTrace: t\n {4}at f \(\[stdin\]:2:/);
 });
 
-test("a package's browser field stands in for Node's modules", () => {
-  const directory = project({
-    "node_modules/p/package.json": { browser: { fs: false, path: "./path.js" } },
-    "node_modules/p/path.js": "exports.sep = '/'",
-    "node_modules/p/index.js": "console.log(require('fs'), require('path')); require('os')",
-  });
-  const { out, err } = directory.run(["-"], "require('p')");
-  assert.equal(out, "{} { sep: '/' }\n");
-  assert.match(err, /'os': it is a Node built-in/);
+test("an absent module can be imported, and its use is an error that names it", () => {
+  const { out, err } = project({}).run(["-"], "import { Agent, get } from 'node:http'; class A extends Agent {} console.log('ok'); get()");
+  assert.equal(out, "ok\n");
+  assert.match(err, /node:http\.get is not available/);
 });
 
 test("packages are found by Node's rules", () => {

@@ -1,98 +1,128 @@
 #include "tools/tickvm/event_loop.h"
 
-#include <sys/resource.h>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include <algorithm>
-#include <functional>
-#include <string>
-#include <thread>
+#include "tickvm/annotations.h"
+#include "tickvm/inspection.h"
+#include "tools/tickvm/waiting.h"
 
-#include "tickvm/status_macros.h"
-
-namespace tickvm::shell {
+namespace shell {
 namespace {
 
-// Timers are outside the heap and its limit. Each takes about 200 bytes.
-size_t MaxPendingTimers() {
-  constexpr size_t kMaxTimers = 2'000'000;
-  constexpr size_t kAddressSpacePerTimer = 2048;
-  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &address_space);
-  return std::min<size_t>(kMaxTimers, address_space.rlim_cur / kAddressSpacePerTimer);
-}
+using Milliseconds = std::chrono::duration<double, std::milli>;
 
-absl::StatusOr<Value> QueueMicrotask(const HostCall& call) {
-  TICKVM_TRY(call.vm().EnqueueJob(call[0]));
-  return Value();
+constexpr std::string_view kProcessEvents = "internal/process/ending";
+
+absl::StatusOr<Value> WaitAsIdle(Vm& vm, double milliseconds, const Value& descriptors) {
+  std::vector<int> watched;
+  for (const Value& descriptor : TICKVM_TRY(vm.ToVector(descriptors))) {
+    watched.push_back(static_cast<int>(descriptor.AsNumber().value_or(-1)));
+  }
+  std::vector<int> ready;
+  vm.Idle([&] { ready = WaitForInput(watched, Milliseconds(milliseconds)); });
+  return vm.NewArray(std::vector<Value>(ready.begin(), ready.end()));
 }
 
 }  // namespace
 
-absl::Status EventLoop::Install() {
-  const HostFunction clear = std::bind_front(&EventLoop::ClearTimer, this);
-  const std::pair<const char*, HostFunction> functions[] = {
-      {"setTimeout", std::bind_front(&EventLoop::SetTimer, this, Schedule::kOnce)},
-      {"setInterval", std::bind_front(&EventLoop::SetTimer, this, Schedule::kRepeating)},
-      {"setImmediate", std::bind_front(&EventLoop::SetTimer, this, Schedule::kImmediate)},
-      {"clearTimeout", clear},
-      {"clearInterval", clear},
-      {"clearImmediate", clear},
-      {"queueMicrotask", QueueMicrotask}};
-  for (const auto& [name, function] : functions) {
-    TICKVM_TRY(vm_.Set(vm_.global(), name, vm_.NewFunction(name, function)));
+void EventLoop::Bind(Binding& binding) {
+  binding.Add("setRunners", [this](const Value& run_ticks, const Value& run_next_task) {
+    run_ticks_ = run_ticks;
+    run_next_task_ = run_next_task;
+  });
+  binding.Add("requestTicks", [this] { has_ticks_ = true; });
+  binding.Add("enqueueJob", [](Vm& vm, const Value& job) { return vm.EnqueueJob(job); });
+  binding.Add("context", [](Vm& vm) { return vm.async_context(); });
+  binding.Add("setContext",
+              [](Vm& vm, const Value& context) { return vm.set_async_context(context); });
+  binding.Add("wait", WaitAsIdle);
+  binding.Add("watchSignal", WatchSignal);
+  binding.Add("takeSignal", TakeSignal);
+
+  // Times are in milliseconds since the start.
+  binding.Add("now",
+              [this] { return Milliseconds(std::chrono::steady_clock::now() - start_).count(); });
+  binding.Add("timeOrigin", [this] {
+    const auto elapsed = std::chrono::steady_clock::now() - start_;
+    return Milliseconds(std::chrono::system_clock::now().time_since_epoch() - elapsed).count();
+  });
+  binding.Add("addMarker", [this](const std::string& name, double start, double end) {
+    const auto time_at = [this](double milliseconds) {
+      return start_ +
+             std::chrono::duration_cast<std::chrono::nanoseconds>(Milliseconds(milliseconds));
+    };
+    // A script can make up any times. Only those that the run has seen belong in its profile.
+    const Milliseconds elapsed = std::chrono::steady_clock::now() - start_;
+    if (start >= 0 && start <= end && end <= elapsed.count()) {
+      AddMarker(name, time_at(start), time_at(end));
+    }
+  });
+}
+
+absl::Status EventLoop::OfferUncaught(const absl::Status& outcome, const char* origin) {
+  const std::optional<Value> error = vm_.Thrown(outcome);
+  if (!error || !library_.HasLoaded("process")) return outcome;
+  const absl::StatusOr<Value> taken =
+      library_.Call(kProcessEvents, "emitUncaught", {*error, TICKVM_TRY(vm_.NewString(origin))});
+  listener_failed_ = !taken.ok();
+  if (!taken.ok()) return taken.status();
+  // The listeners may have caught other exceptions, and the VM knows only its latest.
+  return taken->IsTruthy() ? absl::OkStatus() : vm_.Throw(*error);
+}
+
+absl::Status EventLoop::ReportRejection(const Value& promise) {
+  Value error = promise.promise_result();
+  if (promise != module_finished_) {
+    if (library_.HasLoaded("process")) {
+      const absl::StatusOr<Value> taken =
+          library_.Call(kProcessEvents, "emitUnhandledRejection", {error, promise});
+      if (!taken.ok() || taken->IsTruthy()) return OfferUncaught(taken.status());
+    }
+    error = TICKVM_TRY(library_.Call("internal/process/failure", "errorOfRejection", {error}));
   }
+  return OfferUncaught(vm_.Throw(error), "unhandledRejection");
+}
+
+absl::Status EventLoop::RunTicksAndJobs() {
+  for (;;) {
+    absl::Status outcome;
+    if (has_ticks_) outcome = vm_.Call(run_ticks_).status();
+    if (outcome.ok()) {
+      has_ticks_ = false;
+      outcome = vm_.RunJobs();
+    }
+    if (!outcome.ok()) {
+      TICKVM_TRY(OfferUncaught(outcome));
+    } else if (!has_ticks_) {
+      const std::optional<Value> rejected = TakeUnhandledPromise(vm_);
+      if (!rejected) return absl::OkStatus();
+      TICKVM_TRY(ReportRejection(*rejected));
+    }
+  }
+}
+
+absl::StatusOr<bool> EventLoop::RunNextTask() {
+  TICKVM_TRY(RunTicksAndJobs());
+  if (run_next_task_.IsUndefined()) return false;
+  const absl::StatusOr<Value> ran = vm_.Call(run_next_task_);
+  TICKVM_TRY(OfferUncaught(ran.status()));
+  return !ran.ok() || ran->IsTruthy();
+}
+
+absl::Status EventLoop::Run(const Value& module_finished) {
+  module_finished_ = module_finished;
+  // Node evaluates a module inside a promise job, so the other jobs come before its ticks.
+  if (!module_finished.IsUndefined()) TICKVM_TRY(OfferUncaught(vm_.RunJobs()));
+  do {
+    while (TICKVM_TRY(RunNextTask())) {
+    }
+    if (!library_.HasLoaded("process")) break;
+    TICKVM_TRY(OfferUncaught(library_.Call(kProcessEvents, "emitBeforeExit").status()));
+  } while (TICKVM_TRY(RunNextTask()));
   return absl::OkStatus();
 }
 
-absl::StatusOr<Value> EventLoop::SetTimer(Schedule schedule, const HostCall& call) {
-  if (!call[0].IsFunction()) return absl::InvalidArgumentError("The callback must be a function");
-  static const size_t max_timers = MaxPendingTimers();
-  if (queue_.size() >= max_timers) {
-    return absl::OutOfRangeError("Too many timers: the limit is " + std::to_string(max_timers) +
-                                 " pending at once");
-  }
-  Clock::duration delay{};
-  if (schedule != Schedule::kImmediate) {
-    double milliseconds = TICKVM_TRY(vm_.ToNumber(call[1]));
-    if (!(milliseconds >= 1 && milliseconds <= INT32_MAX)) milliseconds = 1;  // As in Node.
-    delay = std::chrono::milliseconds(static_cast<int32_t>(milliseconds));
-  }
-  Timer timer{call[0], call.arguments(schedule == Schedule::kImmediate ? 1 : 2), std::nullopt};
-  if (schedule == Schedule::kRepeating) timer.period = delay;
-  Enqueue(TimerId{++timer_count_}, std::move(timer), delay);
-  return timer_count_;
-}
-
-absl::StatusOr<Value> EventLoop::ClearTimer(const HostCall& call) {
-  const double id = call[0].AsNumber().value_or(0);
-  if (id >= 1 && id <= static_cast<double>(timer_count_)) {
-    const auto entry = by_id_.extract(TimerId{static_cast<uint64_t>(id)});
-    if (!entry.empty()) queue_.erase(entry.mapped());
-  }
-  return Value();
-}
-
-void EventLoop::Enqueue(TimerId id, Timer timer, Clock::duration delay) {
-  by_id_[id] = queue_.emplace(Clock::now() + delay, std::pair(id, std::move(timer)));
-}
-
-absl::Status EventLoop::RunNextTimer() {
-  const Queue::node_type next = queue_.extract(queue_.begin());
-  const auto& [id, timer] = next.mapped();
-  by_id_.erase(id);
-  if (Clock::now() < next.key()) vm_.Idle([&] { std::this_thread::sleep_until(next.key()); });
-  // Beforehand, so that the callback can clear it.
-  if (timer.period) Enqueue(id, timer, *timer.period);
-  return vm_.Call(timer.callback, timer.arguments).status();
-}
-
-absl::Status EventLoop::Run() {
-  for (;;) {
-    TICKVM_TRY(vm_.RunJobs());
-    TICKVM_TRY(vm_.TakeUnhandledRejection());
-    if (queue_.empty()) return absl::OkStatus();
-    TICKVM_TRY(RunNextTimer());
-  }
-}
-
-}  // namespace tickvm::shell
+}  // namespace shell

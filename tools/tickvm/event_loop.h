@@ -1,48 +1,41 @@
-// Timers and `queueMicrotask`, and the loop that serves them after the script's first run.
+// Runs what the main script left to do: ticks, promise jobs, and the callbacks that
+// js/internal/loop.js has. That file is loaded only by a script that schedules something.
 #pragma once
 
 #include <chrono>
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <unordered_map>
-#include <utility>
-#include <vector>
 
-#include "tickvm/vm.h"
+#include "tools/tickvm/library.h"
 
-namespace tickvm::shell {
+namespace shell {
 
 class EventLoop {
  public:
-  explicit EventLoop(Vm& vm) : vm_(vm) {}
+  explicit EventLoop(Library& library) : library_(library), vm_(library.vm()) {}
 
-  absl::Status Install();
-  // Until nothing is left to do, something throws, or a rejection is left unhandled.
-  absl::Status Run();
+  void Bind(Binding& binding);
+
+  // Runs until nothing is left to do, or until an error that no listener of `process` takes.
+  // `module_finished` is the promise of the main script, if that is an ES module.
+  absl::Status Run(const Value& module_finished);
+  // Gives `outcome` back, unless it is an exception and a listener of `process` takes it.
+  absl::Status OfferUncaught(const absl::Status& outcome, const char* origin = "uncaughtException");
+
+  // Whether the run ended because such a listener itself threw.
+  bool listener_failed() const { return listener_failed_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-  enum class TimerId : uint64_t {};
-  enum class Schedule : uint8_t { kImmediate, kOnce, kRepeating };
+  absl::Status RunTicksAndJobs();
+  absl::Status ReportRejection(const Value& promise);
+  absl::StatusOr<bool> RunNextTask();
 
-  struct Timer {
-    Value callback;
-    std::vector<Value> arguments;
-    std::optional<Clock::duration> period;
-  };
-  // Of two timers that are due at the same time, the older is first.
-  using Queue = std::multimap<Clock::time_point, std::pair<TimerId, Timer>>;
-
-  absl::StatusOr<Value> SetTimer(Schedule schedule, const HostCall& call);
-  absl::StatusOr<Value> ClearTimer(const HostCall& call);
-  void Enqueue(TimerId id, Timer timer, Clock::duration delay);
-  absl::Status RunNextTimer();
-
+  Library& library_;
   Vm& vm_;
-  Queue queue_;
-  std::unordered_map<TimerId, Queue::iterator> by_id_;
-  uint64_t timer_count_ = 0;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Value run_ticks_;
+  Value run_next_task_;
+  Value module_finished_;
+  bool has_ticks_ = false;
+  bool listener_failed_ = false;
 };
 
-}  // namespace tickvm::shell
+}  // namespace shell

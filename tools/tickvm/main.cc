@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   if (!arguments.empty() && arguments[0] == "--prof-process") {
     return tickvm::RunTickproc({arguments.begin() + 1, arguments.end()}, std::cout, std::cerr);
   }
-  const std::variant<tickvm::shell::Options, int> parsed = tickvm::shell::ParseOptions(arguments);
+  const std::variant<shell::Options, int> parsed = shell::ParseOptions(arguments);
   if (const int* status = std::get_if<int>(&parsed)) return *status;
-  tickvm::shell::RunAndExit(std::get<tickvm::shell::Options>(parsed));
+  shell::RunAndExit(std::get<shell::Options>(parsed));
 }

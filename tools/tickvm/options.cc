@@ -10,11 +10,11 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 
-namespace tickvm::shell {
+namespace shell {
 namespace {
 
 constexpr char kFooter[] = R"(
-SCRIPT is a classic script, a module if it ends in .mjs, or - for standard input.
+SCRIPT is CommonJS or an ES module, by Node's rules, or - for standard input.
 The arguments after it are the script's: see process.argv.
 
 Examples:
@@ -123,14 +123,40 @@ void AddSamplingOptions(CLI::App& app, Options& options) {
           std::vector<std::string>(kSignalSourceNames.begin(), kSignalSourceNames.end())));
 }
 
-void AddVmOptions(CLI::App& app, Options& options) {
-  app.option_defaults()->group("The VM");
-  VmOptions& vm = options.vm;
+void AddScriptOptions(CLI::App& app, Options& options) {
+  app.option_defaults()->group("The script");
+  const auto set_code = [&options](const std::string& code) { options.code = code; };
+  app.add_option_function<std::string>("-e,--eval", set_code, "Run CODE in place of a script")
+      ->type_name("CODE");
+  const auto print_code = [&options](const std::string& code) {
+    options.code = code;
+    options.prints_result = true;
+  };
+  app.add_option_function<std::string>("-p,--print", print_code, "The same, and print its value")
+      ->type_name("CODE");
+  const auto add_list = [&app](const char* name, std::vector<std::string>& list, const char* help) {
+    return app.add_option(name, list, help)->allow_extra_args(false)->take_all();
+  };
+  add_list("-C,--conditions", options.conditions, "Also match NAME in packages' exports")
+      ->type_name("NAME");
+  add_list("-r,--require", options.preloads, "Require MODULE first")->type_name("MODULE");
+  const auto set_input_type = [&options](const std::string& type) {
+    if (type != "module" && type != "commonjs") {
+      throw CLI::ValidationError("--input-type", "'" + type + "' is neither module nor commonjs");
+    }
+    options.is_module = type == "module";
+  };
+  app.add_option_function<std::string>("--input-type", set_input_type)->group("");
   CLI::Option* const as_module =
       app.add_flag("--module", options.is_module, "Run SCRIPT as a module, whatever its name");
   app.add_flag("--script", options.is_classic_script,
                "Run SCRIPT as a classic script, whose variables are globals")
       ->excludes(as_module);
+}
+
+void AddVmOptions(CLI::App& app, Options& options) {
+  app.option_defaults()->group("The VM");
+  VmOptions& vm = options.vm;
   CLI::Option* const no_jit = app.add_flag_callback(
       "--no-jit", [&vm] { vm.jit = JitMode::kNever; }, "Only interpret");
   app.add_flag_callback(
@@ -173,9 +199,12 @@ void TakeScript(std::vector<std::string> rest, Options& options) {
   } else if (!rest.empty() && rest[0].starts_with('-') && rest[0] != "-") {
     throw CLI::ValidationError("unknown option " + rest[0]);
   }
-  if (rest.empty()) throw CLI::ValidationError("name a script, or - for standard input");
-  options.script = rest[0];
-  options.script_arguments.assign(rest.begin() + 1, rest.end());
+  if (!options.code) {
+    if (rest.empty()) throw CLI::ValidationError("name a script, or - for standard input");
+    options.script = rest[0];
+    rest.erase(rest.begin());
+  }
+  options.script_arguments = std::move(rest);
 }
 
 class HelpFormatter : public CLI::Formatter {
@@ -186,7 +215,8 @@ class HelpFormatter : public CLI::Formatter {
     return "Usage: tickvm [options] SCRIPT [arguments]\n";
   }
   std::string make_option_name(const CLI::Option* option, bool) const override {
-    return option->get_name();
+    const std::vector<std::string>& letters = option->get_snames();
+    return (letters.empty() ? "" : "-" + letters[0] + ", ") + option->get_name();
   }
   std::string make_option_opts(const CLI::Option* option) const override {
     return option->get_items_expected_max() > 0 ? "=" + option->get_type_name() : "";
@@ -197,12 +227,18 @@ class HelpFormatter : public CLI::Formatter {
 
 std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
   Options options;
+  // With no option to parse, describing them all would be a good part of a short run.
+  if (!arguments.empty() && !arguments[0].starts_with('-')) {
+    TakeScript(std::move(arguments), options);
+    return options;
+  }
   CLI::App app("Runs JavaScript, and profiles it.", "tickvm");
   app.formatter(std::make_shared<HelpFormatter>());
   app.footer(kFooter);
   app.prefix_command();
   app.set_version_flag("-v,--version", "tickvm " TICKVM_VERSION, "Print the version and exit");
   app.option_defaults()->take_last();
+  AddScriptOptions(app, options);
   AddProfileOptions(app, options.profiling);
   AddSamplingOptions(app, options);
   AddVmOptions(app, options);
@@ -210,7 +246,9 @@ std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
   try {
     // CLI11 takes them from the back.
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
-    RefuseEmptyValues(std::span(arguments).first(arguments.size() - app.remaining().size()));
+    arguments.resize(arguments.size() - app.remaining().size());
+    RefuseEmptyValues(arguments);
+    options.own_arguments = std::move(arguments);
     TakeScript(app.remaining(), options);
   } catch (const CLI::Success& request) {
     return app.exit(request);
@@ -221,4 +259,4 @@ std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
   return options;
 }
 
-}  // namespace tickvm::shell
+}  // namespace shell

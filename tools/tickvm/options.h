@@ -8,8 +8,9 @@
 
 #include "tickvm/cpu_profiler.h"
 #include "tickvm/vm.h"
+#include "tools/tickvm/common/names.h"
 
-namespace tickvm::shell {
+namespace shell {
 
 // Node's, for a command line that makes no sense.
 inline constexpr int kUsageExitStatus = 9;
@@ -34,7 +35,12 @@ struct ProfilingOptions {
 
 struct Options {
   std::string script;
+  std::optional<std::string> code;  // Of -e or -p, in place of a script.
+  bool prints_result = false;
+  std::vector<std::string> own_arguments;  // Those before the script.
   std::vector<std::string> script_arguments;
+  std::vector<std::string> conditions;
+  std::vector<std::string> preloads;
   bool is_module = false;
   bool is_classic_script = false;
   VmOptions vm;
@@ -44,4 +50,4 @@ struct Options {
 // The options, or the status to exit with once the help, the version or a complaint is printed.
 std::variant<Options, int> ParseOptions(std::vector<std::string> arguments);
 
-}  // namespace tickvm::shell
+}  // namespace shell

@@ -16,9 +16,9 @@
 #include "profiler/signal/handler.h"
 #include "tickvm/console_profile.h"
 #include "tickvm/status_macros.h"
-#include "tools/tickvm/io.h"
+#include "tools/tickvm/common/io.h"
 
-namespace tickvm::shell {
+namespace shell {
 namespace {
 
 const char* ExtensionOf(ProfileFormat format) {
@@ -177,4 +177,4 @@ bool Profiling::Finish() {
   return outcomes.empty();
 }
 
-}  // namespace tickvm::shell
+}  // namespace shell

@@ -12,7 +12,7 @@
 #include "tickvm/vm.h"
 #include "tools/tickvm/options.h"
 
-namespace tickvm::shell {
+namespace shell {
 
 class Profiling {
  public:
@@ -46,4 +46,4 @@ class Profiling {
   int profile_count_ = 0;
 };
 
-}  // namespace tickvm::shell
+}  // namespace shell

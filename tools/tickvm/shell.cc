@@ -5,62 +5,36 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
-#include <system_error>
 #include <utility>
+#include <vector>
 
-#include "tickvm/status_macros.h"
-#include "tools/tickvm/console.h"
+#include "tools/tickvm/common/io.h"
 #include "tools/tickvm/event_loop.h"
-#include "tools/tickvm/io.h"
-#include "tools/tickvm/modules.h"
+#include "tools/tickvm/globals.h"
+#include "tools/tickvm/library.h"
+#include "tools/tickvm/library_loader.h"
+#include "tools/tickvm/main_script.h"
 #include "tools/tickvm/profiling.h"
-#include "tools/tickvm/system.h"
-#include "tools/tickvm/text_codecs.h"
-#include "tools/tickvm/web_globals.h"
+#include "tools/tickvm/text/encodings.h"
 
-namespace tickvm::shell {
+namespace shell {
 namespace {
 
-// Node's, for a module whose top-level await never ends.
+// Node's: an 'uncaughtException' listener threw; a module's top-level await never ended.
+constexpr int kListenerFailedExitStatus = 7;
 constexpr int kUnsettledExitStatus = 13;
-
-struct MainScript {
-  std::string url;
-  Path path;  // Absolute, and made up for standard input.
-  std::string source;
-};
-
-absl::StatusOr<MainScript> ReadMainScript(const std::string& name) {
-  std::error_code error;
-  if (name == "-") {
-    return MainScript{"[stdin]", std::filesystem::absolute("[stdin]", error),
-                      TICKVM_TRY(ReadStandardInput())};
-  }
-  std::string source = TICKVM_TRY(ReadFile(name));
-  if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF")) {
-    return absl::InvalidArgumentError(name + " is UTF-16: save it as UTF-8");
-  }
-  Path path = std::filesystem::canonical(name, error);
-  // A pipe, such as /dev/fd/63, has no real path.
-  if (error) path = std::filesystem::absolute(name, error);
-  return MainScript{path, path, std::move(source)};
-}
 
 class Shell {
  public:
-  Shell(const Options& options, Vm& vm, Modules& modules)
+  Shell(const Options& options, Library& library)
       : options_(options),
-        vm_(vm),
-        modules_(modules),
+        vm_(library.vm()),
+        library_(library),
         profiling_(options.profiling),
-        console_(vm, std::bind_front(&Shell::Print, this)),
-        system_(vm, std::bind_front(&Shell::Print, this), std::bind_front(&Shell::Exit, this)),
-        event_loop_(vm),
-        web_globals_(vm) {}
+        event_loop_(library) {}
 
   [[noreturn]] void Run(MainScript script) {
     if (const absl::Status status = Prepare(script); !status.ok()) {
@@ -68,55 +42,76 @@ class Shell {
       Exit(EXIT_FAILURE);
     }
     const absl::StatusOr<int> exit_status = RunToCompletion(std::move(script));
-    if (!exit_status.ok()) ReportUncaught(exit_status.status());
-    Exit(exit_status.value_or(EXIT_FAILURE));
+    Exit(exit_status.ok() ? *exit_status : Fail(exit_status.status()));
   }
 
  private:
   absl::Status Prepare(const MainScript& script) {
-    TICKVM_TRY(console_.Install());
-    TICKVM_TRY(event_loop_.Install());
-    TICKVM_TRY(InstallTextCodecs(vm_));
-    TICKVM_TRY(web_globals_.Install());
-    TICKVM_TRY(
-        system_.Install(options_.script == "-" ? "-" : script.url, options_.script_arguments));
-    TICKVM_TRY(modules_.Install(vm_, script.path, script.source));
-    return profiling_.Start(vm_, script.url);
+    if (script.is_file()) script_argument_ = script.path;
+    library_.AddBinding("loop", std::bind_front(&EventLoop::Bind, &event_loop_));
+    // Starting makes a `console` with `profile` and `profileEnd`, which js/console.js completes.
+    TICKVM_TRY(profiling_.Start(vm_, script.name));
+    console_ = TICKVM_TRY(vm_.Get(vm_.global(), "console"));
+    TICKVM_TRY(vm_.Delete(vm_.global(), "console"));
+    library_.AddBinding("shell", std::bind_front(&Shell::Bind, this));
+    return InstallGlobals(library_);
+  }
+
+  void Bind(Binding& binding) {
+    std::vector<std::string> arguments = options_.script_arguments;
+    if (!options_.code) arguments.insert(arguments.begin(), script_argument_);
+    binding.Set("arguments", NewStrings(vm_, arguments));
+    binding.Set("options", NewStrings(vm_, options_.own_arguments));
+    binding.Set("command", vm_.NewString(program_invocation_name));
+    binding.Set("version", vm_.NewString(TICKVM_VERSION));
+    binding.Set("console", console_);
+    binding.Add("exit", [this](int status) { Exit(status); });
+    binding.Add("write",
+                [this](int descriptor, const Value& data) { return Print(descriptor, data); });
+    binding.Add("mayHaveColors", [](int descriptor) {
+      return isatty(descriptor) != 0 || std::getenv("FORCE_COLOR") != nullptr;
+    });
+    binding.Add("readFile", ReadFile);
   }
 
   absl::StatusOr<int> RunToCompletion(MainScript script) {
-    const bool is_module = options_.is_module || options_.script.ends_with(".mjs");
-    const Value module_finished =
-        TICKVM_TRY(options_.is_classic_script
-                       ? RunClassicScript(script)
-                       : modules_.RunMain(vm_, script.url, std::move(script.source), is_module));
-    TICKVM_TRY(event_loop_.Run());
-    if (module_finished.promise_state() == PromiseState::kPending) {
-      Report("a top-level await in " + script.url + " or its imports never settled");
-      return kUnsettledExitStatus;
+    const std::string name = script.name;
+    const absl::StatusOr<MainOutcome> main = RunMainScript(library_, options_, std::move(script));
+    TICKVM_TRY(event_loop_.OfferUncaught(main.status()));
+    const MainOutcome outcome = main.value_or(MainOutcome());
+    TICKVM_TRY(event_loop_.Run(outcome.module_finished));
+    if (options_.prints_result) TICKVM_TRY(library_.Call("console", "log", {outcome.completion}));
+    if (outcome.module_finished.promise_state() != PromiseState::kPending) {
+      return EmitExit(EXIT_SUCCESS);
     }
-    TICKVM_TRY(vm_.Await(module_finished));
-    return system_.ExitCode();
+    Report("a top-level await in " + name + " or its imports never settled");
+    return EmitExit(kUnsettledExitStatus);
   }
 
-  absl::StatusOr<Value> RunClassicScript(const MainScript& script) {
-    TICKVM_TRY(vm_.RunScript(script.source, script.url));
-    return Value();
+  // Gives the status that the script has chosen, or else `status`.
+  absl::StatusOr<int> EmitExit(int status) {
+    if (!library_.HasLoaded("process")) return status;
+    const Value chosen = TICKVM_TRY(library_.Call("internal/process/ending", "emitExit", {status}));
+    return static_cast<int>(static_cast<int64_t>(chosen.AsNumber().value_or(status)) & 0xFF);
   }
 
-  void ReportUncaught(const absl::Status& failure) {
+  // Reports what ended the run, and gives the status to exit with.
+  int Fail(const absl::Status& failure) {
     std::string text(failure.message());
     const std::optional<Value> thrown = vm_.Thrown(failure);
     if (thrown && absl::IsUnknown(failure)) {
       // This adds an error's cause and properties. It runs the script's getters, so it can fail.
-      const std::string prefix = thrown->type() == Value::Type::kError ? "" : "Uncaught ";
-      if (const auto account = console_.Format({*thrown}); account.ok()) text = prefix + *account;
+      const auto account = library_.Call("internal/process/failure", "describeUncaught", {*thrown});
+      if (account.ok()) text = account->AsString().value_or(text);
     }
     WriteStream(Stream::kError, text + "\n").IgnoreError();
+    if (event_loop_.listener_failed()) return kListenerFailedExitStatus;
+    return thrown ? EmitExit(EXIT_FAILURE).value_or(EXIT_FAILURE) : EXIT_FAILURE;
   }
 
-  absl::Status Print(Stream stream, std::string_view text) {
-    absl::Status status = WriteStream(stream, text);
+  absl::Status Print(int descriptor, const Value& data) {
+    std::string storage;
+    absl::Status status = WriteDescriptor(descriptor, Utf8OrBytesOf(data, storage));
     if (absl::IsUnavailable(status)) {
       // End as `tickvm app.js | head` is expected to, but with the profile written.
       profiling_.Finish();
@@ -134,19 +129,23 @@ class Shell {
 
   const Options& options_;
   Vm& vm_;
-  Modules& modules_;
+  Library& library_;
   Profiling profiling_;
-  Console console_;
-  System system_;
   EventLoop event_loop_;
-  WebGlobals web_globals_;
+  std::string script_argument_ = "-";
+  Value console_;
 };
+
+void ExitOnFailure(const absl::Status& status) {
+  if (status.ok()) return;
+  Report(status);
+  std::_Exit(EXIT_FAILURE);
+}
 
 template <typename T>
 T ValueOrExit(absl::StatusOr<T> result) {
-  if (result.ok()) return *std::move(result);
-  Report(result.status());
-  std::_Exit(EXIT_FAILURE);
+  ExitOnFailure(result.status());
+  return *std::move(result);
 }
 
 // A file that was opened later would take a closed stream's number, and the script's output with
@@ -164,12 +163,15 @@ void RunAndExit(const Options& options) {
   // A closed pipe or a file past its size limit is then an error that can be reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  MainScript script = ValueOrExit(ReadMainScript(options.script));
-  const auto modules = std::make_shared<Modules>();
+  Library library;
+  library.AddBinding("conditions", [&options](Binding& binding) {
+    binding.Set("given", NewStrings(binding.vm(), options.conditions));
+  });
   VmOptions vm_options = options.vm;
-  vm_options.module_loader = modules;
+  vm_options.module_loader = std::make_shared<LibraryLoader>(library);
   const std::unique_ptr<Vm> vm = ValueOrExit(Vm::Create(std::move(vm_options)));
-  Shell(options, *vm, *modules).Run(std::move(script));
+  ExitOnFailure(library.Attach(*vm));
+  Shell(options, library).Run(ValueOrExit(ReadMainScript(library, options)));
 }
 
-}  // namespace tickvm::shell
+}  // namespace shell

@@ -3,8 +3,8 @@
 
 #include "tools/tickvm/options.h"
 
-namespace tickvm::shell {
+namespace shell {
 
 [[noreturn]] void RunAndExit(const Options& options);
 
-}  // namespace tickvm::shell
+}  // namespace shell

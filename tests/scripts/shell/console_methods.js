@@ -20,7 +20,7 @@ console.table(new Map([["k", { a: 1 }]]));
 // expect: default: 2
 // expect: default: 1
 // expect: {
-// expect:   a: { b: { [Symbol(c)]: { d: 'deep' } } }
+// expect:   a: { b: { Symbol(c): { d: 'deep' } } }
 // expect: }
 // expect: ┌─────────┬───────┬─────┬────────┬────────┐
 // expect: │ (index) │ a     │ b   │ c      │ Values │

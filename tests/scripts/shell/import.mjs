@@ -9,4 +9,4 @@ await new Promise((resolve) => setTimeout(resolve));
 console.log((await import("./fixtures/undeclared_module.js")).default); // expect: detected
 const again = await import("./fixtures/data.json", { with: { type: "json" } });
 console.log(typed === data, again.default === data); // expect: true true
-await import("node:fs"); // expect error: Cannot load 'node:fs': it is a Node built-in module
+await import("node:absent"); // expect error: No such built-in module: node:absent

@@ -1,0 +1,23 @@
+const { show } = require("./support.cjs");
+const { StringDecoder } = require("string_decoder");
+const ENCODINGS = ["utf8", "latin1", "ascii", "utf16le", "hex", "base64", "base64url"];
+const bytes = Buffer.from(Array.from({ length: 200 }, (_, i) => (i * 37) & 255));
+for (const encoding of ENCODINGS) {
+  const text = bytes.toString(encoding);
+  console.log(encoding, JSON.stringify(text), Buffer.from(text, encoding).toString("hex"), Buffer.byteLength(text, encoding));
+  const decoder = new StringDecoder(encoding);
+  console.log(JSON.stringify([...Buffer.from("aé€😀z")].map((byte) => decoder.write(Buffer.of(byte))).join("") + decoder.end()));
+}
+const b = Buffer.alloc(16);
+show(
+  () => Buffer.from("a".repeat(40) + "é\ud800😀"),
+  () => Buffer.from("YW Jj\nZA==", "base64").toString(),
+  () => [b.write("€€€€€€"), b.writeInt16BE(-2, 1), b.readUInt32LE(0), b.writeDoubleBE(1.5, 8), b.readBigInt64BE(8), b.readIntLE(1, 3)],
+  () => [b.indexOf("ø", 0, "latin1"), b.lastIndexOf(0), b.includes(Buffer.of(255, 254)), b.indexOf("")],
+  () => [Buffer.concat([b, b], 20), Buffer.alloc(5, "ab"), b.subarray(-3), b.compare(bytes), JSON.stringify(b.slice(0, 2)), bytes],
+  () => [b instanceof Uint8Array, b.constructor === Buffer, b.map((x) => x) instanceof Buffer, btoa("é"), atob(" 6Q== ")],
+  () => b.readInt32LE(13), () => b.writeUInt8(256), () => Buffer.from(1), () => Buffer.alloc(-1), () => b.toString("x"), () => atob("*"),
+  () => ["shift_jis", "gbk", "koi8-r", "utf-16be", "euc-kr"].map((label) => new TextDecoder(label).decode(Uint8Array.of(0xb0, 0xa1))),
+  () => new TextDecoder("utf-8", { fatal: true }).decode(Uint8Array.of(255)), () => new TextDecoder("none"),
+  () => new TextEncoder().encodeInto("a😀b", new Uint8Array(5)).read,
+);

@@ -1,0 +1,40 @@
+const { EventEmitter, once } = require("events");
+const { AsyncLocalStorage } = require("async_hooks");
+const { setTimeout: sleep } = require("timers/promises");
+process.on("uncaughtException", (error, origin) => console.log("caught", error.message, origin));
+process.on("unhandledRejection", (reason) => console.log("unhandled", reason.message ?? reason));
+process.once("beforeExit", () => setTimeout(() => console.log("revived")));
+process.on("exit", (code) => console.log("exit", code));
+setTimeout(() => console.log("never"), 1e6).unref();
+Promise.resolve().then(() => console.log("job"));
+process.nextTick((a) => console.log("tick", a), 1);
+Promise.reject(2);
+setTimeout(async () => {
+  setTimeout(() => console.log("timeout"));
+  setImmediate(() => {
+    process.nextTick(() => console.log("tick between immediates"));
+  });
+  setImmediate(() => console.log("immediate"));
+  setImmediate(() => {
+    throw new Error("thrown");
+  });
+  await sleep(5);
+  const storage = new AsyncLocalStorage();
+  console.log(await Promise.all([1, 2].map((id) => storage.run(id, () => sleep(1).then(() => storage.getStore())))), storage.getStore());
+  const controller = new AbortController();
+  controller.signal.onabort = (event) => console.log(event.type, controller.signal.reason.name);
+  const sleeping = sleep(1e6, 0, { signal: controller.signal }).catch((error) => error.code);
+  controller.abort();
+  console.log(await sleeping);
+  const { port1, port2 } = new MessageChannel();
+  port1.postMessage(new Map([[1, 2]]));
+  console.log(await once(port2, "message"));
+  port2.close();
+  const emitter = new EventEmitter().once("a", console.log).prependListener("a", () => console.log("first"));
+  console.log(emitter.emit("a", 1), emitter.listenerCount("a"));
+  performance.mark("m", { startTime: 1 });
+  console.log(performance.measure("span", { start: "m", end: 3 }).duration, performance.getEntriesByType("mark").length);
+  const waiting = setTimeout(() => {}, 1e6);
+  process.once("SIGUSR2", (name) => console.log(name, clearTimeout(waiting))).kill(process.pid, "SIGUSR2");
+  emitter.emit("error", new Error("nobody listens"));
+});

@@ -1,0 +1,1 @@
+console.log("commonjs runs"); Object.defineProperty(exports, "x", { value: 7 });

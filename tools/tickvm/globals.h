@@ -1,0 +1,10 @@
+// The globals that Node has beyond the language's. Each is an accessor until it is first used.
+#pragma once
+
+#include "tools/tickvm/library.h"
+
+namespace shell {
+
+absl::Status InstallGlobals(Library& library);
+
+}  // namespace shell

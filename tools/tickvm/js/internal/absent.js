@@ -1,0 +1,39 @@
+// Stands in for what Node has and this command lacks. Packages often import such a thing and never
+// use it, so only its use fails, with an error that names it.
+"use strict";
+
+const { defineLazily } = require("internal/define");
+const { unavailable } = require("internal/errors");
+
+// It can be kept, extended, bound and promisified. It cannot be called or constructed.
+function standIn(name) {
+  const refuse = function () {
+    throw unavailable(name);
+  };
+  return Object.defineProperty(refuse, "name", { value: name.slice(name.lastIndexOf(".") + 1) });
+}
+
+// The members that are tables in Node. Reading an entry of one gives a stand-in for that entry.
+const TABLES = new Set(["constants", "promises", "STATUS_CODES", "globalAgent", "ucs2"]);
+
+function tableStandIn(name) {
+  return new Proxy({}, { get: (_, key) => (typeof key === "string" ? standIn(`${name}.${key}`) : undefined) });
+}
+
+// What is true of a process that can start no other.
+const FACTS = { cluster: { isPrimary: true, isMaster: true, isWorker: false }, domain: { active: null } };
+
+const modules = new Map();
+
+function absentModule(name) {
+  if (!modules.has(name)) {
+    const exports = name === "test" ? standIn("node:test") : {};
+    for (const key of require("internal/absent_names")[name]?.split(/\s+/) ?? []) {
+      defineLazily(exports, { [key]: () => (TABLES.has(key) ? tableStandIn : standIn)(`node:${name}.${key}`) });
+    }
+    modules.set(name, Object.assign(exports, FACTS[name]));
+  }
+  return modules.get(name);
+}
+
+module.exports = { absentModule, standIn };

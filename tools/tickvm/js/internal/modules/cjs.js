@@ -1,0 +1,113 @@
+// CommonJS: the Module class and `require`. Packages hook its underscored members, so they keep
+// Node's names and call each other as Node's do.
+"use strict";
+
+const native = binding("modules");
+const { directoryOf, scopeOf } = require("internal/modules/packages");
+
+const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
+const FORMATS = {
+  __proto__: null, ".mjs": "module", ".cjs": "commonjs", ".json": "json",
+  ".ts": "typescript", ".mts": "typescript", ".cts": "typescript",
+};
+const loader = () => require("internal/modules/require");
+const parents = new WeakMap();
+
+function Module(id = "", parent = undefined) {
+  this.id = id;
+  this.path = directoryOf(id);
+  this.exports = {};
+  this.filename = null;
+  this.loaded = false;
+  this.children = [];
+  parents.set(this, parent);
+  parent?.children?.push(this);
+}
+
+Object.defineProperty(Module.prototype, "parent", {
+  configurable: true,
+  get() {
+    return parents.get(this);
+  },
+  set(parent) {
+    parents.set(this, parent);
+  },
+});
+
+// What the file's name or its package declares it to be. Undefined if only its syntax can tell.
+function formatOf(filename) {
+  return FORMATS[filename.slice(filename.lastIndexOf("."))] ?? scopeOf(filename)?.type;
+}
+
+// Gives the function of a CommonJS file, or undefined if the file turns out to be an ES module.
+function compileFile(source, filename, format) {
+  try {
+    return native.compile(source, filename, PARAMETERS);
+  } catch (error) {
+    if (format === undefined && require("internal/modules/syntax").isModuleRatherThanCommonJs(source, PARAMETERS)) {
+      return undefined;
+    }
+    throw error;
+  }
+}
+
+function makeRequire(owner) {
+  const require = (id) => owner.require(id);
+  require.resolve = (id, options) => Module._resolveFilename(loader().checkRequest(id), owner, false, options);
+  require.resolve.paths = (id) => Module._resolveLookupPaths(id, owner);
+  require.main = Module._main;
+  require.extensions = Module._extensions;
+  require.cache = Module._cache;
+  return require;
+}
+
+Module._cache = Object.create(null);
+Module._main = undefined;
+Module._preloaded = false;
+Module._extensions = {
+  __proto__: null,
+  ".js": (target, filename) => loader().loadScript(target, filename),
+  ".json": (target, filename) => loader().loadJson(target, filename),
+  ".node": (target, filename) => loader().refuseAddon(filename),
+};
+Module._load = (request, parent, isMain) => loader().load(request, parent, isMain);
+Module._resolveFilename = (request, parent, isMain, options) => loader().resolveFilename(request, parent, options);
+Module._resolveLookupPaths = (request, parent) => loader().lookupPaths(request, parent);
+Module._findPath = (request, paths) => require("internal/modules/search").findPath(request, paths);
+
+Module._nodeModulePaths = (from) => {
+  const paths = [];
+  let directory = from[0] === "/" && !from.includes("/.") ? from : require("path").resolve(from);
+  for (; directory !== "/"; directory = directoryOf(directory)) {
+    if (!directory.endsWith("/node_modules")) paths.push(directory + (directory.endsWith("/") ? "" : "/") + "node_modules");
+  }
+  paths.push("/node_modules");
+  return paths;
+};
+
+Module._newMain = (filename) => {
+  const main = (Module._main = Module._cache[filename] = new Module(filename, null));
+  main.id = ".";
+  main.filename = filename;
+  main.paths = Module._nodeModulePaths(main.path);
+  return main;
+};
+
+Module.prototype.require = function (id) {
+  return Module._load(loader().checkRequest(id), this, false);
+};
+
+Module.prototype.load = function (filename) {
+  this.filename = filename;
+  this.paths = Module._nodeModulePaths(directoryOf(filename));
+  Module._extensions[loader().registeredExtensionOf(filename)](this, filename);
+  this.loaded = true;
+};
+
+Module.prototype._compile = function (source, filename, format) {
+  const body = format === "module" ? undefined : loader().takeCompiled(filename, source) ?? compileFile(source, filename, format);
+  if (body === undefined) return require("internal/modules/import").requireModule(this, filename, source);
+  return body.call(this.exports, this.exports, makeRequire(this), this, filename, directoryOf(filename));
+};
+
+module.exports = { Module, compileFile, directoryOf, formatOf, makeRequire };

@@ -1,0 +1,79 @@
+#include "tools/tickvm/text/base64_blocks.h"
+
+#include <cstdint>
+#include <cstring>
+
+// The compiler's portable vectors. On x86-64 they are quick only with AVX2, so there the loader
+// picks between two copies of each function.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define TICKVM_VECTOR_CLONES __attribute__((target_clones("avx2", "default")))
+#else
+#define TICKVM_VECTOR_CLONES
+#endif
+
+namespace shell {
+namespace {
+
+// A comparison of vectors gives -1 where it holds, and 0 elsewhere.
+using Chars = int8_t __attribute__((vector_size(32)));
+using Groups = uint32_t __attribute__((vector_size(32)));
+using Quarters = uint64_t __attribute__((vector_size(32)));
+
+constexpr size_t kBlockDigits = sizeof(Chars);
+constexpr size_t kBlockGroups = kBlockDigits / 4;
+
+}  // namespace
+
+TICKVM_VECTOR_CLONES size_t EncodeBase64Blocks(std::string_view bytes, char digit_62, char digit_63,
+                                               char* out) {
+  const auto to_62 = static_cast<int8_t>(digit_62 - ('0' + 10));
+  const auto to_63 = static_cast<int8_t>(digit_63 - digit_62 - 1);
+  size_t done = 0;
+  for (; 3 * done + sizeof(Chars) <= bytes.size(); done += kBlockGroups) {
+    Chars in;
+    std::memcpy(&in, &bytes[3 * done], sizeof(in));
+    // Each 32-bit lane gets the 24 bits of one group.
+    const auto bits = reinterpret_cast<Groups>(
+        __builtin_shufflevector(in, in, 2, 1, 0, 0, 5, 4, 3, 3, 8, 7, 6, 6, 11, 10, 9, 9, 14, 13,
+                                12, 12, 17, 16, 15, 15, 20, 19, 18, 18, 23, 22, 21, 21));
+    const auto values =
+        reinterpret_cast<Chars>((bits >> 18 & 0x3F) | (bits >> 4 & 0x3F00) |
+                                (bits << 10 & 0x3F0000) | (bits << 24 & 0x3F000000));
+    const Chars offsets = 'A' + ((values > 25) & ('a' - 26 - 'A')) +
+                          ((values > 51) & ('0' - 52 - ('a' - 26))) + ((values > 61) & to_62) +
+                          ((values > 62) & to_63);
+    const Chars digits = values + offsets;
+    std::memcpy(out + 4 * done, &digits, sizeof(digits));
+  }
+  return done;
+}
+
+TICKVM_VECTOR_CLONES size_t DecodeBase64Blocks(std::string_view digits, std::span<char> out) {
+  size_t done = 0;
+  for (; 4 * done + kBlockDigits <= digits.size() && 3 * (done + kBlockGroups) <= out.size();
+       done += kBlockGroups) {
+    Chars in;
+    std::memcpy(&in, &digits[4 * done], sizeof(in));
+    const Chars upper = (in >= 'A') & (in <= 'Z');
+    const Chars lower = (in >= 'a') & (in <= 'z');
+    const Chars number = (in >= '0') & (in <= '9');
+    const Chars is_62 = (in == '+') | (in == '-');
+    const Chars is_63 = (in == '/') | (in == '_');
+    const auto valid = reinterpret_cast<Quarters>(upper | lower | number | is_62 | is_63);
+    if ((valid[0] & valid[1] & valid[2] & valid[3]) != UINT64_MAX) break;
+    const auto values = reinterpret_cast<Groups>(
+        ((in & upper) - (upper & 'A')) | ((in & lower) - (lower & ('a' - 26))) |
+        ((in & number) + (number & (52 - '0'))) | (is_62 & 62) | (is_63 & 63));
+    const auto bits = reinterpret_cast<Chars>((values & 0x3F) << 18 | (values & 0x3F00) << 4 |
+                                              (values & 0x3F0000) >> 10 | values >> 24);
+    const Chars bytes =
+        __builtin_shufflevector(bits, bits, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22,
+                                21, 20, 26, 25, 24, 30, 29, 28, 24, 25, 26, 27, 28, 29, 30, 31);
+    std::memcpy(&out[3 * done], &bytes, 3 * kBlockGroups);
+  }
+  return done;
+}
+
+}  // namespace shell
+
+#undef TICKVM_VECTOR_CLONES
