@@ -28,6 +28,9 @@ add_sample(host_objects "^total 42\nTypeError: an amount must be a number\n$" ti
 add_sample(modules "^hello, world\n$" tickvm::vm)
 add_sample(watchdog "^stopped: CANCELLED\nstill usable: 2\n$" tickvm::vm)
 
-find_package(asmjit REQUIRED)
-add_sample(own_vm "^program [0-9]+%\n  round .*\n    verify [0-9]+%\n      checksum .* Checksum"
-           tickvm::profiler asmjit::asmjit)
+# This one's little JIT writes x86-64.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  find_package(asmjit REQUIRED)
+  add_sample(own_vm "^program [0-9]+%\n  round .*\n    verify [0-9]+%\n      checksum .* Checksum"
+             tickvm::profiler asmjit::asmjit)
+endif()

@@ -208,7 +208,8 @@ void Stepper::Compare(Address pc, size_t walked) {
     // Glue between a caller and its callee may count for either.
     const bool in_glue = i == depth_ - 1 && pc - AddressOf(kStaticCode.start) < kStaticCode.size &&
                          (counts_.steps - frame.entered_at < kStepsToNameAFrame ||
-                          TransferAt(pc) == Transfer::kReturn);
+                          TransferAt(pc) == Transfer::kReturn ||
+                          (kCallsUseLinkRegister && TransferAt(pc) == Transfer::kPopFp));
     if (!frame.preparing && !in_glue) return Report(pc, walked);
   }
   if (left != 0) Report(pc, walked);

@@ -4,57 +4,32 @@
 #include <time.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <span>
 #include <utility>
 
-// One place's code, then its frame rules as pairs of offset and index. All of it runs with
-// rdi = &top_exit_frame and rsi = the Call.
+#include "platform/memory.h"
+#include "profiler/signal/registers.h"
+
+#if defined(__x86_64__)
+#include "tests/sampler/support/toy_code_x64.h"
+#else
+#include "tests/sampler/support/toy_code_arm64.h"
+#endif
+
+// One place's code, then its frame rules as pairs of offset and index into kRules.
 asm(R"(
   .pushsection .rodata
-  .intel_syntax noprefix
   .macro rule index
     9: .subsection 1; .byte 9b - toy_code, \index; .subsection 0
   .endm
   .subsection 1; toy_rules: .subsection 0
+  .balign 4
 toy_code:
-  rule 1; push rbp
-  rule 2; mov rbp, rsp
-  rule 3; push [rdi]
-          push rdi
-          mov rcx, [rsi]
-  rule 4; call toy_function
-          pop rdi
-          mov rax, [rbp - 8]
-          mov [rdi], rax
-          leave
-  rule 1; ret
-toy_exit:
-          push rbp
-  rule 2; mov rbp, rsp
-  rule 3; push [rsi + 24]
-          push rax
-          mov [rdi], rbp
-          mov rdi, rsi
-          call [rsi + 16]
-          leave
-  rule 1; ret
-toy_function:
-  rule 5; push rbp
-  rule 6; mov rbp, rsp
-  rule 7; dec rcx
-          jz 1f
-          call toy_function
-          jmp 3f
-1:        mov rax, [rsi + 8]
-2:        dec rax
-          jns 2b
-          call toy_exit
-3:        pop rbp
-  rule 5; ret
+)" TOY_CODE R"(
 toy_code_end:
   .subsection 1; toy_rules_end: .subsection 0
-  .att_syntax
   .popsection
 )");
 extern "C" const uint8_t toy_code[], toy_code_end[], toy_rules[], toy_rules_end[];
@@ -66,16 +41,18 @@ using tickvm::Address;
 using tickvm::FrameRule;
 using Link = FrameRule::Link;
 
-constexpr size_t kPlaceSize = 128;
+constexpr size_t kPlaceSize = 256;
 constexpr size_t kCodeSize = 1024 * kPlaceSize;
+constexpr Link kFrameless =
+    tickvm::signal_safe::kHasLinkRegister ? Link::kLinkRegister : Link::kStackPointer;
 constexpr auto kByPc = FrameRule::Identity::kPc;
 constexpr FrameRule kRules[] = {
     {},
-    {.link = Link::kStackPointer},
+    {.link = kFrameless},
     {.link = Link::kPushedFp, .return_offset = 8},
     {.link = Link::kFramePointer},
     {.link = Link::kFramePointer, .is_entry = true, .saved_exit_slot = -8},
-    {.link = Link::kStackPointer, .identity = kByPc},
+    {.link = kFrameless, .identity = kByPc},
     {.link = Link::kPushedFp, .identity = kByPc, .return_offset = 8},
     {.link = Link::kFramePointer, .identity = kByPc},
 };
@@ -110,7 +87,8 @@ Vm::Vm()
     }
     free_places_.push_back(start + place);
   }
-  mprotect(code_, kCodeSize, PROT_READ | PROT_EXEC);
+  if (!tickvm::platform::Protect({code_, kCodeSize}, tickvm::platform::Access::kReadExecute))
+    std::abort();
   tickvm::VmLayout layout{.exit_identity_slot = -8};
   layout.regions[0] = {start, kCodeSize, rule_of_byte_.data(), kRules, std::size(kRules)};
   profiled_ = std::make_unique<tickvm::ProfiledVm>(execution_, layout);

@@ -79,6 +79,8 @@ void Assembler::LinkFrame() {
 
 void Assembler::UnlinkFrame() {
   Move(kStack, kFrame);
+  // The slots now lie below the stack pointer, where a signal may overwrite them.
+  SetFrame(FrameLink::kPushed, current_mark().role);
   PopFrameLinks(out_->machine.a);
   SetFrame(FrameLink::kFrameless, current_mark().role);
 }
