@@ -60,6 +60,9 @@ void DiscardPages(std::span<std::byte> range);
 // Makes whole pages what they were when mapped with Access::kNone.
 void Decommit(std::span<std::byte> range);
 
+// Gives back what malloc holds free, for the whole process.
+void ReleaseFreedMallocMemory();
+
 // A hint that the whole pages of `range` will all be used.
 void PreferHugePages(std::span<std::byte> range);
 

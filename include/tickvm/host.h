@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -22,13 +23,13 @@ class HostCall {
   HostCall(const HostCall&) = delete;
   HostCall& operator=(const HostCall&) = delete;
 
-  Vm& vm() const;
+  Vm& vm() const { return vm_; }
   size_t size() const { return size_; }
   // Undefined past the last argument.
-  Value operator[](size_t index) const;
+  Value operator[](size_t index) const { return index < size_ ? At(arguments_ + index) : Value(); }
   // Those from `first` on.
   std::vector<Value> arguments(size_t first = 0) const;
-  Value receiver() const;
+  Value receiver() const { return At(arguments_ + kReceiverIndex); }
 
   // In a constructor: a host object whose prototype is that of the class being constructed.
   // `bytes` is as for Vm::NewHostObject.
@@ -40,13 +41,22 @@ class HostCall {
  private:
   friend class internal::Engine;
 
-  HostCall(internal::Engine& engine, const void* arguments, size_t size)
-      : engine_(engine), arguments_(arguments), size_(size) {}
+  static constexpr ptrdiff_t kReceiverIndex = -1;
+
+  HostCall(Vm& vm, const uint64_t* arguments, size_t size)
+      : vm_(vm), arguments_(arguments), size_(size) {}
+  Value At(const uint64_t* slot) const {
+    Value value;
+    value.word_ = *slot;
+    if ((value.word_ & Value::kNotInHeapMask) == 0) Link(value);
+    return value;
+  }
+  void Link(Value& value) const;
   absl::StatusOr<Value> NewInstance(std::shared_ptr<void> object, const std::type_info& type,
                                     size_t bytes) const;
 
-  internal::Engine& engine_;
-  const void* arguments_;
+  Vm& vm_;
+  const uint64_t* arguments_;  // In the script's frame.
   size_t size_;
 };
 

@@ -8,11 +8,13 @@
 // the thread that is using that VM at the time. Other Values belong to none.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <typeinfo>
 
@@ -20,9 +22,16 @@ namespace tickvm {
 
 namespace internal {
 class Engine;
-}
+struct CHandles;
+}  // namespace internal
 
 enum class PromiseState : uint8_t { kPending, kFulfilled, kRejected };
+
+// Memory that the host and a script both use, with no copy. It stays valid while `owner` does.
+struct SharedBytes {
+  std::span<std::byte> bytes;
+  std::shared_ptr<void> owner{};
+};
 
 class Value {
  public:
@@ -49,7 +58,7 @@ class Value {
   Value(Boolean boolean) : word_(BooleanWord(boolean)) {}
   template <typename Number>
   requires(std::is_arithmetic_v<Number> && !std::same_as<Number, bool>) Value(Number number)
-      : word_(NumberWord(static_cast<double>(number))) {}
+      : word_(NumberWord(number)) {}
 
   // Not noexcept: std::vector would then relocate through restrict pointers, which the links alias.
   Value(const Value& other) : word_(other.word_) {
@@ -69,14 +78,27 @@ class Value {
 
   // These convert nothing and run no script: a value of any other type gives nothing.
   std::optional<bool> AsBoolean() const;
-  std::optional<double> AsNumber() const;
+  std::optional<double> AsNumber() const {
+    if (word_ >= kNumberTag) return static_cast<int32_t>(word_);
+    if ((word_ & kNumberTag) == 0) return std::nullopt;
+    return std::bit_cast<double>(word_ + kNumberTag);
+  }
+  // A whole number or a BigInt, if it is in the type's range.
+  std::optional<int64_t> AsInt64() const;
+  std::optional<uint64_t> AsUint64() const;
   std::optional<std::string> AsString() const;  // UTF-8. A lone surrogate becomes U+FFFD.
-  std::optional<std::string> AsBytes() const;   // A copy of a typed array or an ArrayBuffer.
+  // The bytes of an ArrayBuffer, a typed array or a DataView. The first gives a copy. The span is
+  // good while this Value is, until a script runs. The shared bytes are good on any thread, even if
+  // a script detaches the buffer or the VM is destroyed.
+  std::optional<std::string> AsBytes() const;
+  std::optional<std::span<std::byte>> AsSpan() const;
+  std::optional<SharedBytes> ShareBytes() const;
   std::optional<PromiseState> promise_state() const;
   // What a settled promise was fulfilled or rejected with; otherwise undefined.
   Value promise_result() const;
 
-  // The C++ object inside, or null unless this is a host object made from exactly a T.
+  // The C++ object inside, or null unless this is a host object made from a T or from a class
+  // that has T as a public base.
   template <typename T>
   std::shared_ptr<T> AsHostObject() const {
     return std::static_pointer_cast<T>(HostObject(typeid(T)));
@@ -86,12 +108,29 @@ class Value {
   bool operator==(const Value& other) const;
 
  private:
+  friend class HostCall;
+  friend struct internal::CHandles;
   friend class internal::Engine;
 
+  // The engine's own encoding, so that numbers cross with no call.
   static constexpr uint64_t kUndefinedWord = 0xA;
+  static constexpr uint64_t kNumberTag = 0xFFFE'0000'0000'0000;
+  static constexpr uint64_t kNotInHeapMask = kNumberTag | 0x2;
 
   static uint64_t BooleanWord(bool boolean);
-  static uint64_t NumberWord(double number);
+  template <typename Number>
+  static uint64_t NumberWord(Number number) {
+    const auto real = static_cast<double>(number);
+    if (!(real >= INT32_MIN && real <= INT32_MAX)) return WideNumberWord(real);
+    const auto whole = static_cast<int32_t>(number);
+    // Comparing bits tells -0 from 0.
+    const auto bits = std::bit_cast<uint64_t>(real);
+    if (std::is_integral_v<Number> || std::bit_cast<uint64_t>(static_cast<double>(whole)) == bits) {
+      return kNumberTag | static_cast<uint32_t>(whole);
+    }
+    return bits - kNumberTag;
+  }
+  static uint64_t WideNumberWord(double number);
   void LinkAfter(const Value& other);
   void Unlink();
   std::shared_ptr<void> HostObject(const std::type_info& type) const;

@@ -8,9 +8,10 @@
 //   InvalidArgument     a syntax error, with its file, line, column and the line's text
 //   Unknown             any other exception; Thrown() has its value
 //   Cancelled           Terminate() stopped the script
+//   DeadlineExceeded    a Deadline stopped the script
 //   ResourceExhausted   the heap reached its limit
 //
-// No script can catch the last two. The VM is usable after all four.
+// No script can catch the last three. The VM is usable after all five.
 #pragma once
 
 #include <concepts>
@@ -22,6 +23,7 @@
 #include <string>
 #include <string_view>
 #include <typeinfo>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -73,6 +75,15 @@ class Key {
 
   std::optional<std::string_view> name_;
   Value value_;
+};
+
+// As in Object.defineProperty.
+struct PropertyAttributes {
+  bool writable = false;
+  bool enumerable = false;
+  bool configurable = false;
+
+  bool operator==(const PropertyAttributes&) const = default;
 };
 
 class Vm {
@@ -134,6 +145,34 @@ class Vm {
   absl::StatusOr<Value> NewBytes(std::string_view bytes);  // A Uint8Array.
   absl::StatusOr<Value> NewArray(absl::Span<const Value> elements = {});
 
+  // A Uint8Array over the host's memory. The VM lets go of its owner some time after the last use,
+  // or at DetachBuffer; the owner's destructor must not call the VM. Memory with no owner must
+  // outlast the VM, or be taken back with DetachBuffer.
+  absl::StatusOr<Value> NewBuffer(SharedBytes shared);
+  // Empties an ArrayBuffer, or the one behind a view, and all its views.
+  absl::Status DetachBuffer(const Value& buffer);
+
+  template <std::integral Integer>
+  Value NewBigInt(Integer integer) {
+    const bool is_negative = std::cmp_less(integer, 0);
+    const auto bits = static_cast<uint64_t>(integer);
+    return NewBigInt(is_negative ? -bits : bits, is_negative);
+  }
+  // Of any size, as BigInt(text). ToString is the way back.
+  absl::StatusOr<Value> ParseBigInt(std::string_view text);
+  // A number up to Number.MAX_SAFE_INTEGER, and a BigInt beyond, where Value(integer) would round.
+  template <std::integral Integer>
+  Value NewInteger(Integer integer) {
+    constexpr int64_t kSafe = (int64_t{1} << 53) - 1;
+    if (std::cmp_less(integer, -kSafe) || std::cmp_greater(integer, kSafe))
+      return NewBigInt(integer);
+    return integer;
+  }
+
+  absl::StatusOr<Value> ParseJson(std::string_view text);
+  // Fails where JSON.stringify would give undefined.
+  absl::StatusOr<std::string> ToJson(const Value& value, int indent = 0);
+
   // Profiles and stack traces call it `name`, such as "console.log"; its `name` property is the
   // part after the last dot. The collector destroys `function` some time after its last use.
   Value NewFunction(std::string_view name, HostFunction function);
@@ -155,9 +194,16 @@ class Vm {
 
   // `value` may be the result of another call, whose failure is then passed on.
   absl::Status Set(const Value& object, const Key& key, const absl::StatusOr<Value>& value);
-  // Either function may be undefined.
+  // Makes or changes an own property, and calls no setter.
+  absl::Status Define(const Value& object, const Key& key, const absl::StatusOr<Value>& value,
+                      PropertyAttributes attributes);
+  // Nothing unless it is an own property.
+  absl::StatusOr<std::optional<PropertyAttributes>> AttributesOf(const Value& object,
+                                                                 const Key& key);
+  // Either function may be undefined. `writable` has no meaning here.
   absl::Status DefineAccessor(const Value& object, const Key& key, const Value& getter,
-                              const Value& setter = {});
+                              const Value& setter = {},
+                              PropertyAttributes attributes = {.configurable = true});
   absl::Status Delete(const Value& object, const Key& key);
   // As Object.keys.
   absl::StatusOr<std::vector<std::string>> Keys(const Value& object);
@@ -175,6 +221,8 @@ class Vm {
 
   // The heap.
 
+  // Also gives the system back all the memory that the VM can spare. Call it after a spike, or
+  // before leaving a VM idle.
   void CollectGarbage();
   // Includes garbage that has not been collected yet.
   size_t heap_bytes() const;
@@ -190,6 +238,7 @@ class Vm {
   friend class internal::Engine;
 
   Vm();
+  Value NewBigInt(uint64_t magnitude, bool is_negative);
   Value NewHostObject(std::shared_ptr<void> object, const std::type_info& type, size_t bytes);
 
   std::unique_ptr<internal::Engine> engine_;

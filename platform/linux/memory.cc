@@ -1,5 +1,6 @@
 #include "platform/memory.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -41,6 +42,8 @@ std::optional<MappedMemory> MappedMemory::MapAt(std::byte* start, size_t bytes, 
 }
 
 void DiscardPages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_DONTNEED); }
+
+void ReleaseFreedMallocMemory() { malloc_trim(0); }
 
 void PreferHugePages(std::span<std::byte> range) { AdvisePagesInside(range, MADV_HUGEPAGE); }
 

@@ -3,12 +3,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(tickvm_embedding LANGUAGES CXX)
 
-if(TICKVM_GIT_URL)
+if(TARGET tickvm::vm)
+  # This is part of a build that has it already.
+elseif(TICKVM_GIT_URL)
   include(FetchContent)
   set(TICKVM_GIT_TAG main CACHE STRING "The branch, tag or commit to fetch")
   FetchContent_Declare(tickvm GIT_REPOSITORY ${TICKVM_GIT_URL} GIT_TAG ${TICKVM_GIT_TAG})
   FetchContent_MakeAvailable(tickvm)
-elseif(NOT TARGET tickvm::vm)
+else()
   find_package(tickvm REQUIRED)
 endif()
 
@@ -26,6 +28,8 @@ add_sample(hello "^9227465\nhottest: fib\n$" tickvm::vm)
 add_sample(always_on "/report [0-9]+ ms\n$" tickvm::vm)
 add_sample(host_objects "^total 42\nTypeError: an amount must be a number\n$" tickvm::vm)
 add_sample(modules "^hello, world\n$" tickvm::vm)
+add_sample(service "^{.total.:70}\ntimed out\ntimed out\nError: no price for unicorn.*{.total.:40}\n$"
+           tickvm::vm)
 add_sample(watchdog "^stopped: CANCELLED\nstill usable: 2\n$" tickvm::vm)
 
 # This one's little JIT writes x86-64.

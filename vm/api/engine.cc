@@ -58,6 +58,8 @@ Engine::Engine(Vm& owner, js::Isolate::Owner isolate, size_t max_stack_bytes)
       job_context_(isolate_->extension<js::JobContext>()),
       max_stack_bytes_(max_stack_bytes) {
   static_assert(Value::kUndefinedWord == js::Value::Undefined().bits());
+  static_assert(Value::kNumberTag == js::Value::kNumberTag);
+  static_assert(Value::kNotInHeapMask == js::Value::kNotCellMask);
   values_.previous_ = values_.next_ = &values_;
   isolate_->extension<Roots>().head = &values_;
 }
@@ -110,12 +112,18 @@ js::Result<js::PropertyKey> Engine::UnwrapKey(const Key& key) const {
   return js::ToPropertyKey(vm, value);
 }
 
+js::Result<js::String*> Engine::NewString(std::string_view text) const {
+  if (text.size() > js::String::kMaxLength) {
+    return js::ThrowRangeError(isolate(), "Invalid string length");
+  }
+  return js::String::FromUtf8(isolate(), text);
+}
+
 js::Result<std::shared_ptr<const js::Script>> Engine::NewScript(std::string source,
                                                                 std::string url) const {
   if (source.size() > js::String::kMaxLength) {
     return js::ThrowRangeError(isolate(), "The source of ", url, " is larger than 1 GB");
   }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (source.starts_with(kByteOrderMark)) source.erase(0, kByteOrderMark.size());
   return std::make_shared<const js::Script>(std::move(url), std::move(source));
 }
@@ -141,16 +149,55 @@ absl::Status Engine::TakeFailure() {
   const js::Value reason = vm.TakeException();
   termination_.reset();
   if (depth_ > 1) termination_ = Wrap(reason);
-  const bool is_out_of_memory =
-      reason.As<js::JSObject>()->prototype() == *vm.intrinsic(js::Intrinsic::kRangeErrorPrototype);
-  absl::Status status(
-      is_out_of_memory ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kCancelled,
-      ExceptionText(vm, reason));
+  absl::Status status(CodeOfTermination(reason), ExceptionText(vm, reason));
   if (depth_ > 1) return status;
+  if (absl::IsCancelled(status)) is_cancelled_ = false;
+  if (passed_deadlines_ > 0) vm.RequestInterrupt(js::kTerminate);
+  const bool is_out_of_memory = absl::IsResourceExhausted(status);
   js::DropStrandedJobs(vm);
   failed_for_memory_ = is_out_of_memory;
   if (is_out_of_memory) vm.heap().EndCall(/*failed=*/true);
   return status;
+}
+
+absl::StatusCode Engine::CodeOfTermination(js::Value reason) const {
+  const js::JSObject* const range_error = *isolate().intrinsic(js::Intrinsic::kRangeErrorPrototype);
+  if (reason.As<js::JSObject>()->prototype() == range_error) {
+    return absl::StatusCode::kResourceExhausted;
+  }
+  return passed_deadlines_ > 0 && !is_cancelled_ ? absl::StatusCode::kDeadlineExceeded
+                                                 : absl::StatusCode::kCancelled;
+}
+
+void Engine::Terminate() {
+  is_cancelled_ = true;
+  isolate().RequestInterrupt(js::kTerminate);
+}
+
+void Engine::CancelTermination() {
+  is_cancelled_ = false;
+  RenewTermination();
+}
+
+void Engine::OnDeadlinePassed() {
+  ++passed_deadlines_;
+  isolate().RequestInterrupt(js::kTerminate);
+}
+
+void Engine::OnPassedDeadlineEnded() {
+  // Inside a host function, the script that called it may go on.
+  if (termination_ &&
+      CodeOfTermination(Raw(*termination_)) == absl::StatusCode::kDeadlineExceeded) {
+    termination_.reset();
+  }
+  --passed_deadlines_;
+  RenewTermination();
+}
+
+// In this order, a reason that another thread has just given is not lost.
+void Engine::RenewTermination() {
+  isolate().interrupts.fetch_and(~js::kTerminate);
+  if (is_cancelled_ || passed_deadlines_ > 0) isolate().RequestInterrupt(js::kTerminate);
 }
 
 absl::Status Engine::EndCallOverLimit() {
@@ -168,6 +215,7 @@ void Engine::CollectGarbage() {
   js::Heap& heap = isolate().heap();
   if (depth_ == 1) {
     heap.EndCall(/*failed=*/false);
+    heap.ReleaseSpareMemory();
     return;
   }
   heap.CollectAll();
@@ -175,9 +223,13 @@ void Engine::CollectGarbage() {
   if (heap.exhausted()) isolate().RequestInterrupt(js::kCollectAll);
 }
 
+js::Value Engine::ExceptionFor(const absl::Status& status) {
+  if (status == latest_failure_) return Raw(latest_exception_);
+  return js::NewError(isolate(), ErrorTypeOf(status.code()), std::string(status.message()));
+}
+
 js::Thrown Engine::Raise(const absl::Status& status) {
-  if (status == latest_failure_) return isolate().Throw(Raw(latest_exception_));
-  return js::ThrowError(isolate(), ErrorTypeOf(status.code()), {std::string(status.message())});
+  return isolate().Throw(ExceptionFor(status));
 }
 
 absl::Status Engine::StatusOfCppException() {

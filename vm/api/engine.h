@@ -9,9 +9,11 @@
 
 #include <absl/status/statusor.h>
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <typeinfo>
 #include <utility>
@@ -26,6 +28,8 @@
 #include "vm/runtime/job_context.h"
 
 namespace tickvm::internal {
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 class Engine {
  public:
@@ -63,6 +67,7 @@ class Engine {
     return value;
   }
   Value Wrap(js::Value raw) const { return WrapBeside(values_, raw); }
+  void Link(Value& value) const { value.LinkAfter(values_); }
   // A TypeError for another VM's value.
   js::Result<js::Value> Unwrap(const Value& value) const {
     const js::Value raw = Raw(value);
@@ -71,6 +76,7 @@ class Engine {
   }
   js::Result<js::JSObject*> UnwrapObject(const Value& value) const;
   js::Result<js::PropertyKey> UnwrapKey(const Key& key) const;
+  js::Result<js::String*> NewString(std::string_view text) const;
   js::Result<std::shared_ptr<const js::Script>> NewScript(std::string source,
                                                           std::string url) const;
 
@@ -122,6 +128,12 @@ class Engine {
 
   void CollectGarbage();
 
+  // Any thread may call these three.
+  void Terminate();
+  void CancelTermination();
+  void OnDeadlinePassed();
+  void OnPassedDeadlineEnded();
+
   js::JSFunction* NewFunction(std::string_view name, HostFunction function);
   js::JSObject* NewHostObject(std::shared_ptr<void> object, const std::type_info& type,
                               size_t bytes, js::JSObject* prototype) const;
@@ -129,6 +141,8 @@ class Engine {
   // Remembers `exception`, for Thrown() and Raise() to recognize the status by.
   absl::Status StatusOf(js::Value exception);
   std::optional<Value> Thrown(const absl::Status& status) const;
+  // What a host function that fails with `status` throws.
+  js::Value ExceptionFor(const absl::Status& status);
 
  private:
   class Roots;
@@ -147,6 +161,8 @@ class Engine {
   js::Thrown Raise(const absl::Status& status);
   js::Thrown ThrowForeignValue() const;
   absl::Status TakeFailure();
+  absl::StatusCode CodeOfTermination(js::Value reason) const;
+  void RenewTermination();
 
   absl::Status Export(js::Result<void> result) {
     return result.ok() ? absl::OkStatus() : TakeFailure();
@@ -172,6 +188,9 @@ class Engine {
   // The head of the ring.
   Value values_;
   std::optional<Value> termination_;
+  // The two reasons for the interrupt kTerminate.
+  std::atomic<bool> is_cancelled_ = false;
+  std::atomic<int> passed_deadlines_ = 0;
   absl::Status latest_failure_;
   Value latest_exception_;
 };

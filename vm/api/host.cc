@@ -1,6 +1,8 @@
 // Host functions and host objects.
 #include "tickvm/host.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -56,14 +58,16 @@ namespace internal {
 
 js::Result<js::Value> Engine::CallHostFunction(js::Isolate& vm, js::Arguments arguments) {
   const js::JSFunction* const callee = *arguments.callee();
-  if (js::IsConstructor(callee) && arguments.new_target()->IsUndefined()) {
+  if ((callee->flags & js::JSObject::kConstructor) != 0 && arguments.new_target()->IsUndefined()) {
     return js::ThrowTypeError(vm, "Class constructor ", callee->info->profile_name(),
                               " cannot be invoked without 'new'");
   }
   // It is pinned, and the frame keeps it alive.
   const HostCallback* const callback = callee->context->As<HostCallback>();
   Engine& engine = callback->engine;
-  const HostCall call(engine, arguments.values().data(), arguments.size());
+  static_assert(HostCall::kReceiverIndex == js::Arguments::kReceiverIndex);
+  const HostCall call(engine.owner(), reinterpret_cast<const uint64_t*>(arguments.values().data()),
+                      arguments.size());
   const js::Value result =
       TRY(engine.Unwrap(TRY(engine.CallHost([&] { return callback->function(call); }))));
   if (!result.IsObject() && !arguments.new_target()->IsUndefined()) {
@@ -92,15 +96,18 @@ js::JSObject* Engine::NewHostObject(std::shared_ptr<void> object, const std::typ
 
 std::shared_ptr<void> Value::HostObject(const std::type_info& type) const {
   const auto* const wrapper = internal::Engine::Raw(*this).TryAs<JSHostObject>();
-  if (wrapper == nullptr || wrapper->data->cpp_type != type) return nullptr;
-  return wrapper->data->object;
+  if (wrapper == nullptr) return nullptr;
+  const HostData& data = *wrapper->data.get();
+  if (data.cpp_type == type) return data.object;
+  // The standard has no cast between types that are known only at run time. This is what the C++
+  // runtime uses to match an exception with a handler for its base class.
+  const auto* const base = dynamic_cast<const abi::__class_type_info*>(&type);
+  void* address = data.object.get();
+  if (base == nullptr || !data.cpp_type.__do_upcast(base, &address)) return nullptr;
+  return {data.object, address};
 }
 
-Vm& HostCall::vm() const { return engine_.owner(); }
-
-Value HostCall::operator[](size_t index) const {
-  return engine_.Wrap(*ArgumentsAt(arguments_, size_)[index]);
-}
+void HostCall::Link(Value& value) const { internal::Engine::Of(vm_).Link(value); }
 
 std::vector<Value> HostCall::arguments(size_t first) const {
   std::vector<Value> values;
@@ -108,18 +115,15 @@ std::vector<Value> HostCall::arguments(size_t first) const {
   return values;
 }
 
-Value HostCall::receiver() const {
-  return engine_.Wrap(*ArgumentsAt(arguments_, size_).receiver());
-}
-
 absl::StatusOr<Value> HostCall::NewInstance(std::shared_ptr<void> object,
                                             const std::type_info& type, size_t bytes) const {
-  return engine_.Run([&](js::Isolate& vm) -> js::Result<js::Value> {
+  internal::Engine& engine = internal::Engine::Of(vm_);
+  return engine.Run([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Handle<> new_target = ArgumentsAt(arguments_, size_).new_target();
     if (new_target->IsUndefined()) return js::ThrowTypeError(vm, "NewInstance needs a constructor");
     js::JSObject* const prototype =
         TRY(js::GetPrototypeFromConstructor(vm, new_target, js::Intrinsic::kObjectPrototype));
-    return engine_.NewHostObject(std::move(object), type, bytes, prototype);
+    return engine.NewHostObject(std::move(object), type, bytes, prototype);
   });
 }
 

@@ -19,12 +19,8 @@ Value Vm::global() { return engine_->Wrap(*engine_->isolate().global()); }
 Value Vm::NewObject() { return engine_->Make(js::JSObject::NewPlain); }
 
 absl::StatusOr<Value> Vm::NewString(std::string_view text) {
-  return engine_->Run([&](js::Isolate& vm) -> js::Result<js::Value> {
-    if (text.size() > js::String::kMaxLength) {
-      return js::ThrowRangeError(vm, "Invalid string length");
-    }
-    return js::String::FromUtf8(vm, text);
-  });
+  return engine_->Run(
+      [&](js::Isolate&) -> js::Result<js::Value> { return TRY(engine_->NewString(text)); });
 }
 
 absl::StatusOr<Value> Vm::NewBytes(std::string_view bytes) {
@@ -66,8 +62,38 @@ absl::Status Vm::Set(const Value& object, const Key& key, const absl::StatusOr<V
   });
 }
 
+absl::Status Vm::Define(const Value& object, const Key& key, const absl::StatusOr<Value>& value,
+                        PropertyAttributes attributes) {
+  if (!value.ok()) return value.status();
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<void> {
+    const js::Root target(vm, TRY(engine_->UnwrapObject(object)));
+    const js::Root name(vm, TRY(engine_->UnwrapKey(key)));
+    js::PropertyDescriptor descriptor(vm);
+    descriptor.value = TRY(engine_->Unwrap(*value));
+    descriptor.writable = attributes.writable;
+    descriptor.enumerable = attributes.enumerable;
+    descriptor.configurable = attributes.configurable;
+    TRY(js::DefineOwnProperty(vm, target, name, descriptor, js::OnFailure::kThrow));
+    return {};
+  });
+}
+
+absl::StatusOr<std::optional<PropertyAttributes>> Vm::AttributesOf(const Value& object,
+                                                                   const Key& key) {
+  using Attributes = std::optional<PropertyAttributes>;
+  return engine_->Run([&](js::Isolate& vm) -> js::Result<Attributes> {
+    const js::Root target(vm, TRY(engine_->UnwrapObject(object)));
+    const js::Root name(vm, TRY(engine_->UnwrapKey(key)));
+    js::PropertyDescriptor found(vm);
+    if (!TRY(js::GetOwnProperty(vm, target, name, found))) return Attributes();
+    return Attributes({.writable = found.writable == true,
+                       .enumerable = found.enumerable == true,
+                       .configurable = found.configurable == true});
+  });
+}
+
 absl::Status Vm::DefineAccessor(const Value& object, const Key& key, const Value& getter,
-                                const Value& setter) {
+                                const Value& setter, PropertyAttributes attributes) {
   return engine_->Run([&](js::Isolate& vm) -> js::Result<void> {
     if (!(getter.IsFunction() || getter.IsUndefined()) ||
         !(setter.IsFunction() || setter.IsUndefined())) {
@@ -78,7 +104,8 @@ absl::Status Vm::DefineAccessor(const Value& object, const Key& key, const Value
     js::PropertyDescriptor descriptor(vm);
     descriptor.getter = TRY(engine_->Unwrap(getter));
     descriptor.setter = TRY(engine_->Unwrap(setter));
-    descriptor.configurable = true;
+    descriptor.enumerable = attributes.enumerable;
+    descriptor.configurable = attributes.configurable;
     TRY(js::DefineOwnProperty(vm, target, name, descriptor, js::OnFailure::kThrow));
     return {};
   });

@@ -1,8 +1,6 @@
 #include "tickvm/value.h"
 
 #include "vm/api/engine.h"
-#include "vm/builtins/array_buffer.h"
-#include "vm/builtins/typed_array_elements.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operators.h"
 #include "vm/runtime/promise.h"
@@ -13,7 +11,7 @@ using internal::Engine;
 
 Value::Value(std::nullptr_t) : word_(js::Value::Null().bits()) {}
 uint64_t Value::BooleanWord(bool boolean) { return js::Value::Boolean(boolean).bits(); }
-uint64_t Value::NumberWord(double number) { return js::Value::Number(number).bits(); }
+uint64_t Value::WideNumberWord(double number) { return js::Value::Double(number).bits(); }
 
 Value& Value::operator=(const Value& other) noexcept {
   if (this == &other) return *this;
@@ -68,27 +66,15 @@ std::optional<bool> Value::AsBoolean() const {
   return raw.IsBoolean() ? std::optional(raw.IsTrue()) : std::nullopt;
 }
 
-std::optional<double> Value::AsNumber() const {
-  const js::Value raw = Engine::Raw(*this);
-  return raw.IsNumber() ? std::optional(raw.AsNumber()) : std::nullopt;
-}
-
 std::optional<std::string> Value::AsString() const {
   const js::Value raw = Engine::Raw(*this);
   return raw.IsString() ? std::optional(raw.As<js::String>()->ToUtf8()) : std::nullopt;
 }
 
 std::optional<std::string> Value::AsBytes() const {
-  const auto copy = [](const std::byte* data, size_t size) {
-    return size == 0 ? std::string() : std::string(reinterpret_cast<const char*>(data), size);
-  };
-  const js::Value raw = Engine::Raw(*this);
-  if (const auto* buffer = raw.TryAs<js::JSArrayBuffer>()) {
-    return copy(buffer->data, buffer->byte_length);
-  }
-  const auto* array = raw.TryAs<js::JSTypedArray>();
-  if (array == nullptr) return std::nullopt;
-  return copy(array->data, array->length * js::ElementSize(array->type));
+  const std::optional<std::span<std::byte>> bytes = AsSpan();
+  if (!bytes) return std::nullopt;
+  return std::string(std::string_view(reinterpret_cast<const char*>(bytes->data()), bytes->size()));
 }
 
 std::optional<PromiseState> Value::promise_state() const {

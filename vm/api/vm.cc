@@ -58,8 +58,10 @@ js::Result<void> CallAsJob(js::Isolate& vm, js::Handle<> function, js::Handle<>,
 
 // A call that was to run the jobs strands them even if it is stopped before it begins.
 void DropJobsIfStopped(internal::Engine& engine, const absl::Status& status) {
-  if (absl::IsCancelled(status) || absl::IsResourceExhausted(status))
+  if (absl::IsCancelled(status) || absl::IsDeadlineExceeded(status) ||
+      absl::IsResourceExhausted(status)) {
     js::DropAllJobs(engine.isolate());
+  }
 }
 
 }  // namespace
@@ -195,8 +197,8 @@ void Vm::Idle(const std::function<void()>& wait) {
   wait();
 }
 
-void Vm::Terminate() { engine_->isolate().RequestInterrupt(js::kTerminate); }
-void Vm::CancelTermination() { engine_->isolate().interrupts.fetch_and(~js::kTerminate); }
+void Vm::Terminate() { engine_->Terminate(); }
+void Vm::CancelTermination() { engine_->CancelTermination(); }
 
 absl::Status Vm::Throw(const Value& value) {
   return engine_->Run(

@@ -30,11 +30,15 @@ struct BufferMemory : Native<BufferMemory> {
     AdjustExternalMemory(isolate(), new_size - std::exchange(size, new_size));
   }
   void Free() {
-    std::free(std::exchange(bytes, nullptr));
+    if (!shared) std::free(bytes);
+    bytes = nullptr;
+    shared.reset();
     SetSize(0);
   }
 
   void* bytes;
+  // Set if the host uses the bytes too. It then stands for whoever frees them.
+  std::optional<std::shared_ptr<void>> shared;
   ptrdiff_t size = 0;
 };
 
@@ -131,7 +135,9 @@ Result<Value> ArrayBufferTransfer(Isolate& vm, Arguments args) {
   AllowDetachingBuffers(vm);
 
   JSArrayBuffer* result = nullptr;
-  if (length == self->byte_length && capacity == self->max_byte_length) {
+  // Shared memory stays with the buffer that the host knows, so that the host can take it back.
+  if (length == self->byte_length && capacity == self->max_byte_length &&
+      !MemoryOf(*self)->shared) {
     result = NewBufferOver(vm, MemoryOf(*self), length, capacity, nullptr);
     DisownMemory(*self);
   } else {
@@ -200,6 +206,28 @@ Result<JSArrayBuffer*> JSArrayBuffer::NewResizable(Isolate& vm, uint64_t byte_le
   JSArrayBuffer* const buffer = TRY(AllocateBuffer(vm, byte_length, max_byte_length, prototype));
   buffer->is_resizable = true;
   return buffer;
+}
+
+Result<JSArrayBuffer*> JSArrayBuffer::NewOver(Isolate& vm, std::span<std::byte> bytes,
+                                              std::shared_ptr<void> owner) {
+  if (bytes.size() > kMaxByteLength) return ThrowRangeError(vm, "Invalid array buffer length");
+  if (bytes.empty()) return New(vm, 0);
+  auto* const memory = NewNative<BufferMemory>(vm, bytes.data());
+  // The size is not the script's doing. Enough of it counts that dead buffers bring on a
+  // collection.
+  const size_t counted = owner ? std::min(bytes.size(), vm.heap().max_bytes() / 64) : 0;
+  memory->shared = std::move(owner);
+  JSArrayBuffer* const buffer = NewBufferOver(vm, memory, 0, bytes.size(), nullptr);
+  buffer->byte_length = bytes.size();
+  memory->SetSize(counted);
+  return buffer;
+}
+
+std::shared_ptr<void> JSArrayBuffer::ShareMemory() {
+  if (detached()) return nullptr;
+  BufferMemory* const memory = MemoryOf(this);
+  if (!memory->shared) memory->shared.emplace(memory->bytes, std::free);
+  return *memory->shared;
 }
 
 void JSArrayBuffer::AddView(JSTypedArray* view) {

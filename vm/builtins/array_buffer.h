@@ -3,6 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
 
 #include "vm/base/result.h"
 #include "vm/objects/array.h"
@@ -23,6 +26,12 @@ struct JSArrayBuffer : ObjectOfType<CellType::kArrayBuffer> {
                                              uint64_t max_byte_length,
                                              JSObject* prototype = nullptr);
 
+  // One over the host's memory, which `owner` keeps valid.
+  static Result<JSArrayBuffer*> NewOver(Isolate& vm, std::span<std::byte> bytes,
+                                        std::shared_ptr<void> owner);
+  // Keeps `data` valid, whatever becomes of the buffer. Null if it is detached.
+  std::shared_ptr<void> ShareMemory();
+
   bool detached() const { return data == nullptr; }
   // To be called for each new typed array over this buffer.
   void AddView(JSTypedArray* view);
@@ -37,6 +46,22 @@ struct JSArrayBuffer : ObjectOfType<CellType::kArrayBuffer> {
   Field<Cell> owner;
   // Whose lengths must follow the buffer's. Null if there is none, or none can need to change.
   Field<WeakList> views;
+};
+
+struct JSDataView : ObjectOfType<CellType::kDataView> {
+  // Nothing if the buffer is detached, or has shrunk from under the view.
+  std::optional<uint64_t> Length() const {
+    const bool tracks = fixed_length == JSTypedArray::kTracksBuffer;
+    if (buffer->detached() || byte_offset + (tracks ? 0 : fixed_length) > buffer->byte_length) {
+      return std::nullopt;
+    }
+    return tracks ? buffer->byte_length - byte_offset : fixed_length;
+  }
+
+  Field<JSArrayBuffer> buffer;
+  uint64_t byte_offset;
+  // Or JSTypedArray::kTracksBuffer.
+  uint64_t fixed_length;
 };
 
 // Few programs ever detach a buffer, so buffers do not list their views until this has been

@@ -16,22 +16,9 @@
 namespace tickvm::js {
 namespace {
 
-struct JSDataView : ObjectOfType<CellType::kDataView> {
-  Field<JSArrayBuffer> buffer;
-  uint64_t byte_offset;
-  // Or JSTypedArray::kTracksBuffer.
-  uint64_t fixed_length;
-};
-
-// A TypeError if the buffer is detached, or has shrunk from under the view.
 Result<uint64_t> ViewedLength(Isolate& vm, const JSDataView* view) {
-  const JSArrayBuffer* const buffer = view->buffer;
-  const bool tracks = view->fixed_length == JSTypedArray::kTracksBuffer;
-  if (buffer->detached() ||
-      view->byte_offset + (tracks ? 0 : view->fixed_length) > buffer->byte_length) {
-    return ThrowOutOfBounds(vm, buffer);
-  }
-  return tracks ? buffer->byte_length - view->byte_offset : view->fixed_length;
+  if (const std::optional<uint64_t> length = view->Length()) return *length;
+  return ThrowOutOfBounds(vm, view->buffer);
 }
 
 Result<Value> DataViewConstructor(Isolate& vm, Arguments args) {

@@ -232,6 +232,10 @@ Result<void> RequireSameContent(Isolate& vm, CellType first, CellType second) {
   return ThrowTypeError(vm, "Cannot mix BigInt and other types, use explicit conversions");
 }
 
+JSTypedArray* NewByteArrayOver(Isolate& vm, JSArrayBuffer* buffer) {
+  return NewTypedView(vm, CellType::kUint8Array, nullptr, buffer, 0, buffer->byte_length);
+}
+
 Result<JSTypedArray*> NewTypedArray(Isolate& vm, CellType type, uint64_t length,
                                     JSObject* prototype) {
   JSArrayBuffer* const buffer = TRY(JSArrayBuffer::New(vm, length * ElementSize(type)));

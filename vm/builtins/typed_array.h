@@ -34,6 +34,8 @@ Result<void> RequireSameContent(Isolate& vm, CellType first, CellType second);
 // Zeroed, over a new buffer. Does not collect.
 Result<JSTypedArray*> NewTypedArray(Isolate& vm, CellType type, uint64_t length,
                                     JSObject* prototype = nullptr);
+// A Uint8Array over all of `buffer`.
+JSTypedArray* NewByteArrayOver(Isolate& vm, JSArrayBuffer* buffer);
 // A typed array of the species of `original`, with at least this length.
 Result<JSTypedArray*> TypedArraySpeciesCreate(Isolate& vm, Handle<JSTypedArray> original,
                                               uint64_t length);

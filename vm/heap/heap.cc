@@ -105,6 +105,16 @@ void Heap::CollectAll() {
   spaces_->old.Trim(full_collection_threshold_);
 }
 
+void Heap::ReleaseSpareMemory() {
+  // Under stress, spare memory holds the poison that catches stale pointers.
+  if (vm_.options().gc_stress) return;
+  spaces_->nursery.Release();
+  spaces_->old.Release();
+  spaces_->pinned.Release();
+  spaces_->remembered_slots.Release();
+  platform::ReleaseFreedMallocMemory();
+}
+
 void Heap::BeginCall() {
   if (!limit_.BeginCall(AllocatedBytes())) vm_.RequestInterrupt(kCollectAll);
   PlanNextFullCollection(0);

@@ -45,6 +45,8 @@ class Heap {
   // Only at a safepoint.
   void CollectNursery();
   void CollectAll();
+  // Right after CollectAll(): gives the system back every page that holds nothing alive.
+  void ReleaseSpareMemory();
   // Whether the last full collection left more alive than the running call may have.
   bool exhausted() const { return exhausted_; }
   // Whether one cell or buffer of this size is within the limit. Callers throw a RangeError if not.

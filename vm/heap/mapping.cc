@@ -49,4 +49,9 @@ void Mapping::Trim(size_t bytes) {
   size_ = kept;
 }
 
+void Mapping::Release(size_t bytes) {
+  Trim(bytes);
+  if (bytes < size_) platform::DiscardPages(Between(bytes, size_));
+}
+
 }  // namespace tickvm::js

@@ -27,6 +27,8 @@ class Mapping {
   }
   // Gives the system back what lies well beyond this many bytes.
   void Trim(size_t bytes);
+  // The same for every page beyond them.
+  void Release(size_t bytes);
 
  private:
   void Grow(size_t bytes);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "vm/base/cell.h"
@@ -22,6 +23,8 @@ class PinnedSpace {
 
   // Destroys and frees the cells that lack Cell::kMarked, and unmarks the others.
   void Sweep();
+  // Gives the system back the pages of long runs of free blocks.
+  void Release();
 
   const std::vector<Cell*>& cells() const { return cells_; }
   size_t used_bytes() const { return used_bytes_; }
@@ -34,11 +37,15 @@ class PinnedSpace {
   static constexpr size_t kClassCount = 128;
 
   void* Allocate(size_t bytes);
+  void* TakeFromSpareRun(size_t bytes);
+  void AddToFreeList(void* block, size_t bytes);
 
   Mapping memory_;
   std::byte* bottom_;
   size_t used_bytes_ = 0;
   std::array<FreeBlock*, kClassCount> free_lists_{};
+  // Free, and in no list, since a link would keep a page in use.
+  std::vector<std::span<std::byte>> spare_runs_;
   std::vector<Cell*> cells_;
 };
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "platform/memory.h"
 #include "vm/heap/isolate.h"
 #include "vm/heap/vm_range.h"
 
@@ -81,6 +82,13 @@ void Nursery::SetMaxCapacity(size_t bytes) {
   SetLimit(std::min(start_ + capacity_, vm_.allocation_top + bytes));
 }
 
+void Nursery::Release() {
+  VM_DCHECK(used().size == 0);
+  capacity_ = kMinNurserySize;
+  memory_.Release(0);
+  SetLimit(start_ + std::min(capacity_, max_capacity_));
+}
+
 double Nursery::TakeSurvivalRate() {
   const size_t allocated = std::max<size_t>(std::exchange(total_allocated_, 0), 1);
   return static_cast<double>(std::exchange(total_survived_, 0)) / static_cast<double>(allocated);
@@ -148,6 +156,10 @@ void RememberedSlots::Clear() {
   if (capacity_ > kRememberedSlotCapacity) Replace(kRememberedSlotCapacity, {});
   vm_.remembered_top = buffer_.get();
   vm_.remembered_limit = buffer_.get() + capacity_ / 2;
+}
+
+void RememberedSlots::Release() {
+  platform::DiscardPages(std::as_writable_bytes(std::span(buffer_.get(), capacity_)));
 }
 
 Spaces::Spaces(Isolate& vm) : nursery(vm), old(vm), pinned(BaseOf(vm)), remembered_slots(vm) {}

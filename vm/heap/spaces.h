@@ -39,6 +39,8 @@ class Nursery {
   void SetMaxCapacity(size_t bytes);
   // The share of the bytes allocated since the last call that have survived.
   double TakeSurvivalRate();
+  // While it is empty: takes its least size, and gives its pages back.
+  void Release();
 
  private:
   void Resize(size_t survived_bytes, size_t root_count);
@@ -69,6 +71,7 @@ class OldSpace {
   void FinishCompaction(MemoryRange live);
   // Gives the system back the pages beyond the first `bytes`.
   void Trim(size_t bytes) { memory_->Trim(bytes); }
+  void Release() { memory_->Release(used().size); }
 
  private:
   std::byte* start() const { return memory_->origin(); }
@@ -87,6 +90,8 @@ class RememberedSlots {
   std::span<Value* const> slots() const { return {buffer_.get(), vm_.remembered_top}; }
   void Grow();
   void Clear();
+  // While it is empty.
+  void Release();
 
  private:
   void Replace(size_t capacity, std::span<Value* const> kept);
