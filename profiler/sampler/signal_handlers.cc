@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bitset>
 #include <csignal>
 #include <cstdlib>
 #include <optional>
@@ -21,6 +22,8 @@ namespace {
 using signal_safe::ActionSlot;
 
 constinit HandledSignals handled_signals = HandledSignals::kNone;
+// The signals whose wrapper has been installed, and not taken out again.
+constinit std::bitset<NSIG> wrapped_signals;
 
 struct sigaction InstalledAction(int signal) {
   struct sigaction action {};
@@ -61,7 +64,9 @@ void WrapSignal(int signal) {
   const std::optional<ActionSlot> wrapped = signal_safe::SlotWrappedBy(installed);
   // A program that puts a wrapper back with signal() loses its flags.
   if (wrapped && installed.sa_flags & SA_SIGINFO) return;
+  if (wrapped_signals[signal] && !wrapped && signal_safe::WrapsAnotherCopy(installed)) return;
   if (installed.sa_handler == SIG_IGN && signal != signal_safe::kTickSignal) return;
+  wrapped_signals[signal] = true;
   ReplaceAction(signal, installed,
                 signal_safe::WrapperOf(wrapped ? *wrapped : SlotFor(installed), signal));
 }
@@ -70,7 +75,9 @@ void UnwrapSignal(int signal) {
   struct sigaction installed = InstalledAction(signal);
   const std::optional<ActionSlot> slot = signal_safe::SlotWrappedBy(installed);
   if (!slot) return;
-  if (signal == signal_safe::kTickSignal) {
+  wrapped_signals[signal] = false;
+  // Another copy that is behind this one would take SIG_IGN for the program's action, and wrap it.
+  if (signal == signal_safe::kTickSignal && !signal_safe::WrapsAnotherCopy(installed)) {
     // This discards the ticks that are pending, which the program's handler should not get.
     std::signal(signal, SIG_IGN);
     installed.sa_handler = SIG_IGN;

@@ -13,11 +13,16 @@ constinit std::array<struct sigaction, kActionSlotCount> wrapped_actions{};
 
 namespace {
 
+// These have no meaning of their own but for SIGCHLD.
+constexpr int kIsWrapper = SA_NOCLDSTOP;
+constexpr int kWrapsWrapper = SA_NOCLDWAIT;
+
 // False if one of the program's handlers has called this slot's entry point.
 bool IsInstalled(ActionSlot slot, int signal) {
   struct sigaction installed {};
   sigaction(signal, nullptr, &installed);
-  return SlotWrappedBy(installed) == slot;
+  const std::optional<ActionSlot> own = SlotWrappedBy(installed);
+  return own ? own == slot : WrapsAnotherCopy(installed);
 }
 
 // Gives the program's handler the mask that it asked for, so that it may jump out without restoring
@@ -102,7 +107,7 @@ struct sigaction WrapperOf(ActionSlot slot, int signal) noexcept {
   const struct sigaction& action = ActionIn(slot);
   struct sigaction wrapper {};
   wrapper.sa_sigaction = kEntryPoints[static_cast<size_t>(slot)];
-  wrapper.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  wrapper.sa_flags = kIsWrapper | SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   if (!HasHandler(action)) {
     // No handler of the program's may run in the middle of a tick, and then jump out of it.
     if (signal == kTickSignal) sigfillset(&wrapper.sa_mask);
@@ -114,7 +119,8 @@ struct sigaction WrapperOf(ActionSlot slot, int signal) noexcept {
   // and SA_NODEFER. Only on another stack can a profile be saved after this one has overflowed.
   wrapper.sa_mask = action.sa_mask;
   sigaddset(&wrapper.sa_mask, kTickSignal);
-  wrapper.sa_flags = SA_SIGINFO | (action.sa_flags & (SA_ONSTACK | SA_RESTART));
+  wrapper.sa_flags = kIsWrapper | SA_SIGINFO | (action.sa_flags & (SA_ONSTACK | SA_RESTART));
+  if (action.sa_flags & kIsWrapper) wrapper.sa_flags |= kWrapsWrapper;
   if (signal == SIGSEGV) wrapper.sa_flags |= SA_ONSTACK;
   return wrapper;
 }
@@ -123,6 +129,11 @@ std::optional<ActionSlot> SlotWrappedBy(const struct sigaction& installed) noexc
   const auto* const entry = std::ranges::find(kEntryPoints, installed.sa_sigaction);
   if (entry == kEntryPoints.end()) return std::nullopt;
   return static_cast<ActionSlot>(entry - kEntryPoints.begin());
+}
+
+bool WrapsAnotherCopy(const struct sigaction& installed) noexcept {
+  constexpr int kBoth = kIsWrapper | kWrapsWrapper;
+  return (installed.sa_flags & kBoth) == kBoth;
 }
 
 }  // namespace tickvm::signal_safe

@@ -5,6 +5,9 @@
 // SIGINT's default is wrapped by entry 0, and the program then installs H, saving entry 0, and H is
 // wrapped by entry 1. If H calls what it saved, or puts it back, that means the default again, and
 // cannot lead round to H.
+//
+// Another copy of the profiler, in a plugin, is wrapped like any of the program's actions. But two
+// copies must not wrap each other without end, so a wrapper's flags say whether it has done that.
 
 #pragma once
 
@@ -34,5 +37,7 @@ inline bool HasHandler(const struct sigaction& action) {
 struct sigaction WrapperOf(ActionSlot slot, int signal) noexcept;
 // Nothing if `installed` is not a wrapper.
 std::optional<ActionSlot> SlotWrappedBy(const struct sigaction& installed) noexcept;
+// Whether `installed` is any copy's wrapper, and stands directly in front of another copy's.
+bool WrapsAnotherCopy(const struct sigaction& installed) noexcept;
 
 }  // namespace tickvm::signal_safe
