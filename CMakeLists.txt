@@ -23,7 +23,7 @@ include(cmake/linking.cmake)
 
 set(parts platform profiler)
 if(TICKVM_VM)
-  list(APPEND parts vm)
+  list(APPEND parts vm c_api)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   list(APPEND parts log tools)

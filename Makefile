@@ -6,7 +6,7 @@
 #   make everything   also builds the tests, the samples and the benchmarks' programs
 #   make test-arm64   cross-builds into build-arm64/ and runs the tests under qemu
 #   make test-armhf   the same for 32-bit ARM, which has only the profiler and tickproc
-#   make lint         runs clang-format, clang-tidy, ESLint and the TypeScript checker
+#   make lint         runs clang-format, clang-tidy, ESLint, the TypeScript checker, flake8 and mypy
 #
 # CMAKE_FLAGS is passed to CMake, and JOBS limits the parallel jobs.
 
@@ -57,6 +57,7 @@ lint:
 	@scripts/install_packages build test lint
 	scripts/lint
 	scripts/lint_js
+	scripts/lint_python
 
 clean:
 	rm -rf build build-address build-arm64 build-armhf build-fuzz build-lint build-thread

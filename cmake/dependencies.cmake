@@ -1,5 +1,7 @@
 find_package(Threads REQUIRED)
-find_package(absl REQUIRED)
+if(NOT TARGET absl::base)
+  find_package(absl REQUIRED)
+endif()
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libelf)

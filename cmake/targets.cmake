@@ -8,11 +8,7 @@ function(tickvm_sources target)
   endforeach()
 endfunction()
 
-function(tickvm_configure target)
-  target_include_directories(${target}
-    PRIVATE ${PROJECT_SOURCE_DIR}
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+function(tickvm_warn target)
   target_compile_options(${target} PRIVATE -Wall -Wextra)
   if(TICKVM_WERROR)
     # g++ 12 gives these falsely for std::string, as inlining, and so the unity batches, happen to fall.
@@ -22,6 +18,14 @@ function(tickvm_configure target)
   endif()
   # g++ 12 reports the unused storage of every std::optional and InlinedVector that it inlines.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endfunction()
+
+function(tickvm_configure target)
+  target_include_directories(${target}
+    PRIVATE ${PROJECT_SOURCE_DIR}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  tickvm_warn(${target})
 endfunction()
 
 # tickvm_library(<name> DIRS <dir>... [LINK <library>...]) makes tickvm_<name>, or tickvm::<name>.

@@ -1,0 +1,1 @@
+tickvm_test(c_api_test LINK tickvm::c)
