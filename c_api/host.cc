@@ -60,20 +60,26 @@ struct CallFromScript : tickvm_host_call {
 
 class CallbackAdapter {
  public:
-  CallbackAdapter(tickvm_callback callback, tickvm_finalizer finalizer, void* data)
-      : callback_(callback), data_(data), owner_(Adopt(data, finalizer)) {}
+  CallbackAdapter(tickvm_callback callback, void* data, std::shared_ptr<void> owner)
+      : callback_(callback), data_(data), owner_(std::move(owner)) {}
 
-  absl::StatusOr<Value> operator()(const HostCall& call) const {
+  static HostFunction New(tickvm_callback callback, tickvm_finalizer finalizer, void* data) {
+    return internal::DirectHostFunction{
+        Enter, std::make_shared<CallbackAdapter>(callback, data, Adopt(data, finalizer))};
+  }
+
+ private:
+  static absl::StatusOr<Value> Enter(const void* adapter, const HostCall& call) {
+    const auto& self = *static_cast<const CallbackAdapter*>(adapter);
     if (call.size() > TICKVM_PADDED_ARGUMENTS) [[unlikely]] {
-      return CallWithMany(call);
+      return self.CallWithMany(call);
     }
     tickvm_value arguments[TICKVM_PADDED_ARGUMENTS];
     std::ranges::fill(arguments, TICKVM_UNDEFINED);
     ValueRoom rooms[1 + TICKVM_PADDED_ARGUMENTS];
-    return Call(call, arguments, rooms);
+    return self.Call(call, arguments, rooms);
   }
 
- private:
   [[gnu::noinline]] absl::StatusOr<Value> CallWithMany(const HostCall& call) const {
     std::vector<tickvm_value> arguments(call.size());
     std::vector<ValueRoom> rooms(1 + call.size());
@@ -103,7 +109,7 @@ extern "C" {
 tickvm_value tickvm_new_function(tickvm_vm* vm, const char* name, tickvm_callback callback,
                                  tickvm_finalizer finalizer, void* data) {
   return GuardValue([&] {
-    CallbackAdapter adapter(callback, finalizer, data);
+    HostFunction adapter = CallbackAdapter::New(callback, finalizer, data);
     return VmOf(vm).NewFunction(TextAt(name), std::move(adapter));
   });
 }
@@ -111,7 +117,7 @@ tickvm_value tickvm_new_function(tickvm_vm* vm, const char* name, tickvm_callbac
 tickvm_value tickvm_new_constructor(tickvm_vm* vm, const char* name, tickvm_callback callback,
                                     tickvm_finalizer finalizer, void* data) {
   return GuardValue([&] {
-    CallbackAdapter adapter(callback, finalizer, data);
+    HostFunction adapter = CallbackAdapter::New(callback, finalizer, data);
     return VmOf(vm).NewConstructor(TextAt(name), std::move(adapter));
   });
 }

@@ -15,7 +15,7 @@ install(DIRECTORY docs/ TYPE DOC)
 
 # The notices of the code that is compiled or linked in, as docs/licences.md lists it.
 foreach(package libabsl-dev libasmjit-dev libboost-dev libcli11-dev libdouble-conversion-dev
-                libicu-dev libprotozero-dev rapidjson-dev zlib1g-dev)
+                libicu-dev libprotozero-dev node-cjs-module-lexer rapidjson-dev zlib1g-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}.txt)

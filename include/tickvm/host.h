@@ -68,6 +68,21 @@ class HostCall {
 //   any other status, or a C++ exception                     an Error
 using HostFunction = std::function<absl::StatusOr<Value>(const HostCall&)>;
 
+namespace internal {
+
+// A HostFunction that the VM calls without the frames of std::function, which profiles would take
+// for the host's.
+struct DirectHostFunction {
+  absl::StatusOr<Value> operator()(const HostCall& host_call) const {
+    return call(state.get(), host_call);
+  }
+
+  absl::StatusOr<Value> (*call)(const void* state, const HostCall&);
+  std::shared_ptr<const void> state;
+};
+
+}  // namespace internal
+
 // Serves `import`. Its methods may use the VM, and fail as a host function does.
 class ModuleLoader {
  public:

@@ -68,7 +68,8 @@ TEST_F(PluginsTest, TheHostKeepsItsSignalHoweverProfilesOverlap) {
   signal(SIGURG, [](int) { urgent_signals = urgent_signals + 1; });
   first_->StartProfile();
   second_->StartProfile();
-  for (int round = 0; round < 80; ++round) {
+  // More often than a copy has slots for the actions that it wraps.
+  for (int round = 0; round < 66; ++round) {
     for (VmPlugin* plugin : {first_.get(), second_.get()}) {
       plugin->StopProfile();
       plugin->StartProfile();

@@ -76,7 +76,11 @@ void Engine::EnterFromOutside() {
 }
 
 void Engine::SetStackLimit() {
-  thread_local const AddressRange stack = platform::StackOfThisThread();
+  static constinit thread_local std::optional<AddressRange> known_stack;
+  if (!known_stack) [[unlikely]] {
+    known_stack = platform::StackOfThisThread();
+  }
+  const AddressRange stack = *known_stack;
   const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
   Address limit = here - std::min(here, max_stack_bytes_);
   // On a fiber's stack, whose bounds are unknown, the option alone counts.

@@ -110,7 +110,14 @@ class Engine {
   }
   // Does `body`, which is the host's and returns a StatusOr, for a script.
   template <typename Body>
-  auto CallHost(const Body& body) -> js::Result<typename decltype(body())::value_type> {
+  auto CallHost(const Body& body) {
+    using T = typename decltype(body())::value_type;
+    return CallHost(body, [](T& value) -> js::Result<T> { return std::move(value); });
+  }
+  // The same, and gives what `import` makes of its value.
+  template <typename Body, typename Import>
+  auto CallHost(const Body& body, const Import& import)
+      -> std::invoke_result_t<Import, decltype(*std::declval<decltype(body())&>())> {
     auto result = [&]() -> decltype(body()) {
       const HostCallScope scope(profiled_);
       try {
@@ -123,7 +130,7 @@ class Engine {
       return RaiseTermination();
     }
     if (!result.ok()) return Raise(result.status());
-    return *std::move(result);
+    return import(*result);
   }
 
   void CollectGarbage();

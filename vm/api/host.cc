@@ -22,6 +22,8 @@ struct HostCallback : js::Native<HostCallback> {
 
   internal::Engine& engine;
   HostFunction function;
+  const internal::DirectHostFunction* const direct =
+      function.target<internal::DirectHostFunction>();
 };
 
 struct HostData : js::Native<HostData> {
@@ -68,8 +70,11 @@ js::Result<js::Value> Engine::CallHostFunction(js::Isolate& vm, js::Arguments ar
   static_assert(HostCall::kReceiverIndex == js::Arguments::kReceiverIndex);
   const HostCall call(engine.owner(), reinterpret_cast<const uint64_t*>(arguments.values().data()),
                       arguments.size());
-  const js::Value result =
-      TRY(engine.Unwrap(TRY(engine.CallHost([&] { return callback->function(call); }))));
+  const js::Value result = TRY(engine.CallHost(
+      [&] {
+        return callback->direct != nullptr ? (*callback->direct)(call) : callback->function(call);
+      },
+      [&](const Value& value) { return engine.Unwrap(value); }));
   if (!result.IsObject() && !arguments.new_target()->IsUndefined()) {
     return js::ThrowTypeError(vm, "A host constructor must return an object");
   }

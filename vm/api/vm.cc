@@ -1,7 +1,7 @@
 // Making a Vm, and running code in it.
 #include "tickvm/vm.h"
 
-#include <absl/container/inlined_vector.h>
+#include <absl/container/fixed_array.h>
 #include <absl/strings/str_cat.h>
 
 #include <utility>
@@ -23,7 +23,7 @@
 namespace tickvm {
 namespace {
 
-using RawArguments = absl::InlinedVector<js::Value, 8>;
+using RawArguments = absl::FixedArray<js::Value, 8>;
 
 absl::Status CheckOptions(const VmOptions& options) {
   if (options.max_heap_bytes < VmOptions::kMinHeapBytes ||
@@ -45,9 +45,10 @@ js::JitMode InternalJitMode(JitMode mode) {
   return mode == JitMode::kNever ? js::JitMode::kNever : js::JitMode::kAlways;
 }
 
-js::Result<void> UnwrapAll(const internal::Engine& engine, absl::Span<const Value> values,
-                           RawArguments& raw) {
-  for (const Value& value : values) raw.push_back(TRY(engine.Unwrap(value)));
+[[gnu::always_inline]] inline js::Result<void> UnwrapAll(const internal::Engine& engine,
+                                                         absl::Span<const Value> values,
+                                                         RawArguments& raw) {
+  for (size_t i = 0; i < values.size(); ++i) raw[i] = TRY(engine.Unwrap(values[i]));
   return {};
 }
 
@@ -124,7 +125,7 @@ absl::StatusOr<Value> Vm::Call(const Value& function, absl::Span<const Value> ar
                                const Value& receiver) {
   return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Root callee(vm, TRY(engine_->Unwrap(function)));
-    RawArguments raw;
+    RawArguments raw(arguments.size());
     TRY(UnwrapAll(*engine_, arguments, raw));
     return js::Call(vm, callee, TRY(engine_->Unwrap(receiver)), raw);
   });
@@ -133,7 +134,7 @@ absl::StatusOr<Value> Vm::Call(const Value& function, absl::Span<const Value> ar
 absl::StatusOr<Value> Vm::Construct(const Value& constructor, absl::Span<const Value> arguments) {
   return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Root callee(vm, TRY(engine_->Unwrap(constructor)));
-    RawArguments raw;
+    RawArguments raw(arguments.size());
     TRY(UnwrapAll(*engine_, arguments, raw));
     return js::Construct(vm, callee, raw, callee);
   });
