@@ -2,12 +2,22 @@
 
 #include <rapidjson/error/en.h>
 
+#include <charconv>
 #include <cmath>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 
 namespace tickvm::exporter {
+namespace {
+
+absl::Status StatusOfParse(const rapidjson::Document& document, uint64_t offset) {
+  if (!document.HasParseError()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("bad JSON at byte ",
+                                                 offset + document.GetErrorOffset(), ": ",
+                                                 GetParseError_En(document.GetParseError())));
+}
+
+}  // namespace
 
 std::string JsonObjectText(const std::function<void(JsonWriter&)>& write_fields) {
   return ProduceString([&](Output& out) {
@@ -20,20 +30,25 @@ absl::Status ParseJson(std::string_view text, rapidjson::Document& document, uin
   text = WithoutBom(text);
   // The iterative parser cannot overflow the stack on deep nesting.
   document.Parse<rapidjson::kParseIterativeFlag>(text.data(), text.size());
-  if (!document.HasParseError()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat("bad JSON at byte ",
-                                                 offset + document.GetErrorOffset(), ": ",
-                                                 GetParseError_En(document.GetParseError())));
+  return StatusOfParse(document, offset);
 }
 
-const JsonValue& MemberOf(const JsonValue& object, const char* name) {
+absl::Status ParseShallowJson(std::string& text, rapidjson::Document& document, uint64_t offset) {
+  document.ParseInsitu(text.data());
+  return StatusOfParse(document, offset);
+}
+
+const JsonValue& MemberOf(const JsonValue& object, std::string_view name) {
   static const JsonValue kNull;
   if (!object.IsObject()) return kNull;
-  const auto member = object.FindMember(name);
-  return member == object.MemberEnd() ? kNull : member->value;
+  for (const auto& member : object.GetObject()) {
+    if (member.name.GetStringLength() == name.size() && StringOf(member.name) == name)
+      return member.value;
+  }
+  return kNull;
 }
 
-JsonValue::ConstArray ArrayOf(const JsonValue& object, const char* name) {
+JsonValue::ConstArray ArrayOf(const JsonValue& object, std::string_view name) {
   static const JsonValue kEmpty(rapidjson::kArrayType);
   const JsonValue& member = MemberOf(object, name);
   return (member.IsArray() ? member : kEmpty).GetArray();
@@ -46,16 +61,16 @@ std::string_view StringOf(const JsonValue& value) {
 std::optional<int64_t> IntegerOf(const JsonValue& value) {
   if (value.IsInt()) return value.GetInt();
   if (!value.IsNumber() || std::abs(value.GetDouble()) >= 0x1p53) return std::nullopt;
-  return std::llround(value.GetDouble());
+  return value.IsInt64() ? value.GetInt64() : std::llround(value.GetDouble());
 }
 
 std::optional<int64_t> IntegerOrDigitsOf(const JsonValue& value) {
   if (!value.IsString()) return IntegerOf(value);
-  double number = 0;
-  if (!absl::SimpleAtod({value.GetString(), value.GetStringLength()}, &number) ||
-      std::isnan(number)) {
-    return std::nullopt;
-  }
+  // A fraction is dropped.
+  const std::string_view text = StringOf(value);
+  int64_t number = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || (*stop != '\0' && *stop != '.')) return std::nullopt;
   return IntegerOf(JsonValue(number));
 }
 

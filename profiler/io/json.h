@@ -102,9 +102,13 @@ using JsonValue = rapidjson::Value;
 // If `text` is a part of a file, `offset` is where it starts, for the message of an error.
 absl::Status ParseJson(std::string_view text, rapidjson::Document& document, uint64_t offset = 0);
 
+// Much quicker, for text that is known not to nest deeply. It overwrites `text`, and the document's
+// strings point into that.
+absl::Status ParseShallowJson(std::string& text, rapidjson::Document& document, uint64_t offset);
+
 // These take any value, and give null, nothing or empty if it has no such member of that type.
-const JsonValue& MemberOf(const JsonValue& object, const char* name);
-JsonValue::ConstArray ArrayOf(const JsonValue& object, const char* name);
+const JsonValue& MemberOf(const JsonValue& object, std::string_view name);
+JsonValue::ConstArray ArrayOf(const JsonValue& object, std::string_view name);
 std::string_view StringOf(const JsonValue& value);
 
 // The number rounded to an integer, if its magnitude is below 2^53.

@@ -121,6 +121,7 @@ absl::Status JsonScanner::ScanWord() {
 
 absl::Status JsonScanner::Scan(bool keep) {
   strings_.clear();
+  value_depth_ = 0;
   const std::optional<char> first = Peek();
   if (first != '{' && first != '[' && first != '"') return ScanWord();
 
@@ -145,7 +146,7 @@ absl::Status JsonScanner::Scan(bool keep) {
           next = at + 2;
           break;
         } else if (!in_string) {
-          if (c == '{' || c == '[') ++depth;
+          if (c == '{' || c == '[') value_depth_ = std::max(value_depth_, ++depth);
           if (c == '}' || c == ']') --depth;
         }
         if (depth == 0 && !in_string) {

@@ -35,6 +35,8 @@ class JsonScanner {
   absl::Status SkipValue() { return Scan(/*keep=*/false); }
 
   std::string_view value() const { return value_; }
+  // How deeply its brackets nest.
+  uint64_t value_depth() const { return value_depth_; }
   uint64_t value_offset() const { return offset_ - value_.size(); }
 
   // If value() is an object whose member `key` is a string: that string, with any escapes.
@@ -59,6 +61,7 @@ class JsonScanner {
   InputFile& input_;
   uint64_t offset_ = 0;
   std::string_view value_;
+  uint64_t value_depth_ = 0;
   std::vector<Span> strings_;
 };
 

@@ -82,8 +82,9 @@ std::string_view ScriptSource::Warning() const {
 }
 
 uint32_t SourceChecksum(std::string_view source) {
-  source = WithoutBom(source);
-  return crc32_z(0, reinterpret_cast<const Bytef*>(source.data()), source.size());
+  // An engine may or may not have mended ill-formed bytes as it read the file.
+  const std::string text = WellFormedUtf8(WithoutBom(source));
+  return crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
 }
 
 SourceFinder::SourceFinder(const Profile& profile)
@@ -114,7 +115,7 @@ ScriptSource SourceFinder::Find(ScriptId id) const {
   if (script.is_outdated) return {SourceState::kChanged};
   std::shared_ptr<const std::string> text = SourceOf(script);
   if (!text) return {};
-  if (script.checksum ? *script.checksum != SourceChecksum(WellFormedUtf8(*text))
+  if (script.checksum ? *script.checksum != SourceChecksum(*text)
                       : !Fits(expected_[IndexOf(id)], *text)) {
     return {SourceState::kChanged};
   }

@@ -147,7 +147,7 @@ void NodeTree::AddCounts(const JsonValue& json, Node& node) {
                            IntegerOf(MemberOf(entry, "ticks")));
   }
   for (const Tier tier : {Tier::kInterpreted, Tier::kBaseline, Tier::kOptimized}) {
-    node.counts->tiers.Add(tier, IntegerOf(MemberOf(tiers, std::string(TierName(tier)).c_str())));
+    node.counts->tiers.Add(tier, IntegerOf(MemberOf(tiers, TierName(tier))));
   }
 }
 

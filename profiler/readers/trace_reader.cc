@@ -12,6 +12,7 @@ namespace {
 
 // Most events fit in this, and so are parsed without allocating.
 constexpr size_t kParseBufferSize = 256 << 10;
+constexpr uint64_t kShallowDepth = 32;
 
 // Ids are strings such as "0x1", or numbers.
 std::string IdOfEvent(const JsonValue& event) {
@@ -28,7 +29,11 @@ TraceReader::TraceReader(JsonScanner& scanner, bool timeline)
 absl::Status TraceReader::ParseValue(const std::function<absl::Status(const JsonValue&)>& use) {
   rapidjson::MemoryPoolAllocator<> allocator(parse_buffer_.data(), parse_buffer_.size());
   rapidjson::Document document(&allocator);
-  const absl::Status status = ParseJson(scanner_.value(), document, scanner_.value_offset());
+  const uint64_t offset = scanner_.value_offset();
+  const absl::Status status =
+      scanner_.value_depth() <= kShallowDepth
+          ? ParseShallowJson(text_.assign(scanner_.value()), document, offset)
+          : ParseJson(scanner_.value(), document, offset);
   return status.ok() ? use(document) : status;
 }
 

@@ -50,6 +50,7 @@ class TraceReader {
   JsonScanner& scanner_;
   const bool timeline_;
   bool saw_events_ = false;
+  std::string text_;  // Of the value being parsed.
   std::vector<char> parse_buffer_;
   ProfileBuilder builder_;
   HermesSamples hermes_{builder_};

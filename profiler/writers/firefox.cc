@@ -173,6 +173,7 @@ class FirefoxWriter {
 
   void WriteSamples(const Thread& thread) {
     const bool has_cpu_time = profile_.info().clock == SampleClock::kCpu;
+    std::vector<Nanoseconds> unwritten;  // By stack row. Negative if its samples were short.
     const auto write_rows = [&] {
       for (const Profile::Sample* sample : thread.samples) {
         const uint32_t stack = StackRow(sample->stack);
@@ -181,9 +182,14 @@ class FirefoxWriter {
           continue;
         }
         // The format has no weights, so a sample that stands for a long time is repeated.
-        for (int64_t i = 0; i == 0 || i < (sample->weight + repeat_step_ / 2) / repeat_step_; ++i) {
-          json_.Row(stack, Time(sample->time + i * repeat_step_), 0);
-        }
+        unwritten.resize(stacks_.ids().size());
+        unwritten[stack] += sample->weight;
+        Nanoseconds time = sample->time;
+        do {
+          json_.Row(stack, Time(time), 0);
+          time += repeat_step_;
+        } while ((unwritten[stack] -= repeat_step_) > repeat_step_ / 2 &&
+                 time < sample->time + sample->weight);
       }
     };
     if (has_cpu_time) {

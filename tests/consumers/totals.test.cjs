@@ -26,10 +26,10 @@ function busyIntervals(files) {
   return ms / interval;
 }
 
-// Rounding each stack or sample to whole intervals accounts for the margin.
+// No sample is left out for being short, and on a busy machine many are: hence the margin.
 function checkCount(format, shown, samples, files, margin = 0) {
   const counts = COUNTS_TIME.includes(format) ? [samples, busyIntervals(files)] : [samples];
-  if (counts.length > 1) margin += 0.1 * Math.max(...counts);
+  if (counts.length > 1) margin += 0.25 * Math.max(...counts);
   assert.ok(shown >= Math.min(...counts) - margin && shown <= Math.max(...counts) + margin, `${shown} samples, for ${counts}`);
 }
 

@@ -100,6 +100,13 @@ TEST(CpuProfileTest, KeepsTheClockAndEachSamplesLineTierAndLabels) {
   EXPECT_THAT(read[read.samples()[0].labels], ElementsAre(Label{"user", "a"}));
 }
 
+TEST(CpuProfileTest, KeepsWhichSourceSampledIt) {
+  MadeProfile made;
+  made.builder.info().sources = {SignalSource::kCpuTimer};
+  EXPECT_THAT(RoundTrip(made.Add(1, "f").Build()).info().sources,
+              ElementsAre(SignalSource::kCpuTimer));
+}
+
 TEST(CpuProfileTest, BelievesV8sFieldsIfAnotherToolEditedThem) {
   std::string json =
       ExportProfile(MadeProfile().Add(2, "f").Add(1, "g").Build(), ProfileFormat::kCpuProfile);

@@ -156,7 +156,7 @@ TEST_F(ProfileViewsTest, V8sCpuProfileHasNoLineTotalsAndNoLinesForARange) {
               HasSubstr("only for its whole run"));
 }
 
-const std::string kSpinSource = "// A script.\nfunction spin() {\n  for (;;);\n}\n";
+const std::string kSpinSource = "// Latin-1: caf\xE9.\nfunction spin() {\n  for (;;);\n}\n";
 
 TEST_F(ProfileViewsTest, NoticesAChangedSourceByWhereItsFunctionsStart) {
   const std::string script = Write("spin.js", kSpinSource);
