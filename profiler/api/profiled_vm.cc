@@ -15,11 +15,13 @@
 namespace tickvm {
 namespace {
 
-// Only SignalSource::kPosixThread leaves any.
-void SettleAnyHostTime() {
+// The sampler thread cannot signal a thread in the host's code, and may have left word for it.
+void OnLeavingHostCode() {
   signal_safe::SampledThread* const thread =
       signal_safe::this_sampled_thread.load(std::memory_order_acquire);
-  if (thread && thread->host_time_owed.load(std::memory_order_relaxed) != Nanoseconds::zero()) {
+  if (!thread) return;
+  if (thread->rounds_are_paused.load(std::memory_order_relaxed)) signal_safe::ResumeRounds(*thread);
+  if (thread->host_time_owed.load(std::memory_order_relaxed) != Nanoseconds::zero()) {
     signal_safe::SettleHostTime(*thread);
   }
 }
@@ -82,7 +84,7 @@ VmEntryScope::VmEntryScope(ProfiledVm& vm, VmState state)
       outer_exit_frame_(outer_vm_ ? outer_vm_->execution().top_exit_frame : 0),
       state_(vm.execution_, state) {
   ThreadRegistry::ThisThread();
-  SettleAnyHostTime();
+  OnLeavingHostCode();
   Publish();
   internal::this_thread.vm = &vm;
   opened_gate_ = OpenGate(internal::this_thread.gate);
@@ -101,7 +103,7 @@ HostCallScope::HostCallScope(ProfiledVm& vm, VmState state)
 
 HostCallScope::~HostCallScope() {
   if (!closed_gate_) return;
-  SettleAnyHostTime();
+  OnLeavingHostCode();
   OpenGate(internal::this_thread.gate);
 }
 

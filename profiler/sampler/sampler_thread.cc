@@ -59,7 +59,7 @@ SamplerThread::~SamplerThread() {
     const std::lock_guard lock(profiler_locks.threads);
     stopping_ = true;
   }
-  sem_post(&ThreadRegistry::Get().changed());
+  sem_post(&ThreadRegistry::changed());
   thread_.join();
 }
 
@@ -79,13 +79,15 @@ void SamplerThread::Run() {
           // Deadlines are absolute, so lateness does not add up. A missed one is not made up for.
           deadline = std::max({deadline + period, now + period / 2, needed});
         } else {
-          deadline = std::min(deadline, now + period);  // The plan or the threads have changed.
+          // There is new work. Its first round comes at a random point of the interval, as it would
+          // had there been rounds all along, so that short stretches of script get their share.
+          deadline = std::min(deadline, now + *interval / 2 + 4 * (period - *interval));
         }
       } else {
         deadline = now + kLongSleep;
       }
     }
-    platform::AwaitPost(registry.changed(), deadline);
+    platform::AwaitPost(ThreadRegistry::changed(), deadline);
   }
 }
 

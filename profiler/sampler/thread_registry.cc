@@ -52,7 +52,7 @@ class ThreadRegistry::Registration {
     this_record_ = registry.threads_.emplace_back(std::move(record)).get();
     if (!registry.plan_) return;
     registry.Arm(*this_record_);
-    sem_post(&registry.changed_);
+    sem_post(&changed());
   }
 
   ~Registration() {
@@ -99,7 +99,7 @@ void ThreadRegistry::SetPlan(std::optional<SamplingPlan> plan) {
       thread->source.reset();
     }
   }
-  sem_post(&changed_);
+  sem_post(&changed());
 }
 
 void ThreadRegistry::AllowTaskClocks() {
@@ -112,7 +112,7 @@ void ThreadRegistry::ReviewSource(ThreadRecord& thread) {
   if (!thread.source->IsBroken() && thread.request.wanted == SourceWantedFor(thread)) return;
   thread.source.reset();
   Arm(thread);
-  sem_post(&changed_);
+  sem_post(&changed());
 }
 
 void ThreadRegistry::PostCpuReadings(CpuReading::Occasion occasion) {

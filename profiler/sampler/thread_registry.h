@@ -82,7 +82,7 @@ class ThreadRegistry {
   const std::vector<std::unique_ptr<ThreadRecord>>& threads() const { return threads_; }
   const std::optional<SamplingPlan>& plan() const { return plan_; }
   // Posted when the sampler thread may have other work than before.
-  sem_t& changed() { return changed_; }
+  static sem_t& changed() { return signal_safe::handler_state.wake_sampler; }
 
   // Returns false if there is no address space for the thread's ticks.
   static bool PrepareChannel(ThreadRecord& thread);
@@ -106,7 +106,7 @@ class ThreadRegistry {
  private:
   class Registration;
 
-  ThreadRegistry() { sem_init(&changed_, 0, 0); }
+  ThreadRegistry() { sem_init(&changed(), 0, 0); }
 
   static ThreadRecord* RegisterThisThread();
   void Arm(ThreadRecord& thread);
@@ -117,7 +117,6 @@ class ThreadRegistry {
   std::vector<std::unique_ptr<ThreadRecord>> threads_;
   std::optional<SamplingPlan> plan_;
   bool task_clocks_allowed_ = false;
-  sem_t changed_;
 };
 
 }  // namespace tickvm

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "platform/signals.h"
@@ -105,16 +106,38 @@ class TaskClockSource final : public CpuTimerSource {
 class SamplerThreadSource final : public CpuTimerSource {
  public:
   SamplerThreadSource(const TickTarget& target, std::unique_ptr<platform::CpuTimer> timer)
-      : CpuTimerSource(target, SignalSource::kSamplerThread, std::move(timer)) {}
+      : CpuTimerSource(target, SignalSource::kSamplerThread, std::move(timer)) {
+    target.handler_side.rounds_are_paused = false;
+  }
 
-  bool NeedsRounds() const override { return true; }
+  bool NeedsRounds() const override { return !target().handler_side.rounds_are_paused; }
 
   void OnRound(Nanoseconds elapsed) override {
     target().handler_side.round_length = elapsed;
-    SignalThroughGate(target().gate, [this] {
+    const bool in_vm = SignalThroughGate(target().gate, [this] {
       platform::SendTaggedSignal(target().handle, kTickSignal, &signal_safe::handler_state);
     });
+    time_in_host_ = in_vm ? Nanoseconds::zero() : time_in_host_ + elapsed;
+    if (in_vm) cpu_time_in_host_.reset();
+    if (time_in_host_ >= kTimeBetweenHostChecks) PauseIfBusyInHost();
   }
+
+ private:
+  static constexpr Nanoseconds kTimeBetweenHostChecks = std::chrono::milliseconds(8);
+
+  // There the CPU timer samples it, and rounds do harm. On a busy machine each lets the scheduler
+  // end the thread's turn early, and the kernel's tick might then never find it running.
+  void PauseIfBusyInHost() {
+    time_in_host_ = {};
+    const Nanoseconds now = platform::ReadClock(target().cpu_clock);
+    const std::optional<Nanoseconds> before = std::exchange(cpu_time_in_host_, now);
+    if (!before || now - *before < kTimeBetweenHostChecks / 8) return;
+    cpu_time_in_host_.reset();
+    target().handler_side.rounds_are_paused = true;
+  }
+
+  Nanoseconds time_in_host_{};                   // Since the last check.
+  std::optional<Nanoseconds> cpu_time_in_host_;  // The thread's CPU clock at the last check.
 };
 
 std::unique_ptr<platform::TaskClock> StartTaskClock(const TickTarget& target,

@@ -38,7 +38,7 @@ class TickSource {
   TickSource& operator=(const TickSource&) = delete;
   virtual ~TickSource() = default;
 
-  // Whether the sampler thread must call OnRound once in each interval.
+  // Whether the sampler thread must call OnRound once in each interval, for now.
   virtual bool NeedsRounds() const { return false; }
   virtual void OnRound(Nanoseconds /*since_last_round*/) {}
 

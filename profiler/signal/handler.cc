@@ -135,6 +135,7 @@ void OnCpuTimer(SampledThread& thread, const Registers& registers, int overruns)
     TakeTick(thread, registers, {SignalSource::kCpuTimer, TickKind::kBlindSpot, covered});
   } else if (IsSourceSilent(thread)) {
     thread.source_was_silent.store(true);
+    ResumeRounds(thread);  // They may have been paused just as the thread left the host's code.
     TakeTick(thread, registers, {SignalSource::kCpuTimer, TickKind::kPeriodic, covered});
   }
 }
@@ -189,6 +190,10 @@ void SettleHostTime(SampledThread& thread) noexcept {
   }
   pthread_sigmask(SIG_SETMASK, &mask, nullptr);
   errno = saved_errno;
+}
+
+void ResumeRounds(SampledThread& thread) noexcept {
+  if (thread.rounds_are_paused.exchange(false)) sem_post(&handler_state.wake_sampler);
 }
 
 void WakeProcessorIfIdle() noexcept {

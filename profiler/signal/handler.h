@@ -53,6 +53,9 @@ struct SampledThread {
   std::atomic<bool> may_retune = false;
   std::atomic<bool> retuning = false;
 
+  // Set while the sampler thread leaves this thread alone, because it is busy in the host's code.
+  std::atomic<bool> rounds_are_paused = false;
+
   // For SignalSource::kPosixThread, whose signals carry no tag.
   std::atomic<bool> signal_on_its_way = false;
   // CPU time that the thread was seen to use in the host's code, where it could not be signalled.
@@ -83,6 +86,7 @@ struct SampledThread {
 struct HandlerState {
   std::atomic<uint64_t> event_count = 0;
   std::atomic<NativeFrames> native_frames = NativeFrames::kNone;
+  sem_t wake_sampler{};
   sem_t wake_processor{};
   // Set while the processing thread has nothing to do, and sleeps until it is woken.
   std::atomic<bool> processor_is_idle = false;
@@ -97,6 +101,7 @@ bool HandleTickSignal(const siginfo_t& info, ucontext_t& context) noexcept;
 // For a thread that is leaving the host's code: takes a tick for SampledThread::host_time_owed.
 void SettleHostTime(SampledThread& thread) noexcept;
 
+void ResumeRounds(SampledThread& thread) noexcept;
 void WakeProcessorIfIdle() noexcept;
 
 // Within an eighth of `period`, and equal to it on average, so that sampling cannot lock step with

@@ -9,3 +9,4 @@ add_test(NAME profile_cases
 add_test(NAME profile_faults
          COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/faults.cjs $<TARGET_FILE:tickvm>)
 set_tests_properties(profile_cases profile_faults PROPERTIES TIMEOUT 600)
+set_tests_properties(profile_cases profile_faults PROPERTIES RESOURCE_LOCK kernel_tick)

@@ -13,3 +13,7 @@ add_test(NAME sampler_stress COMMAND sampler_stress)
 add_test(NAME signal_library_symbols
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols $<TARGET_FILE:tickvm_signal>
                  $<TARGET_FILE:tickvm_platform_signal_safe>)
+
+# A thread that wakes thousands of times a second keeps other tests' threads off the CPU at the
+# kernel's tick, which is when the CPU timer looks at them.
+set_tests_properties(sampler_test sampler_stress PROPERTIES RESOURCE_LOCK kernel_tick)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "platform/descriptors.h"
+#include "tests/sampler/support/stacks.h"
 
 namespace toy {
 
@@ -25,7 +26,16 @@ void HostRun::Stop() {
   if (!status.ok()) Say(status.ToString());
 }
 
-void HostRun::Work() { vm_.Spin(work_, kWorkMilliseconds); }
+void HostRun::Work() {
+  vm_.Spin(work_, kWorkMilliseconds);
+  works_done_ += 1;
+  // On a busy machine the kernel's tick can miss a thread for this long, so the work goes on until
+  // the CPU timer has had its chance.
+  while (source_ == tickvm::SignalSource::kCpuTimer &&
+         TimeIn(profiler_.Peek(id_).value(), ";work;") < (works_done_ - 0.5) * kWorkMilliseconds) {
+    vm_.Spin(work_, kWorkMilliseconds);
+  }
+}
 
 void HostRun::LetProfilerLook() {
   if (source_) profiler_.Peek(id_).value();

@@ -37,6 +37,7 @@ class HostRun {
   const Vm::Function work_ = vm_.Compile("work");
   tickvm::CpuProfiler profiler_;
   tickvm::ProfileId id_{};
+  int works_done_ = 0;
 };
 
 struct Host {
