@@ -120,6 +120,7 @@ void TickProcessor::RunAndWait(absl::FunctionRef<void(Nanoseconds)> task) {
 }
 
 void TickProcessor::Run() {
+  signal_safe::this_thread_is_saver = true;
   signal_safe::FatalSignalState& fatal = signal_safe::fatal_signal_state;
   while (!stopping_) {
     AllowTaskClocksIfWanted();

@@ -7,6 +7,7 @@
 namespace tickvm::signal_safe {
 
 constinit FatalSignalState fatal_signal_state;
+constinit thread_local bool this_thread_is_saver = false;
 
 namespace {
 
@@ -14,10 +15,16 @@ constexpr std::chrono::nanoseconds kPollPause = std::chrono::milliseconds(1);
 constexpr int kPollsPerStall = 100;
 // After five seconds without progress, the process is let die without its profile.
 constexpr int kMaxStalls = 50;
-// Some programs handle faults all the time. They run this many times as long as saving takes.
-constexpr int kRunTimePerSaveTime = 20;
+// Some programs handle signals all the time. Between saves they run this many times as long as one
+// takes, so that they are never starved.
+constexpr int kRunTimePerSaveForCrash = 20;
+constexpr int kRunTimePerSaveForTermination = 2;
 
-bool HasSaver() { return fatal_signal_state.saver_process.load() == getpid(); }
+bool HasSaver() {
+  // If the saver itself has crashed, no thread should wait for it.
+  if (this_thread_is_saver) fatal_signal_state.saver_process.store(0);
+  return fatal_signal_state.saver_process.load() == getpid();
+}
 
 void PauseForSaver() {
   const timespec pause = platform::ToTimespec(kPollPause);
@@ -66,17 +73,19 @@ void TakeDefaultAction(int signal) {
 
 void SaveBeforeHandler(int signal) noexcept {
   if (!HasSaver()) return;
-  if (!IsCrashSignal(signal)) {
-    RequestSave();
-    AwaitSave();
-    return;
-  }
-  auto& next_save = fatal_signal_state.next_save_for_handled_crash;
+  const bool is_crash = IsCrashSignal(signal);
+  auto& next_save = is_crash ? fatal_signal_state.next_save_for_handled_crash
+                             : fatal_signal_state.next_save_for_handled_termination;
   const std::chrono::nanoseconds start = ReadClock();
   if (signal != SIGABRT && start < next_save.load()) return;
   RequestSave();
-  AwaitSavePatiently();
-  next_save.store(start + (ReadClock() - start) * (1 + kRunTimePerSaveTime));
+  if (is_crash) {
+    AwaitSavePatiently();
+  } else {
+    AwaitSave();
+  }
+  const int run_time_per_save = is_crash ? kRunTimePerSaveForCrash : kRunTimePerSaveForTermination;
+  next_save.store(start + (ReadClock() - start) * (1 + run_time_per_save));
 }
 
 void SaveAndDie(int signal, const siginfo_t* info) noexcept {

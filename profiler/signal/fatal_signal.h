@@ -25,9 +25,13 @@ struct FatalSignalState {
   std::atomic<bool> dying = false;   // A signal will kill the process as soon as that is done.
   std::atomic<int> stalls = 0;
   std::atomic<std::chrono::nanoseconds> next_save_for_handled_crash{};
+  std::atomic<std::chrono::nanoseconds> next_save_for_handled_termination{};
 };
 
 extern constinit FatalSignalState fatal_signal_state;
+
+// Set on the processing thread, which cannot wait for itself.
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local bool this_thread_is_saver;
 
 // Those that come from outside, and those that the thread which gets them has caused.
 inline constexpr int kTerminationSignals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};

@@ -413,6 +413,19 @@ TEST_F(FatalSignalTest, SavesAndThenDiesOfTheSameSignal) {
   }
 }
 
+TEST_F(FatalSignalTest, ACrashOfTheSavingThreadEndsTheProcess) {
+  struct Crasher : tickvm::PositionTable {  // The log asks for positions on that thread.
+    std::vector<tickvm::LineEntry> Decode() const override { abort(); }
+  };
+  const auto end = [&] {
+    vm_.profiled().CodeCreated(
+        {8, 16}, {tickvm::CodeKind::kInterpreted, std::make_shared<tickvm::FunctionInfo>(),
+                  std::make_shared<Crasher>()});
+    sleep(60);
+  };
+  EXPECT_EXIT(RunThen(end), KilledBySignal(SIGABRT), "");
+}
+
 TEST_F(FatalSignalTest, SavesEvenIfTheSignalInterruptsTheProfilerItself) {
   struct Raiser : tickvm::CodeListener {
     void OnCodeDeleted(tickvm::Address) override { raise(SIGTERM); }  // With a lock held.

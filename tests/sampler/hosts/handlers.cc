@@ -37,12 +37,13 @@ void SayMask(int signal) {
 void ReadThroughInterrupt() {
   int ends[2];
   Require(pipe(ends) == 0);
-  // The timer repeats, so it does not matter when the read begins.
+  // The timer repeats, so it does not matter when the read begins. It does so faster than a profile
+  // can be saved.
   sigevent event{};
   event.sigev_notify = SIGEV_SIGNAL;
   event.sigev_signo = SIGINT;
   timer_t timer;
-  const itimerspec often = {{0, 5'000'000}, {0, 5'000'000}};
+  const itimerspec often = {{0, 200'000}, {0, 200'000}};
   Require(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
   timer_settime(timer, 0, &often, nullptr);
   char byte;
