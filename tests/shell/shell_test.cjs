@@ -203,7 +203,7 @@ test("a profile does not replace the run's own log", () => {
   const { status, out, err } = project({ "a.js": "console.log('ran')" })
     .run(["--prof", "--logfile=out", "--cpu-prof", "--cpu-prof-name=./out", "a.js"]);
   assert.deepEqual([status, out], [1, ""]);
-  assert.match(err, /a tick log is being written to \.\/out/);
+  assert.match(err, /another profile is writing \.\/out/);
 });
 
 test("a computed key names its function, unless the function has had several", () => {

@@ -3,16 +3,16 @@
 
 const native = binding("bytes");
 const { NAMES, UTF8, UTF16, HEX, BASE64, encodingOf, findEncoding } = require("internal/buffer/encodings");
-const { INSPECT, defineAbsent, defineHidden } = require("internal/define");
+const { INSPECT, defineAbsent, defineHidden, defineLazily } = require("internal/define");
 const { checkInteger, checkNumber, checkString, checkView } = require("internal/validate");
 const errors = () => require("internal/errors");
 
 const kMaxLength = 2 ** 32 - 2;
 const kStringMaxLength = 2 ** 30 - 1;
 
-function Buffer(value, encodingOrOffset, length) {
+const Buffer = /** @type {any} */ (function (value, encodingOrOffset, length) {
   return typeof value === "number" ? Buffer.alloc(value) : from(value, encodingOrOffset, length);
-}
+});
 
 // What every Buffer really is. `Buffer` itself must be callable without `new`.
 class Bytes extends Uint8Array {}
@@ -81,6 +81,7 @@ function fromElements(elements) {
 
 const outOfBounds = (name) => errors().codedError(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", `"${name}" is outside of buffer bounds`);
 
+/** @returns {any} */
 function from(value, encodingOrOffset, length) {
   if (typeof value === "string") return fromString(value, typeof encodingOrOffset === "string" && encodingOrOffset ? encodingOf(encodingOrOffset) : UTF8);
   if (value instanceof ArrayBuffer) {
@@ -133,7 +134,7 @@ Object.assign(Buffer, {
   poolSize: 65536,
   from,
   of: (...elements) => fromElements(elements),
-  alloc: (size, fill, encoding) => (fill === undefined ? new Bytes(checkSize(size)) : new Bytes(checkSize(size)).fill(fill, 0, size, encoding)),
+  alloc: (size, fill, encoding) => (fill === undefined ? new Bytes(checkSize(size)) : Buffer.alloc(size).fill(fill, 0, size, encoding)),
   allocUnsafe: (size) => allocate(checkSize(size)),
   allocUnsafeSlow: (size) => new Bytes(checkSize(size)),
   copyBytesFrom: (view, offset = 0, length = Infinity) => fromElements(checkView(view.subarray(offset, offset + length), "view")),
@@ -244,8 +245,10 @@ function atob(data) {
   return from(digits, "base64").toString("latin1");
 }
 
-module.exports = defineAbsent({
+module.exports = {
   Buffer, atob, btoa, kMaxLength, kStringMaxLength,
   isAscii: (bytes) => native.isAscii(bytes), isUtf8: (bytes) => native.isUtf8(bytes),
   constants: { MAX_LENGTH: kMaxLength, MAX_STRING_LENGTH: kStringMaxLength }, INSPECT_MAX_BYTES: 50,
-}, "buffer", "Blob File resolveObjectURL transcode");
+};
+defineAbsent(module.exports, "buffer", "resolveObjectURL transcode");
+defineLazily(module.exports, { Blob: () => require("internal/web/blob").Blob, File: () => require("internal/web/blob").File });

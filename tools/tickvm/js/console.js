@@ -3,7 +3,7 @@
 
 const { addMethods, standardSink } = require("internal/console");
 
-function Console(first, second) {
+const Console = /** @type {any} */ (function (first, second) {
   if (!new.target) return new Console(first, second);
   const options = typeof first?.write === "function" ? { stdout: first, stderr: second } : { ...first };
   const sinkOf = (stream, name) => {
@@ -19,7 +19,7 @@ function Console(first, second) {
   for (const name of Object.keys(methods)) {
     if (name in new.target.prototype) methods[name] = new.target.prototype[name].bind(this);
   }
-}
+});
 
 // The command has given it `profile` and `profileEnd`.
 const console = addMethods(binding("shell").console, standardSink(1, "stdout"), standardSink(2, "stderr"));

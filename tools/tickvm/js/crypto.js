@@ -52,6 +52,27 @@ class Hash {
   }
 }
 
+// Only a secret key, which is what HMAC takes.
+class KeyObject {
+  #bytes;
+
+  constructor(bytes) {
+    this.#bytes = Buffer.from(bytes);
+  }
+
+  get type() {
+    return "secret";
+  }
+
+  get symmetricKeySize() {
+    return this.#bytes.length;
+  }
+
+  export(options) {
+    return options?.format === "jwk" ? { kty: "oct", k: this.#bytes.toString("base64url") } : Buffer.from(this.#bytes);
+  }
+}
+
 // RFC 2104.
 class Hmac {
   #inner;
@@ -59,7 +80,7 @@ class Hmac {
 
   constructor(name, key) {
     const { blockSize } = algorithmOf(name);
-    const given = toBytes(key, "key");
+    const given = key instanceof KeyObject ? key.export() : toBytes(key, "key");
     const block = new Uint8Array(blockSize);
     block.set(given.length > blockSize ? new Hash(name).update(given).digest() : given);
     this.#inner = new Hash(name).update(block.map((byte) => byte ^ 0x36));
@@ -108,15 +129,16 @@ function timingSafeEqual(first, second) {
 const KNOWN_HASHES = "blake2b512 blake2s256 md5 ripemd160 sha1 sha224 sha256 sha3-224 sha3-256 sha3-384 sha3-512 sha384 sha512 sha512-224 sha512-256 shake128 shake256 sm3";
 
 module.exports = defineAbsent({
-  Hash, Hmac, randomFillSync, timingSafeEqual, webcrypto, ...webcrypto,
+  Hash, Hmac, KeyObject, randomFillSync, timingSafeEqual, webcrypto, ...webcrypto,
   createHash: (name, options) => new Hash(name, options),
   createHmac: (name, key) => new Hmac(name, key),
+  createSecretKey: (key, encoding) => new KeyObject(toBytes(key, "key", encoding)),
   hash: (name, data, encoding = "hex") => new Hash(name).update(data).digest(encoding),
   getHashes: () => KNOWN_HASHES.split(" ").filter((name) => native.describe(name)),
   getFips: () => 0,
   randomBytes: withOptionalCallback((size) => randomFillSync(Buffer.allocUnsafeSlow(size))),
   randomFill: withOptionalCallback(randomFillSync),
   randomInt: withOptionalCallback(randomInt),
-}, "crypto", `constants createCipheriv createDecipheriv createDiffieHellman createECDH createPrivateKey createPublicKey createSecretKey
+}, "crypto", `constants createCipheriv createDecipheriv createDiffieHellman createECDH createPrivateKey createPublicKey
   createSign createVerify generateKey generateKeyPair generateKeyPairSync getCiphers getCurves hkdf hkdfSync pbkdf2 pbkdf2Sync
-  privateDecrypt privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync sign verify KeyObject X509Certificate`);
+  privateDecrypt privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync sign verify X509Certificate`);

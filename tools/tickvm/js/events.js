@@ -10,9 +10,9 @@ const errorMonitor = Symbol("events.errorMonitor");
 const captureRejectionSymbol = Symbol.for("nodejs.rejection");
 const CAPTURES = Symbol("kCapture");
 
-function EventEmitter(options) {
+const EventEmitter = /** @type {any} */ (function (options) {
   EventEmitter.init.call(this, options);
-}
+});
 
 function init(options) {
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events) {

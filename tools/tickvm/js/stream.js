@@ -5,9 +5,9 @@ const Readable = require("internal/streams/readable");
 const Writable = require("internal/streams/writable");
 const { Stream, defaultMarks, initialize } = require("internal/streams/base");
 const { addAbortSignal, finished, pipeline } = require("internal/streams/finished");
-const { PROMISIFY, defineAbsent, defineLazily, inherit } = require("internal/define");
+const { PROMISIFY, addMethods, defineAbsent, defineLazily, inherit } = require("internal/define");
 
-function Duplex(given) {
+const Duplex = /** @type {any} */ (function (given) {
   if (!(this instanceof Duplex)) return new Duplex(given);
   const options = given ?? {};
   this._readableState = Readable.internals.newState(options);
@@ -19,7 +19,7 @@ function Duplex(given) {
     Readable.internals.resumeReading(this);
     Writable.internals.resumeWriting(this);
   });
-}
+});
 inherit(Duplex, Readable);
 for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(Writable.prototype))) {
   if (key === "destroy" || !(key in Duplex.prototype)) Object.defineProperty(Duplex.prototype, key, descriptor);
@@ -39,17 +39,17 @@ function flush(stream, done) {
   else finish();
 }
 
-function Transform(options) {
+const Transform = /** @type {any} */ (function (options) {
   if (!(this instanceof Transform)) return new Transform(options);
   Duplex.call(this, options);
   this._readableState.sync = false;
   this[HELD] = null;
   // A subclass with a `_final` of its own is flushed after that.
   this.on("prefinish", () => this._final !== Transform.prototype._final && flush(this));
-}
+});
 inherit(Transform, Duplex);
 
-Object.assign(Transform.prototype, {
+addMethods(Transform, {
   _transform() {
     throw require("internal/errors").notImplemented("_transform()");
   },
@@ -73,10 +73,10 @@ Object.assign(Transform.prototype, {
   },
 });
 
-function PassThrough(options) {
+const PassThrough = /** @type {any} */ (function (options) {
   if (!(this instanceof PassThrough)) return new PassThrough(options);
   Transform.call(this, options);
-}
+});
 inherit(PassThrough, Transform);
 PassThrough.prototype._transform = (chunk, encoding, done) => done(null, chunk);
 

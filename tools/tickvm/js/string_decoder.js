@@ -19,10 +19,10 @@ function countIncomplete(bytes, encoding) {
   return 0;
 }
 
-function StringDecoder(encoding) {
+const StringDecoder = /** @type {any} */ (function (encoding) {
   this.encoding = NAMES[encodingOf(encoding || undefined)];
   this[HELD] = null;
-}
+});
 
 StringDecoder.prototype.write = function (chunk) {
   if (typeof chunk === "string") return chunk;

@@ -9,9 +9,9 @@ const { checkString } = require("internal/validate");
 
 const SLASHED = /^(https?|wss?|ftp|gopher|file):$/;
 
-function Url() {
+const Url = /** @type {any} */ (function () {
   for (const key of "protocol slashes auth host port hostname hash search query pathname path href".split(" ")) this[key] = null;
-}
+});
 Url.prototype.format = function () {
   return format(this);
 };

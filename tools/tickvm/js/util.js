@@ -37,11 +37,11 @@ function deprecate(original, message, code) {
 }
 
 function debuglog(section) {
-  const { env, pid } = require("process");
+  const process = require("process");
   const name = section.toUpperCase();
   const matches = (pattern) => new RegExp(`^${pattern.split("*").map((part) => part.replace(/\W/g, "\\$&")).join(".*")}$`, "i").test(name);
-  const enabled = (env.NODE_DEBUG ?? "").split(",").some(matches);
-  const log = (...values) => void (enabled && require("console").error("%s %s: %s", name, pid, util.format(...values)));
+  const enabled = (process.env.NODE_DEBUG ?? "").split(",").some(matches);
+  const log = (...values) => void (enabled && require("console").error("%s %s: %s", name, process.pid, util.format(...values)));
   return Object.assign(log, { enabled });
 }
 

@@ -21,7 +21,11 @@ function tableStandIn(name) {
 }
 
 // What is true of a process that can start no other.
-const FACTS = { cluster: { isPrimary: true, isMaster: true, isWorker: false }, domain: { active: null } };
+const FACTS = {
+  cluster: { isPrimary: true, isMaster: true, isWorker: false },
+  domain: { active: null },
+  v8: { startupSnapshot: { isBuildingSnapshot: () => false } },
+};
 
 const modules = new Map();
 
@@ -31,7 +35,7 @@ function absentModule(name) {
     for (const key of require("internal/absent_names")[name]?.split(/\s+/) ?? []) {
       defineLazily(exports, { [key]: () => (TABLES.has(key) ? tableStandIn : standIn)(`node:${name}.${key}`) });
     }
-    modules.set(name, Object.assign(exports, FACTS[name]));
+    modules.set(name, Object.assign(exports, name === "stream/web" ? require("internal/web/streams") : FACTS[name]));
   }
   return modules.get(name);
 }

@@ -46,6 +46,11 @@ function inherit(constructor, parent) {
   Object.setPrototypeOf(constructor, parent);
 }
 
+/** @param {...(Record<PropertyKey, any> & ThisType<any>)} methods */
+function addMethods(constructor, ...methods) {
+  Object.assign(constructor.prototype, ...methods);
+}
+
 // The members of a web standard's class are enumerable, and it has a tag.
 function defineWebInterface(type) {
   for (const key of Object.getOwnPropertyNames(type.prototype)) {
@@ -77,6 +82,6 @@ function defineAbsent(object, owner, names) {
 }
 
 module.exports = {
-  INSPECT, PROMISIFY, defineAbsent, defineAccessors, defineDisposal, defineHidden, defineLazily, defineVisible,
+  INSPECT, PROMISIFY, addMethods, defineAbsent, defineAccessors, defineDisposal, defineHidden, defineLazily, defineVisible,
   defineWebInterface, inherit, inspectAs,
 };

@@ -35,4 +35,7 @@ class Navigator {
   }
 }
 
-module.exports = { fetch, navigator: new Navigator(), queueMicrotask, writeFile };
+const { readFile } = binding("shell");
+
+module.exports = require("internal/define").defineAbsent({ fetch, navigator: new Navigator(), queueMicrotask, readFile, writeFile },
+  "", "Headers Request Response FormData WritableStream TransformStream");

@@ -2,7 +2,8 @@
 "use strict";
 
 const NAMES = ["utf8", "latin1", "ascii", "utf16le", "hex", "base64", "base64url"];
-const NUMBERS = new Map([...NAMES.map((name, i) => [name, i]), ["utf-8", 0], ["binary", 1], ["utf-16le", 3], ["ucs2", 3], ["ucs-2", 3]]);
+const NUMBERS = new Map([["utf-8", 0], ["binary", 1], ["utf-16le", 3], ["ucs2", 3], ["ucs-2", 3]]);
+NAMES.forEach((name, i) => NUMBERS.set(name, i));
 
 const findEncoding = (name) => (name === undefined ? 0 : NUMBERS.get(name) ?? NUMBERS.get(`${name}`.toLowerCase()));
 

@@ -1,7 +1,7 @@
 // The arguments that the functions of node:fs share.
 "use strict";
 
-const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = require("internal/fs/constants");
+const constants = require("internal/fs/constants");
 const { findEncoding } = require("internal/buffer/encodings");
 const { checkInteger } = require("internal/validate");
 const errors = () => require("internal/errors");
@@ -27,6 +27,7 @@ function toPath(path, name = "path") {
 function toFlags(flags) {
   if (typeof flags === "number") return flags;
   if (!/^(?:(?:[wa]x?|x[wa]|[ra]s?|s[ra])\+?)$/.test(flags)) throw errors().invalidValue("flags", flags);
+  const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = constants;
   const has = (letter, bits) => (flags.includes(letter) ? bits : 0);
   return (has("+", O_RDWR) || (flags.includes("r") ? O_RDONLY : O_WRONLY)) |
     has("w", O_CREAT | O_TRUNC) | has("a", O_CREAT | O_APPEND) | has("x", O_EXCL) | has("s", O_SYNC);

@@ -1,7 +1,8 @@
 // fs.constants. The flags of `open` differ between CPUs, so those come from the system's headers.
 "use strict";
 
-module.exports = Object.freeze({
+/** @type {Readonly<Record<string, number>>} */
+const constants = Object.freeze({
   __proto__: null,
   UV_DIRENT_UNKNOWN: 0, UV_DIRENT_FILE: 1, UV_DIRENT_DIR: 2, UV_DIRENT_LINK: 3, UV_DIRENT_FIFO: 4,
   UV_DIRENT_SOCKET: 5, UV_DIRENT_CHAR: 6, UV_DIRENT_BLOCK: 7, S_IFMT: 0o170000, S_IFREG: 0o100000, S_IFDIR: 0o40000,
@@ -11,3 +12,5 @@ module.exports = Object.freeze({
   COPYFILE_FICLONE: 2, COPYFILE_FICLONE_FORCE: 4,
   ...binding("fs").openFlags(),
 });
+
+module.exports = constants;

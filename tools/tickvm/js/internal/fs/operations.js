@@ -4,6 +4,7 @@
 const native = binding("fs");
 const { LATIN1, encodingOf } = require("internal/buffer/encodings");
 const { check, toDescriptor, toFlags, toMode, toOptions, toPath, toSeconds } = require("internal/fs/arguments");
+const constants = require("internal/fs/constants");
 const { Dirent, fields, latestStats } = require("internal/fs/stats");
 const { checkInteger, checkStringOrView, checkView } = require("internal/validate");
 const toBuffer = (value, encoding) => require("buffer").Buffer.from(value, encoding);
@@ -86,6 +87,7 @@ function readdir(given, givenOptions) {
     const list = check(native.list(directory, nameEncoding(options), true), "scandir", directory);
     for (let i = 0; i < list.length; i += 2) {
       // Some file systems do not say what an entry is.
+      /** @type {any} */
       const entry = new Dirent(toName(list[i], options), list[i + 1] || lstat(join(directory, list[i])).mode >> 12, directory);
       found.push(options.withFileTypes ? entry : toName(prefix + list[i], options));
       if (options.recursive && entry.isDirectory()) directories.push([join(directory, list[i]), `${prefix}${list[i]}/`]);
@@ -110,7 +112,7 @@ function rm(given, { force = false, recursive = false } = {}) {
 
 function copyFile(source, target, mode) {
   const [from, to] = [toPath(source, "src"), toPath(target, "dest")];
-  const { O_CREAT, O_EXCL, O_WRONLY, COPYFILE_EXCL } = require("internal/fs/constants");
+  const { O_CREAT, O_EXCL, O_WRONLY, COPYFILE_EXCL } = constants;
   const checked = (result) => check(result, "copyfile", from, to);
   const opened = [];
   try {

@@ -58,6 +58,7 @@ for (const name of TIMES) {
   });
 }
 
+/** @returns {any} */
 function latestStats(options) {
   const stats = new Stats();
   if (!options?.bigint) return stats;

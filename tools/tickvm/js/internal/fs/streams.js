@@ -3,8 +3,9 @@
 
 const fs = require("fs");
 const { Buffer } = require("buffer");
-const { Readable, Writable } = require("stream");
-const { inherit } = require("internal/define");
+const Readable = require("internal/streams/readable");
+const Writable = require("internal/streams/writable");
+const { addMethods, inherit } = require("internal/define");
 const { toOptions, toPath } = require("internal/fs/arguments");
 
 function setUp(stream, Base, path, given, defaults) {
@@ -41,22 +42,22 @@ const shared = {
   },
 };
 
-function ReadStream(path, options) {
+const ReadStream = /** @type {any} */ (function (path, options) {
   if (!(this instanceof ReadStream)) return new ReadStream(path, options);
   this.end = setUp(this, Readable, path, options, { flags: "r", highWaterMark: 65536 }).end ?? Infinity;
   this.bytesRead = 0;
-}
+});
 
-function WriteStream(path, options) {
+const WriteStream = /** @type {any} */ (function (path, options) {
   if (!(this instanceof WriteStream)) return new WriteStream(path, options);
   setUp(this, Writable, path, options, { flags: "w" });
   this.bytesWritten = 0;
-}
+});
 
 inherit(ReadStream, Readable);
 inherit(WriteStream, Writable);
 
-Object.assign(ReadStream.prototype, shared, {
+addMethods(ReadStream, shared, {
   _read(wanted) {
     const size = Math.min(wanted, this.end + 1 - (this.pos ?? this.bytesRead));
     if (size <= 0) return void this.push(null);
@@ -69,7 +70,7 @@ Object.assign(ReadStream.prototype, shared, {
   },
 });
 
-Object.assign(WriteStream.prototype, shared, {
+addMethods(WriteStream, shared, {
   _write(chunk, encoding, done) {
     fs.write(this.fd, chunk, 0, chunk.length, this.pos, (error, count) => {
       if (error) return done(error);

@@ -130,7 +130,9 @@ function parseJson(text, name) {
   try {
     return JSON.parse(text[0] === "\ufeff" ? text.slice(1) : text);
   } catch (error) {
-    throw new SyntaxError(`${name}: ${error.message}`);
+    error.message = `${name}: ${error.message}`;
+    error.stack = error.stack.replace(": ", () => `: ${name}: `);
+    throw error;
   }
 }
 

@@ -2,7 +2,7 @@
 "use strict";
 
 const native = binding("modules");
-const { resolve } = require("path");
+const resolve = require("path").resolve;
 const { Module } = require("internal/modules/cjs");
 const { packageAt } = require("internal/modules/packages");
 const packageMaps = () => require("internal/modules/exports");

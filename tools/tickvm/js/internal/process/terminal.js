@@ -2,7 +2,8 @@
 "use strict";
 
 const system = binding("system");
-const { Readable, Writable } = require("stream");
+const Readable = require("internal/streams/readable");
+const Writable = require("internal/streams/writable");
 const { getColorDepth } = require("internal/colors");
 const { inputOptions, outputOptions } = require("internal/process/stdio");
 
@@ -33,6 +34,8 @@ class ReadStream extends Readable {
 
 class WriteStream extends Writable {
   isTTY = true;
+  columns;
+  rows;
 
   constructor(descriptor) {
     super(outputOptions(descriptor));

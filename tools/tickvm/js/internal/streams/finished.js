@@ -30,8 +30,14 @@ function finished(stream, options, callback) {
     else report();
   };
   const subscriptions = new Subscriptions();
-  subscriptions.add(stream, "end", () => (awaitsEnd = false) || onSideDone());
-  subscriptions.add(stream, "finish", () => (awaitsFinish = false) || onSideDone());
+  subscriptions.add(stream, "end", () => {
+    awaitsEnd = false;
+    onSideDone();
+  });
+  subscriptions.add(stream, "finish", () => {
+    awaitsFinish = false;
+    onSideDone();
+  });
   subscriptions.add(stream, "close", onClose);
   if (options?.error !== false) subscriptions.add(stream, "error", report);
   if (options?.signal?.aborted) nextTick(report, new AbortError(options.signal));

@@ -3,7 +3,7 @@
 
 const { Buffer } = require("buffer");
 const { Stream, addCommonMembers, commonState, errorOrDestroy, fail, initialize, toChunk } = require("internal/streams/base");
-const { defineAccessors, inherit } = require("internal/define");
+const { addMethods, defineAccessors, inherit } = require("internal/define");
 const { Queue, nextTick } = require("internal/loop");
 const iteration = () => require("internal/streams/iteration");
 
@@ -17,11 +17,11 @@ function newState(options) {
   });
 }
 
-function Readable(options) {
+const Readable = /** @type {any} */ (function (options) {
   if (!(this instanceof Readable)) return new Readable(options);
   this._readableState = newState(options ?? {});
   initialize(this, options ?? {}, ["read"], () => resumeReading(this));
-}
+});
 inherit(Readable, Stream);
 
 const resumeReading = (stream) => stream._readableState.needReadable && readAhead(stream, stream._readableState);
@@ -197,7 +197,7 @@ addCommonMembers(Readable.prototype, "_readableState", {
   readableObjectMode: "objectMode", readableEncoding: "encoding", readableEnded: "endEmitted",
 });
 
-Object.assign(Readable.prototype, {
+addMethods(Readable, {
   read, pipe,
   _read() {
     throw require("internal/errors").notImplemented("_read()");
@@ -283,7 +283,7 @@ Object.assign(Readable.prototype, {
     return iteration().iterate(this);
   },
 });
-Object.assign(Readable.prototype, { addListener: Readable.prototype.on, off: Readable.prototype.removeListener });
+addMethods(Readable, { addListener: Readable.prototype.on, off: Readable.prototype.removeListener });
 for (const name of ["map", "filter", "flatMap", "take", "drop", "forEach", "toArray", "reduce", "some", "every", "find"]) {
   Readable.prototype[name] = function (...args) {
     return iteration().operators[name](this, ...args);
@@ -302,4 +302,6 @@ defineAccessors(Readable.prototype, {
 
 Readable.from = (iterable, options) => iteration().from(iterable, options);
 
-module.exports = Object.defineProperty(Readable, "internals", { value: { newState, resumeReading } });
+Object.defineProperty(Readable, "internals", { value: { newState, resumeReading } });
+
+module.exports = Readable;

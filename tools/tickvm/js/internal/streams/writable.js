@@ -2,7 +2,7 @@
 "use strict";
 
 const { Stream, addCommonMembers, callOnce, commonState, destroy, errorOrDestroy, fail, initialize, noteError, toChunk } = require("internal/streams/base");
-const { defineAccessors, inherit } = require("internal/define");
+const { addMethods, defineAccessors, inherit } = require("internal/define");
 const { Queue, nextTick } = require("internal/loop");
 
 const destroyedError = (method) => fail(Error, "ERR_STREAM_DESTROYED", `Cannot call ${method} after a stream was destroyed`);
@@ -16,11 +16,11 @@ function newState(options) {
   });
 }
 
-function Writable(options) {
+const Writable = /** @type {any} */ (function (options) {
   if (!(this instanceof Writable)) return new Writable(options);
   this._writableState = newState(options ?? {});
   initialize(this, options ?? {}, ["write", "writev", "final"], () => resumeWriting(this));
-}
+});
 inherit(Writable, Stream);
 Object.defineProperty(Writable, Symbol.hasInstance, {
   value(object) {
@@ -149,7 +149,7 @@ addCommonMembers(Writable.prototype, "_writableState", {
   writableHighWaterMark: "highWaterMark", writableCorked: "corked", writableLength: "length",
 });
 
-Object.assign(Writable.prototype, {
+addMethods(Writable, {
   _writev: null,
   _write(chunk, encoding, done) {
     if (!this._writev) throw require("internal/errors").notImplemented("_write()");
@@ -200,4 +200,6 @@ defineAccessors(Writable.prototype, {
   },
 });
 
-module.exports = Object.defineProperty(Writable, "internals", { value: { newState, resumeWriting } });
+Object.defineProperty(Writable, "internals", { value: { newState, resumeWriting } });
+
+module.exports = Writable;

@@ -14,9 +14,9 @@ function showCell(value) {
 // Gives a Map from each heading to its cells, with holes where a row has none.
 function columnsOf(data, wantedKeys) {
   if (data instanceof Map || data instanceof Set) {
-    const keys = data instanceof Map ? [["Key", Array.from(data.keys(), showCell)]] : [];
-    const indexes = Array.from(data, (_, i) => String(i));
-    return new Map([["(iteration index)", indexes], ...keys, ["Values", Array.from(data.values(), showCell)]]);
+    const columns = new Map([["(iteration index)", Array.from(data, (_, i) => String(i))]]);
+    if (data instanceof Map) columns.set("Key", Array.from(data.keys(), showCell));
+    return columns.set("Values", Array.from(data.values(), showCell));
   }
   const columns = new Map([["(index)", Object.keys(data)], ...(wantedKeys ?? []).map((key) => [String(key), []])]);
   const primitives = [];
