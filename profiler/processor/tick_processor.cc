@@ -336,18 +336,11 @@ void TickProcessor::Apply(const CpuReading& reading) {
   const Nanoseconds patience = 2 * shared_interval_ + (is_last ? kLastPatience : kRoutinePatience);
   const Nanoseconds missed = thread.ledger.WriteOffSilence(reading.cpu_time, patience);
   const DropReason reason = thread.is_dropping ? DropReason::kBufferFull : DropReason::kMissed;
-  // No later tick will claim what was held back. It was used somewhere, so it is not idle time.
-  const DecodedSample no_stack;
-  const Observation leftover{.thread = thread,
-                             .sample = no_stack,
-                             .state = VmState::kOther,
-                             .vm = nullptr,
-                             .time = reading.time,
-                             .cpu = is_last ? thread.ledger.TakeHeldBack() : Nanoseconds::zero()};
+  const Nanoseconds leftover = is_last ? thread.ledger.TakeHeldBack() : Nanoseconds::zero();
   if (thread.audit && missed != Nanoseconds::zero()) thread.audit->Revoke();
   for (Session* session : sessions_) {
     session->Miss(thread, reason, reading.time, missed, shared_interval_);
-    if (leftover.cpu >= session->options().interval) session->Observe(leftover, shared_interval_);
+    session->ObserveLeftover(thread, reading.time, leftover, shared_interval_);
   }
 }
 

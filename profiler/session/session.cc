@@ -23,6 +23,7 @@ constexpr int64_t kMaxTicksAtOnce = 100'000;
 // Frames for time that has no stack.
 constexpr char kFellBehind[] = "(not sampled: the profiler fell behind)";
 constexpr char kNoSignal[] = "(not sampled: no signal arrived)";
+constexpr char kLeftover[] = "(not sampled: between ticks)";
 constexpr char kHostCode[] = "(host)";
 
 absl::Status CheckDuration(const char* what, Nanoseconds value, Nanoseconds least,
@@ -198,6 +199,14 @@ void Session::Miss(const ObservedThread& thread, DropReason reason, Nanoseconds 
   span = std::min(span, options_.interval * (kMaxTicksAtOnce - 1));
   DecodedSample sample;
   sample.stack = {NoteFrame(reason == DropReason::kBufferFull ? kFellBehind : kNoSignal)};
+  Observe({thread, sample, VmState::kOther, /*vm=*/nullptr, time, span}, shared_interval);
+}
+
+void Session::ObserveLeftover(const ObservedThread& thread, Nanoseconds time, Nanoseconds span,
+                              Nanoseconds shared_interval) {
+  if (span < options_.interval) return;
+  DecodedSample sample;
+  sample.stack = {NoteFrame(kLeftover)};
   Observe({thread, sample, VmState::kOther, /*vm=*/nullptr, time, span}, shared_interval);
 }
 

@@ -64,6 +64,9 @@ class Session {
   // it under a frame that says why.
   void Miss(const ObservedThread& thread, DropReason reason, Nanoseconds time, Nanoseconds span,
             Nanoseconds shared_interval);
+  // CPU time that was held back for a later tick, and that none will claim. It is not idle time.
+  void ObserveLeftover(const ObservedThread& thread, Nanoseconds time, Nanoseconds span,
+                       Nanoseconds shared_interval);
   void ForgetThread(ThreadId thread) { threads_.erase(thread); }
 
   // All that happened before `time` has been delivered.
