@@ -164,7 +164,7 @@ void Session::EmitTicks(const Observation& observation, ThreadAccount& account, 
     tick.walk_end = WalkEnd::kTooDeep;
   }
   Address host_code = 0;
-  if (tick.stack.empty() && tick.state == VmState::kExternal &&
+  if (tick.stack.empty() && (tick.state == VmState::kExternal || tick.state == VmState::kIdle) &&
       observation.source == SignalSource::kPosixThread) {
     host_code = NoteFrame(kHostCode);
     tick.stack = {&host_code, 1};
