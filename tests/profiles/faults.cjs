@@ -115,7 +115,7 @@ test('a second run with the same name for its profile is refused before its scri
 
 test('the wall clock shows a blocked host function down to its system call', async () => {
   await run(['--cpu-prof', '--cpu-prof-name=p.folded', '--prof-clock=wall'], { midway: () => sleep(500) });
-  assert.match(fs.readFileSync('p.folded', 'utf8'), /;readFile;.*shell::ReadFile\(.*;\w*(read|open)\w* \d+$/m);
+  assert.match(fs.readFileSync('p.folded', 'utf8'), /;shell\.readFile;.*shell::ReadFile\(.*;\w*(read|open)\w* \d+$/m);
 });
 
 test('a full disk is reported', async () => {

@@ -23,7 +23,7 @@ console.log(Array.from({ length: 12 }, (_, i) => i * i));
 console.log("%s=%d%% %j %s", "load", "42", { a: 1 }); // expect: load=42% {"a":1} %s
 console.log("%j", new Point()); // expect: [Circular]
 
-const { proxy, revoke } = Proxy.revocable(new Proxy([1], {}), { get: () => console.log("trapped") });
-console.log({ proxy }); // expect: { proxy: [ 1 ] }
+const { proxy, revoke } = Proxy.revocable([1], { get: () => console.log("trapped") });
+console.log({ proxy }); // expect: { proxy: Proxy([ 1 ]) }
 revoke();
 console.log(proxy); // expect: <Revoked Proxy>

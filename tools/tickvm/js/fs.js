@@ -29,8 +29,8 @@ function withCallback(name, operation) {
 }
 
 for (const [name, operation] of Object.entries(operations)) {
-  fs[name + "Sync"] = operation;
-  fs[name] = withCallback(name, operation);
+  fs[name + "Sync"] = Object.defineProperty(operation, "name", { value: name + "Sync" });
+  fs[name] = Object.defineProperty(withCallback(name, operation), "name", { value: name });
 }
 
 fs.existsSync = (path) => {

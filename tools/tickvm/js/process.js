@@ -4,7 +4,7 @@
 const shell = binding("shell");
 const system = binding("system");
 const EventEmitter = require("events");
-const { defineAbsent, defineHidden, defineLazily } = require("internal/define");
+const { INSPECT, defineAbsent, defineHidden, defineLazily } = require("internal/define");
 const errors = () => require("internal/errors");
 const validate = () => require("internal/validate");
 const checked = (result, call, ...paths) =>
@@ -21,16 +21,18 @@ defineHidden(process, Symbol.toStringTag, "process");
 module.exports = process;
 
 function newEnvironment() {
-  const store = (variables, name, value) => {
-    system.setVariable(`${name}`, (variables[name] = `${value}`));
+  const store = (target, name, value) => {
+    system.setVariable(`${name}`, (target[name] = `${value}`));
     return true;
   };
-  return new Proxy(system.variables(), {
+  // It prints as the plain object that it seems to be.
+  const variables = defineHidden(system.variables(), INSPECT, () => ({ ...variables }));
+  return new Proxy(variables, {
     set: store,
-    defineProperty: (variables, name, { value }) => store(variables, name, value),
-    deleteProperty(variables, name) {
+    defineProperty: (target, name, { value }) => store(target, name, value),
+    deleteProperty(target, name) {
       if (typeof name === "string") system.setVariable(name, undefined);
-      return delete variables[name];
+      return delete target[name];
     },
   });
 }

@@ -7,9 +7,13 @@ const { addMethods, defineAccessors, inherit } = require("internal/define");
 const { Queue, nextTick } = require("internal/loop");
 const iteration = () => require("internal/streams/iteration");
 
+// What has been pushed and not yet read, for packages that look.
+/** @type {PropertyDescriptorMap & Record<string, ThisType<any>>} */
+const BUFFER = { buffer: { get() { return [...this.front.toReversed(), ...this.queue]; } } };
+
 function newState(options) {
   const decoder = options.encoding ? new (require("string_decoder").StringDecoder)(options.encoding) : null;
-  return Object.assign(commonState(options, "readable"), {
+  return Object.assign(Object.defineProperties(commonState(options, "readable"), BUFFER), {
     // `front` holds what was put back, last first. It comes before `queue`.
     front: [], queue: new Queue(), pipes: [], flowing: null, ended: false, endEmitted: false, reading: false, needReadable: false,
     emittedReadable: false, readingMore: false, resumeScheduled: false, dataEmitted: false, readable: true,

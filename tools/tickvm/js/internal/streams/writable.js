@@ -13,6 +13,9 @@ function newState(options) {
     ending: false, ended: false, finalCalled: false, prefinished: false, finished: false, endCallbacks: [], writable: true,
     // The callbacks of writes that were done at once, which wait for the next tick.
     settled: [],
+    getBuffer() {
+      return [...this.queue];
+    },
   });
 }
 

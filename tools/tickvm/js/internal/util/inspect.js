@@ -31,7 +31,7 @@ class Printer {
       const result = custom.call(given, this.maxDepth - this.path.length, { ...this.options }, inspect);
       if (result !== given) return isObject(result) ? this.show(result) : String(result).replaceAll("\n", "\n" + " ".repeat(this.indent));
     }
-    if (!this.path.includes(value)) return this.showObject(value);
+    if (!this.path.includes(value)) return value === given ? this.showObject(value) : `Proxy(${this.showObject(value)})`;
     if (!this.references.has(value)) this.references.set(value, this.references.size + 1);
     return this.options.stylize(`[Circular *${this.references.get(value)}]`, "special");
   }
@@ -87,7 +87,7 @@ class Printer {
     if (kind === "TypedArray") {
       return { ...elements, title: titleOf(object, kind, `(${object.length})`) };
     }
-    if (kind === "Arguments") return { ...elements, title: "[Arguments]" };
+    if (kind === "Arguments") return { title: "[Arguments]" };
     if (typeof object === "function") return { text: this.options.stylize(functionText(object), "special") };
     if (kind === "Error" || object instanceof Error) {
       const text = errorText(object, this.indent);
