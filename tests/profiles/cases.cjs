@@ -1,5 +1,5 @@
 // Profiles each script of cases/ with the tickvm command, and checks the outcome in its header.
-// Usage: node cases.cjs TICKVM TICKPROC [NAME...]
+// Usage: node cases.cjs TICKVM TICKPROC [--default-mode] [NAME...]
 const assert = require('assert/strict');
 const { spawn, spawnSync } = require('child_process');
 const { once } = require('events');
@@ -9,7 +9,8 @@ const path = require('path');
 const { setTimeout: sleep } = require('timers/promises');
 
 const [tickvm, tickproc] = process.argv.slice(2, 4).map((command) => path.resolve(command));
-const chosen = process.argv.slice(4);
+const onlyDefaultMode = process.argv[4] === '--default-mode';
+const chosen = process.argv.slice(onlyDefaultMode ? 5 : 4);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tickvm-cases-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true }));
 
@@ -199,7 +200,7 @@ async function check(name, { flags, source }) {
 (async () => {
   const names = fs.readdirSync(path.join(__dirname, 'cases')).map((file) => path.parse(file).name);
   for (const name of chosen.length ? chosen : names) {
-    for (const mode of MODES) {
+    for (const mode of onlyDefaultMode ? MODES.slice(0, 1) : MODES) {
       await check(name, mode).catch((error) => {
         console.log(`FAILED: ${name} ${mode.flags}: ${error.message.slice(0, 500)}`);
         process.exitCode = 1;

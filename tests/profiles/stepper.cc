@@ -28,37 +28,54 @@ constexpr uint64_t kStepsToNameAFrame = 8;
 // The compilers run for millions of instructions under one stack.
 constexpr int kStepsPerCompilation = 300;
 constexpr uint64_t kStepsPerProtectedWalk = 2003;
+// Finding the heap's pages again takes qemu a tenth of a second.
+constexpr uint64_t kProtectedWalksPerLook = 100;
 
 Stepper* active_stepper;
 
-// Sets the protection of all the VM's heap spaces, and returns their size.
-size_t ProtectHeap(const Isolate& isolate, int protection) {
-  static char maps[1 << 16];
-  const int file = open("/proc/self/maps", O_RDONLY);
-  size_t size = 0;
-  for (ssize_t got; (got = read(file, maps + size, sizeof maps - 1 - size)) > 0;) size += got;
-  close(file);
-  maps[size] = '\0';
+// The parts of a VM's heap spaces that are in use, which a walk must be able to do without.
+class HeapPages {
+ public:
+  void Find(const Isolate& isolate) {
+    static char maps[1 << 17];
+    const int file = open("/proc/self/maps", O_RDONLY);
+    size_t size = 0;
+    for (ssize_t got; (got = read(file, maps + size, sizeof maps - 1 - size)) > 0;) size += got;
+    close(file);
+    maps[size] = '\0';
 
-  const auto origin = reinterpret_cast<Address>(&isolate);
-  const size_t page = platform::PageSize();
-  const Address isolate_end = (origin + sizeof isolate + page - 1) / page * page;
-  const AddressRange spaces[] = {{origin - kPinnedSpaceSize, origin},
-                                 {isolate_end, origin + kOldSpaceOffset + kOldSpaceSize}};
-  size_t total = 0;
-  for (char* line = maps; *line != '\0'; line = std::strchr(line, '\n') + 1) {
-    const Address start = std::strtoull(line, &line, 16);
-    const Address end = std::strtoull(line + 1, &line, 16);
-    for (const AddressRange space : spaces) {
-      const AddressRange both{std::max(start, space.start), std::min(end, space.end)};
-      if (both.start < both.end &&
-          mprotect(reinterpret_cast<void*>(both.start), both.size(), protection) == 0) {
-        total += both.size();
+    const auto origin = reinterpret_cast<Address>(&isolate);
+    const size_t page = platform::PageSize();
+    const Address isolate_end = (origin + sizeof isolate + page - 1) / page * page;
+    const AddressRange spaces[] = {{origin - kPinnedSpaceSize, origin},
+                                   {isolate_end, origin + kOldSpaceOffset + kOldSpaceSize}};
+    count_ = 0;
+    for (char* line = maps; *line != '\0'; line = std::strchr(line, '\n') + 1) {
+      const Address start = std::strtoull(line, &line, 16);
+      const Address end = std::strtoull(line + 1, &line, 16);
+      if (line[1] != 'r') continue;
+      for (const AddressRange space : spaces) {
+        const AddressRange both{std::max(start, space.start), std::min(end, space.end)};
+        if (both.start < both.end) ranges_.at(count_++) = both;
       }
     }
   }
-  return total;
-}
+
+  // Returns whether there were any.
+  bool Protect(int protection) const {
+    bool protected_any = false;
+    for (const AddressRange range : std::span(ranges_).first(count_)) {
+      protected_any |=
+          mprotect(reinterpret_cast<void*>(range.start), range.size(), protection) == 0;
+    }
+    return protected_any;
+  }
+
+ private:
+  std::array<AddressRange, 32> ranges_{};
+  size_t count_ = 0;
+};
+HeapPages heap_pages;
 
 }  // namespace
 
@@ -175,12 +192,15 @@ void Stepper::FollowInstruction(const Registers& registers) {
 size_t Stepper::Walk(const Registers& registers) {
   const Isolate& isolate = IsolateOf(&vm_.execution());
   const bool protect = ++counts_.steps % kStepsPerProtectedWalk == 0;
-  if (protect) counts_.with_heap_protected += ProtectHeap(isolate, PROT_NONE) > 0;
+  if (protect) {
+    if (counts_.with_heap_protected % kProtectedWalksPerLook == 0) heap_pages.Find(isolate);
+    counts_.with_heap_protected += heap_pages.Protect(PROT_NONE);
+  }
   const size_t size =
       signal_safe::WalkStack({&internal::this_thread, platform::StackOfThisThread()}, registers,
                              words_)
           .size;
-  if (protect) ProtectHeap(isolate, PROT_READ | PROT_WRITE);
+  if (protect) heap_pages.Protect(PROT_READ | PROT_WRITE);
   counts_.while_moving += vm_.frozen_stack().data() != nullptr;
 
   // Keeps the frames that calls made, and any failure.
