@@ -17,11 +17,14 @@ set_tests_properties(profile_cases profile_faults PROPERTIES RESOURCE_LOCK kerne
 
 if(CMAKE_CROSSCOMPILING)
   # Emulation is slow, so these take the default mode, which has both tiers and the moves between.
-  add_test(NAME profiles_test_in_default_mode COMMAND profiles_test --gtest_filter=*/0)
+  # The tests left out need what qemu lacks: a vDSO's clock, a blocked thread's registers in /proc,
+  # and threads in a forked child.
+  add_test(NAME profiles_test_in_default_mode COMMAND profiles_test
+           --gtest_filter=*/0:-*ShowsHostFrames*:*TheWallClock*:*AForkedChild*)
   tickvm_test_under_qemu(profiles_test_in_default_mode NEEDS profiles_test)
   tickvm_runnable(unused task_clock_probe)
   foreach(page_size 4096 16384 65536)
-    add_test(NAME profile_cases_${page_size} COMMAND ${cases} --default-mode)
+    add_test(NAME profile_cases_${page_size} COMMAND ${cases} --emulated)
     set_tests_properties(profile_cases_${page_size} PROPERTIES ENVIRONMENT QEMU_PAGESIZE=${page_size})
     tickvm_test_under_qemu(profile_cases_${page_size} NEEDS tickvm tickproc task_clock_probe)
   endforeach()

@@ -1,5 +1,5 @@
 // Profiles each script of cases/ with the tickvm command, and checks the outcome in its header.
-// Usage: node cases.cjs TICKVM TICKPROC [--default-mode] [NAME...]
+// Usage: node cases.cjs TICKVM TICKPROC [--emulated] [NAME...]
 const assert = require('assert/strict');
 const { spawn, spawnSync } = require('child_process');
 const { once } = require('events');
@@ -9,8 +9,8 @@ const path = require('path');
 const { setTimeout: sleep } = require('timers/promises');
 
 const [tickvm, tickproc] = process.argv.slice(2, 4).map((command) => path.resolve(command));
-const onlyDefaultMode = process.argv[4] === '--default-mode';
-const chosen = process.argv.slice(onlyDefaultMode ? 5 : 4);
+const isEmulated = process.argv[4] === '--emulated';
+const chosen = process.argv.slice(isEmulated ? 5 : 4);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tickvm-cases-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true }));
 
@@ -165,12 +165,15 @@ const CASES = {
     }
   },
 
-  'waiting-is-not-work'({ profileOnce }) {
-    const nodes = busy(profileOnce());
+  'waiting-is-not-work'({ args }) {
+    // qemu takes longer to translate the VM's start than ten bursts last.
+    const length = isEmulated ? 15 : 1;
+    run(tickvm, ...args, String(length));
+    const nodes = busy(readNodes());
     // On a busy machine the bursts get less than their 200 ms.
-    between('burst', sum(under(nodes, 'burst'), (node) => node.self), 20, 250);
+    between('burst', sum(under(nodes, 'burst'), (node) => node.self) / length, 20, 250);
     share('burst', under(nodes, 'burst'), nodes, 85);
-    between('the logged milliseconds', readReport(tickproc).total * MICROSECONDS / 1000, 20, 270);
+    between('the logged milliseconds', readReport(tickproc).total * MICROSECONDS / 1000 / length, 20, 270);
   },
 };
 
@@ -200,7 +203,7 @@ async function check(name, { flags, source }) {
 (async () => {
   const names = fs.readdirSync(path.join(__dirname, 'cases')).map((file) => path.parse(file).name);
   for (const name of chosen.length ? chosen : names) {
-    for (const mode of onlyDefaultMode ? MODES.slice(0, 1) : MODES) {
+    for (const mode of isEmulated ? MODES.slice(0, 1) : MODES) {
       await check(name, mode).catch((error) => {
         console.log(`FAILED: ${name} ${mode.flags}: ${error.message.slice(0, 500)}`);
         process.exitCode = 1;
