@@ -1,3 +1,6 @@
 add_subdirectory(c)
 add_subdirectory(embedding)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(lua)
+endif()
 add_subdirectory(python)

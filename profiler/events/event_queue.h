@@ -82,11 +82,23 @@ struct CpuReading {
   Nanoseconds cpu_time;
 };
 
+struct ReportedFrame {
+  Address place;                // Stands for the frame in a RawStack.
+  Address native_function = 0;  // If the frame is that of one.
+};
+
+// An interpreter's frames, innermost first, at each of the thread's ticks since its last report.
+struct InterpreterReport {
+  ThreadRecord* thread;
+  std::vector<ReportedFrame> frames;
+};
+
 // Runs on the processing thread, at its place in the stream.
 using ProcessorTask = std::function<void()>;
 
 using QueuedEvent = std::variant<CodeCreation, CodeMove, CodeDeletion, std::unique_ptr<CodeExit>,
-                                 std::unique_ptr<RawMarker>, ThreadWait, CpuReading, ProcessorTask>;
+                                 std::unique_ptr<RawMarker>, ThreadWait, CpuReading,
+                                 InterpreterReport, ProcessorTask>;
 
 class EventQueue {
  public:

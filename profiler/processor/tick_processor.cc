@@ -216,6 +216,7 @@ void TickProcessor::TakeTicksOf(ThreadRecord& record) {
     thread.ledger = CpuLedger(record.cpu_time_when_armed);
   }
   thread.name = record.name;
+  thread.entry_points = record.interpreter_entry_points;
   thread.channel = record.channel.get();
   if (record.exited) exited_.push_back(&record);
   if (!thread.channel) return;
@@ -287,10 +288,12 @@ void TickProcessor::Apply(const CodeCreation& creation) {
 }
 
 void TickProcessor::Apply(const CodeMove& move) {
+  ReleaseSamplesOfVms();
   ToCodeSinks([&](auto& sink) { sink.OnCodeMoved(move.from, move.to); });
 }
 
 void TickProcessor::Apply(const CodeDeletion& deletion) {
+  ReleaseSamplesOfVms();
   ToCodeSinks([&](auto& sink) { sink.OnCodeDeleted(deletion.start); });
 }
 
@@ -326,13 +329,14 @@ void TickProcessor::Apply(const ThreadWait& wait) {
                                 .vm = thread.wait.vm,
                                 .time = wait.time,
                                 .waited = wait.duration};
-  for (Session* session : sessions_) session->Observe(observation, shared_interval_);
+  DeliverOrHold(thread, observation, /*asked_interpreter=*/false);
 }
 
 void TickProcessor::Apply(const CpuReading& reading) {
   if (sessions_.empty()) return;
   Thread& thread = threads_.at(reading.thread);
   const bool is_last = reading.occasion == CpuReading::Occasion::kLast;
+  if (is_last) GiveUpOnReport(thread);
   const Nanoseconds patience = 2 * shared_interval_ + (is_last ? kLastPatience : kRoutinePatience);
   const Nanoseconds missed = thread.ledger.WriteOffSilence(reading.cpu_time, patience);
   const DropReason reason = thread.is_dropping ? DropReason::kBufferFull : DropReason::kMissed;
@@ -363,8 +367,8 @@ void TickProcessor::Apply(const PendingTick& tick) {
   const DropReason reason = header.follows_drop ? DropReason::kBufferFull : DropReason::kMissed;
   for (Session* session : sessions_) {
     session->Miss(thread, reason, header.time - share.claimed, share.missed, shared_interval_);
-    session->Observe(observation, shared_interval_);
   }
+  DeliverOrHold(thread, observation, header.asked_interpreter);
   if (thread.audit) Audit(*thread.audit, header);
 }
 

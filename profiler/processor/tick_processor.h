@@ -7,6 +7,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -36,6 +37,12 @@ class TickProcessor {
   Session::Outcome Remove(Session& session);
 
  private:
+  // It waits for an InterpreterReport.
+  struct HeldSample {
+    std::unique_ptr<DecodedSample> sample;
+    Observation observation;  // Of `sample`.
+  };
+
   struct Thread : ObservedThread {
     TickChannel* channel = nullptr;
     CpuLedger ledger;
@@ -43,6 +50,9 @@ class TickProcessor {
     std::optional<LockStepAudit> audit;  // Set while the plan prefers the CPU timer.
     CapturedSample wait;                 // Where it last blocked. Its words are in `wait_sample`.
     DecodedSample wait_sample;
+    std::vector<Address> entry_points;  // Of its interpreter.
+    std::vector<HeldSample> held;
+    bool holds_vm_frames = false;
   };
 
   struct PendingTick {
@@ -65,6 +75,13 @@ class TickProcessor {
   void SaveForFatalSignal();
   void Audit(LockStepAudit& audit, const signal_safe::TickHeader& tick);
 
+  void DeliverOrHold(Thread& thread, const Observation& observation, bool asked_interpreter);
+  void ReleaseHeldSamples(Thread& thread, std::span<const ReportedFrame> frames);
+  // Delivers the thread's held samples with a mark in place of the interpreter's frames.
+  void GiveUpOnReport(Thread& thread);
+  // The addresses of a ProfiledVm's frames lose their meaning when its code moves or dies.
+  void ReleaseSamplesOfVms();
+
   void Apply(const CodeCreation& creation);
   void Apply(const CodeMove& move);
   void Apply(const CodeDeletion& deletion);
@@ -72,6 +89,7 @@ class TickProcessor {
   void Apply(const std::unique_ptr<RawMarker>& marker);
   void Apply(const ThreadWait& wait);
   void Apply(const CpuReading& reading);
+  void Apply(const InterpreterReport& report);
   void Apply(const ProcessorTask& task) { task(); }
   void Apply(const PendingTick& tick);
   template <typename Deliver>

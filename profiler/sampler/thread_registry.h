@@ -40,6 +40,7 @@ struct ThreadRecord {
   AddressRange stack;
   std::string name;
   bool exited = false;
+  std::vector<Address> interpreter_entry_points;  // Of its latest ProfiledInterpreter.
   // These two point to the thread's own variables, which go when it exits.
   internal::ThreadState* state = nullptr;
   std::atomic<signal_safe::SampledThread*>* sampled_thread = nullptr;

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "profiler/signal/interpreter_link.h"
+
 namespace tickvm::signal_safe {
 
 constinit thread_local std::atomic<SampledThread*> this_sampled_thread = nullptr;
+constinit thread_local InterpreterLink this_interpreter;
 constinit HandlerState handler_state;
 
 namespace {
@@ -41,14 +44,28 @@ bool IsInNewLibrary(SampledThread& thread, Address pc) {
   return true;
 }
 
+// Returns false if the thread has no interpreter.
+bool AskInterpreterForStack() {
+  const auto request_stack = this_interpreter.request_stack.load();
+  if (!request_stack) return false;
+  this_interpreter.is_stack_wanted.store(true);
+  request_stack();
+  return true;
+}
+
 void TakeTick(SampledThread& thread, const Registers& registers, const TickCause& cause) {
   const nanoseconds now = ReadClock();
   if (now < thread.rest_until && cause.kind == TickKind::kPeriodic) return;
 
   thread.time_of_last_tick = now;
   const nanoseconds cpu_time = thread.cpu_time_of_last_tick = ReadClock(CLOCK_THREAD_CPUTIME_ID);
-  const WalkRequest request{&internal::this_thread, thread.stack,
-                            handler_state.native_frames.load(), cause.from_exit_frame};
+  // An interpreter's frames are placed by the C++ frames, whether or not those are to be shown.
+  const bool asked_interpreter = AskInterpreterForStack();
+  const NativeFrames native_frames =
+      std::max(handler_state.native_frames.load(),
+               asked_interpreter ? NativeFrames::kHost : NativeFrames::kNone);
+  const WalkRequest request{&internal::this_thread, thread.stack, native_frames,
+                            cause.from_exit_frame};
   const WalkResult walk = WalkStack(request, registers, thread.ticks.scratch());
   const bool filling_up = thread.ticks.Commit({.events_before = handler_state.event_count.load(),
                                                .time = now,
@@ -57,7 +74,8 @@ void TakeTick(SampledThread& thread, const Registers& registers, const TickCause
                                                .vm = walk.vm,
                                                .source = cause.source,
                                                .kind = cause.kind,
-                                               .state = walk.state},
+                                               .state = walk.state,
+                                               .asked_interpreter = asked_interpreter},
                                               walk.size);
   if (filling_up || (walk.state == VmState::kExternal && IsInNewLibrary(thread, registers.pc))) {
     sem_post(&handler_state.wake_processor);

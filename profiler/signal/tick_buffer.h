@@ -41,6 +41,7 @@ struct TickHeader {
   SignalSource source;
   TickKind kind;
   VmState state;
+  bool asked_interpreter = false;  // An InterpreterReport should follow.
 };
 inline constexpr size_t kTickHeaderWords = sizeof(TickHeader) / sizeof(Address);
 
