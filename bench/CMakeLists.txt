@@ -1,2 +1,3 @@
 add_subdirectory(embedding)
 add_subdirectory(profiler)
+add_subdirectory(unwind)

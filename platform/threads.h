@@ -49,4 +49,8 @@ AddressRange StackOfThisThread();
 // `deadline`. Any number of posts count as one.
 bool AwaitPost(sem_t& semaphore, std::chrono::nanoseconds deadline);
 
+// Where in the C library every thread's start routine returns to. The first call starts a thread to
+// find out. Zero if it could not.
+Address ReturnAddressOfThreadRoutines();
+
 }  // namespace tickvm::platform

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <new>
 
 #include "absl/strings/str_cat.h"
 #include "platform/loaded_images.h"
@@ -113,8 +114,14 @@ Address Symbolizer::PrepareTable(const Library& library) {
   }
   if (binary.table == nullptr) {
     const std::shared_ptr<const LibraryImage> image = binary.image.lock();
-    binary.table =
-        std::make_shared<SymbolTable>(image ? ReadTableOfImage(*image) : ReadTableOfFile(binary));
+    try {
+      binary.table =
+          std::make_shared<SymbolTable>(image ? ReadTableOfImage(*image) : ReadTableOfFile(binary));
+    } catch (const std::bad_alloc&) {
+      // Names are not worth the program's life. Its frames bear the library's name instead.
+      binary.table = std::make_shared<SymbolTable>();
+      if (options_.warn) options_.warn(absl::StrCat("no memory for the symbols of ", binary.path));
+    }
   }
   return binary.table_is_absolute ? 0 : library.range.start;
 }

@@ -24,7 +24,7 @@ class ImageBlockCache {
   void Clear() { blocks_ = {}; }
 
  private:
-  static constexpr size_t kBlockSize = 512 * sizeof(Word);
+  static constexpr size_t kBlockSize = sizeof(Word) == 8 ? 4096 : 1024;
 
   struct Block {
     Word start = 0;

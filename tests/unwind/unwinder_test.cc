@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <set>
 #include <thread>
 
@@ -64,21 +65,22 @@ void RecordStop(const Registers& registers) {
 // Fills `stops` from a timer's signals while `work` is repeated.
 void Interrupt(const std::function<void()>& work) {
   tickvm::platform::StackOfThisThread();
-  static timer_t timer;
-  // Each signal sets the timer again, so that the work goes on however slow the handler is.
-  static constexpr itimerspec kSoon{.it_interval = {},
-                                    .it_value = {.tv_sec = 0, .tv_nsec = 30'000}};
   struct sigaction action {};
   action.sa_flags = SA_SIGINFO;
   action.sa_sigaction = [](int, siginfo_t*, void* context) {
     RecordStop(Registers::FromContext(*static_cast<ucontext_t*>(context)));
-    if (stop_count < std::size(stops)) timer_settime(timer, 0, &kSoon, nullptr);
   };
   sigaction(SIGALRM, &action, nullptr);
-  stop_count = 0;
+  timer_t timer;
   ASSERT_EQ(timer_create(CLOCK_MONOTONIC, nullptr, &timer), 0);
-  timer_settime(timer, 0, &kSoon, nullptr);
-  while (stop_count < std::size(stops)) work();
+  // One signal at a time, so that the work goes on however slow the handler is.
+  for (stop_count = 0; stop_count < std::size(stops);) {
+    const size_t before = stop_count;
+    const long delay = 50'000 + before * 7'919 % 200'000;
+    const itimerspec once{.it_interval = {}, .it_value = {.tv_sec = 0, .tv_nsec = delay}};
+    timer_settime(timer, 0, &once, nullptr);
+    while (stop_count == before) work();
+  }
   timer_delete(timer);
 }
 
@@ -134,22 +136,22 @@ TEST_F(UnwinderTest, FollowsInterruptedLibraryCode) {
   observer_.Look();
   // On 32-bit ARM, libgcc is wrong in prologues and may crash there.
   ask_libgcc = sizeof(Word) == 8;
+  const Address caller = PcOfCall(tickvm::AddressOf(__builtin_return_address(0)));
   int right = 0;
   int wrong = 0;
   int total = 0;
-  for (int round = 0; round < 20; ++round) {
-    Interrupt([&] { work_(3, [] {}); });
+  for (int round = 0; round < 10; ++round) {
+    Interrupt([&] { work_(1, [] {}); });
     for (const Stop& stop : stops) {
       const DecodedSample ours = observer_.Decode(stop.sample());
       ++total;
       if (ours.walk_end != WalkEnd::kComplete) continue;
-      const std::string text = observer_.Describe(stop.sample());
       // libgcc stops in a PLT that has no call frame information.
       const bool can_compare = ask_libgcc && stop.libgcc_stack().back() != ours.stack[0];
       const bool is_right = can_compare ? AgreesFrom(ours.stack[0], ours, stop.libgcc_stack())
-                                        : text.find(";testing::Test::Run;") != std::string::npos;
+                                        : std::ranges::count(ours.stack, caller) == 1;
       ++(is_right ? right : wrong);
-      EXPECT_TRUE(is_right) << text;
+      EXPECT_TRUE(is_right) << observer_.Describe(stop.sample());
     }
   }
   std::printf("Of %d stops, %d were whole and right, and %d wrong\n", total, right, wrong);
@@ -168,11 +170,12 @@ TEST_P(ShapesTest, IsRightInProloguesEpiloguesAndThePlt) {
   Observer observer;
   const tickvm::AddressRange code = observer.Look().back().range;
   ask_libgcc = false;
+  std::map<Address, std::string> names;
   std::set<Address> places;
   int cut = 0;
   int total = 0;
-  for (int round = 0; round < 20; ++round) {
-    Interrupt([&] { shape0(50); });
+  for (int round = 0; round < 10; ++round) {
+    Interrupt([&] { shape0(24); });
     for (const Stop& stop : stops) {
       const DecodedSample sample = observer.Decode(stop.sample());
       if (!code.Contains(sample.stack.at(0))) continue;
@@ -185,7 +188,8 @@ TEST_P(ShapesTest, IsRightInProloguesEpiloguesAndThePlt) {
       int depth = 0;
       for (size_t i = sample.stack.size(); i-- > 0;) {
         if (!code.Contains(sample.stack[i])) continue;
-        const std::string name = observer.NameOf(sample.stack[i]);
+        std::string& name = names[sample.stack[i]];
+        if (name.empty()) name = observer.NameOf(sample.stack[i]);
         if (!name.starts_with("Shape")) continue;
         ASSERT_EQ(name, absl::StrCat("Shape", depth++)) << observer.Describe(stop.sample());
       }

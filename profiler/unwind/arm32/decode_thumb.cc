@@ -124,12 +124,29 @@ Effect DecodeWide(uint32_t op, Word address, const ImageReader& image) {
   return NoEffect{};
 }
 
+// gcc compiles a switch that tbb cannot reach to `add rd, rm; bx rd`, followed by a table of the
+// cases' distances from that table. `op` is the instruction at `address`.
+std::optional<Jump> JumpToFirstCase(uint32_t op, Word address, const ImageReader& image) {
+  constexpr int32_t kFarthestCase = 1 << 16;
+  if ((op & 0xffc7) != 0x4700) return std::nullopt;
+  const uint32_t add = image.At<uint16_t>(address - 2).value_or(0);
+  if ((add & 0xffc7) != (0x4400 | Bits(op, 3, 3))) return std::nullopt;
+  const Word table = (address + 4) & ~Word{3};
+  const int32_t distance = image.At<int32_t>(table).value_or(0);
+  if (distance % 2 == 0 || distance < -kFarthestCase || distance > kFarthestCase)
+    return std::nullopt;
+  return Jump{static_cast<CodePointer>(table + distance)};
+}
+
 }  // namespace
 
 Instruction DecodeThumb(const ImageReader& image, Word address) {
   constexpr uint16_t kFirstWide = 0xe800;
   const std::optional<uint16_t> first = image.At<uint16_t>(address);
-  if (first && *first < kFirstWide) return DecodeNarrow(*first, address);
+  if (first && *first < kFirstWide) {
+    if (const std::optional<Jump> jump = JumpToFirstCase(*first, address, image)) return {*jump, 2};
+    return DecodeNarrow(*first, address);
+  }
   const std::optional<uint16_t> second = image.At<uint16_t>(address + 2);
   if (!first || !second) return {Trap{}, 2};
   const uint32_t op = uint32_t{*first} << 16 | *second;

@@ -2,10 +2,10 @@
 
 #include "profiler/unwind/unwind_tables.h"
 
-#include <sched.h>
 #include <sys/auxv.h>
 #include <ucontext.h>
 
+#include "platform/threads.h"
 #include "profiler/unwind/arm32/exidx.h"
 #include "profiler/unwind/arm32/follow_code.h"
 
@@ -15,9 +15,9 @@ namespace {
 // EXIDX marks the first function of a thread just as it marks any that was built without tables. So
 // the C library's two are known by where they are.
 bool IsInStartOfThread(Word pc) {
-  constexpr Word kStartSize = 48;
-  constexpr Word kCloneSize = 128;
-  return pc - getauxval(AT_ENTRY) < kStartSize || pc - reinterpret_cast<Word>(&clone) < kCloneSize;
+  constexpr Word kEntryPointSize = 48;
+  return pc - getauxval(AT_ENTRY) < kEntryPointSize ||
+         pc == signal_safe::PcOfCall(platform::ReturnAddressOfThreadRoutines());
 }
 
 class Arm32UnwindTables final : public UnwindTables {
