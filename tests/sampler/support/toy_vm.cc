@@ -32,7 +32,9 @@ toy_code_end:
   .subsection 1; toy_rules_end: .subsection 0
   .popsection
 )");
-extern "C" const uint8_t toy_code[], toy_code_end[], toy_rules[], toy_rules_end[];
+// Hidden, because the linker for arm64 gives all local labels of a section one GOT entry.
+extern "C" [[gnu::visibility("hidden")]] const uint8_t toy_code[], toy_code_end[], toy_rules[],
+    toy_rules_end[];
 
 namespace toy {
 namespace {
