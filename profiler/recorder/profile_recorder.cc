@@ -47,14 +47,12 @@ const char* FailedWalkNote(WalkEnd end) {
 }
 
 // Whether a mangled name is nested in the top-level namespace `mangled_namespace`. Demangling
-// would not do: a template's name starts with its return type. The namespace `shell` inside it is
-// the VM's command, which is a host like any other.
+// would not do: a template's name starts with its return type.
 bool IsInNamespace(std::string_view name, std::string_view mangled_namespace) {
   if (mangled_namespace.empty() || !name.starts_with("_Z")) return false;
   const size_t qualifiers_end = name.find_first_not_of("ZNKVRO", 1);
   name.remove_prefix(std::min(qualifiers_end, name.size()));
-  return name.starts_with(mangled_namespace) &&
-         !name.substr(mangled_namespace.size()).starts_with("5shell");
+  return name.starts_with(mangled_namespace);
 }
 
 std::string NameOfNativeCode(const NativeCode& code) {
