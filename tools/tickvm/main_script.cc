@@ -10,7 +10,7 @@
 namespace shell {
 namespace {
 
-constexpr std::string_view kPlanner = "internal/modules/main";
+constexpr std::string_view kOtherStarts = "internal/modules/starts";
 
 std::string AbsolutePathOf(const std::string& name) {
   std::error_code no_directory;
@@ -23,7 +23,7 @@ absl::StatusOr<std::string> FindMainFile(Library& library, const std::string& na
   const std::filesystem::file_status status = std::filesystem::status(name, error);
   if (std::filesystem::exists(status) && !std::filesystem::is_directory(status)) return name;
   const Value path = TICKVM_TRY(library.vm().NewString(AbsolutePathOf(name)));
-  return TICKVM_TRY(library.Call(kPlanner, "findMain", {path})).AsString().value_or(name);
+  return TICKVM_TRY(library.Call(kOtherStarts, "findMain", {path})).AsString().value_or(name);
 }
 
 absl::StatusOr<MainOutcome> RunCommonJs(Vm& vm, const Value& plan) {
@@ -42,19 +42,19 @@ absl::Status Preload(Library& library, const std::vector<std::string>& requests)
   Vm& vm = library.vm();
   const Value directory = TICKVM_TRY(vm.NewString(AbsolutePathOf(".")));
   const Value names = TICKVM_TRY(NewStrings(vm, requests));
-  return library.Call(kPlanner, "preload", {directory, names}).status();
+  return library.Call(kOtherStarts, "preload", {directory, names}).status();
 }
 
 // See js/internal/modules/main.js. Undefined stands for a classic script.
 absl::StatusOr<Value> Plan(Library& library, const Options& options, const MainScript& script) {
   Vm& vm = library.vm();
   const Value path = TICKVM_TRY(vm.NewString(script.path));
-  if (options.is_classic_script) return library.Call(kPlanner, "prepareScript", {path});
+  if (options.is_classic_script) return library.Call(kOtherStarts, "prepareScript", {path});
   const Value source = TICKVM_TRY(vm.NewString(script.source));
   if (script.is_file())
-    return library.Call(kPlanner, "planFile", {source, path, options.is_module});
+    return library.Call("internal/modules/main", "planFile", {source, path, options.is_module});
   const Value name = TICKVM_TRY(vm.NewString(script.name));
-  return library.Call(kPlanner, "planText", {source, path, name, options.is_module});
+  return library.Call(kOtherStarts, "planText", {source, path, name, options.is_module});
 }
 
 }  // namespace

@@ -21,3 +21,8 @@ show(
   () => new TextDecoder("utf-8", { fatal: true }).decode(Uint8Array.of(255)), () => new TextDecoder("none"),
   () => new TextEncoder().encodeInto("a😀b", new Uint8Array(5)).read,
 );
+const mixed = "plain text before é, 漢 and 😀, a lone \udc00\ud800 pair; ".repeat(9);
+for (const size of [0, 17, 60, 61, 62, 63, 400, 999]) {
+  const target = Buffer.alloc(size, "_");
+  console.log(Buffer.byteLength(mixed.slice(0, size)), target.write(mixed), target.toString("base64"));
+}

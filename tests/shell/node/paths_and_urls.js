@@ -27,3 +27,8 @@ linked.searchParams.sort();
 show(() => linked, () => linked.searchParams.getAll("b"), () => new URLSearchParams([["a"]]), () => url.pathToFileURL("/a b/#%?é").href,
   () => url.fileURLToPath("file:///a%20b"), () => url.fileURLToPath("http://a"), () => url.domainToUnicode("xn--bcher-kva.de"),
   () => ({ ...url.parse("http://u:p@A.b:1/c d?e=f#g", true) }), () => url.resolve("/a/b", "../c"), () => url.format({ protocol: "http", host: "a", query: { b: [1, 2] } }));
+// Each is already canonical but for one thing, or wholly.
+for (const rest of ["a.b/", "a.b/c?#", "A.b/c", "a.1/", "a./x", "a.b:443/", "a.b/c/./d", "a.b/%2e", "a.b/c\\d", "a.b/?'", "a.b/#`", "a.b/c ", "xn--a/", "a.b/c?d#e?f#g"]) {
+  const parsed = URL.parse("https://" + rest);
+  console.log(parsed?.href, parsed?.username, parsed?.password, parsed?.host, parsed?.port, parsed?.pathname, parsed?.search, parsed?.hash);
+}

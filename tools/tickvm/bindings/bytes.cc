@@ -41,6 +41,9 @@ void BindBytes(Binding& binding) {
   binding.Add("read", [](Vm& vm, Bytes bytes, size_t start, size_t end, Encoding encoding) {
     return NewDecodedString(vm, TextOf(Clamp(bytes, start, end)), encoding);
   });
+  binding.Add("readAll", [](Vm& vm, Bytes bytes, Encoding encoding) {
+    return NewDecodedString(vm, TextOf(bytes), encoding);
+  });
   binding.Add("compare", [](Bytes first, Bytes second) {
     return std::clamp(TextOf(first).compare(TextOf(second)), -1, 1);
   });

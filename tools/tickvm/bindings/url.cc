@@ -7,6 +7,7 @@
 
 #include "tools/tickvm/bindings/binding.h"
 #include "tools/tickvm/text/encodings.h"
+#include "tools/tickvm/url/canonical.h"
 #include "tools/tickvm/url/host.h"
 #include "tools/tickvm/url/percent.h"
 
@@ -18,15 +19,26 @@ std::optional<Url> UrlOf(const Value& text, const Url* base) {
   return Url::Parse(Utf8OrBytesOf(text, storage), base);
 }
 
+void ExportOffsets(const UrlOffsets& offsets, Bytes out) {
+  if (out.size() >= sizeof(offsets)) std::memcpy(out.data(), &offsets, sizeof(offsets));
+}
+
 // Gives the URL's text, and puts its UrlOffsets into `out`.
 absl::StatusOr<Value> ExportUrl(Vm& vm, const Url& url, Bytes out) {
   UrlOffsets offsets{};
   const std::string href = url.Write(offsets);
-  std::memcpy(out.data(), &offsets, std::min(out.size(), sizeof(offsets)));
+  ExportOffsets(offsets, out);
   return NewStringOfUnits(vm, href);
 }
 
 absl::StatusOr<Value> ParseUrl(Vm& vm, const Value& text, const Value& base_text, Bytes out) {
+  if (base_text.IsUndefined()) {
+    std::string storage;
+    if (const std::optional<UrlOffsets> offsets = LocateIfCanonical(Utf8OrBytesOf(text, storage))) {
+      ExportOffsets(*offsets, out);
+      return text;
+    }
+  }
   const std::optional<Url> base =
       base_text.IsUndefined() ? std::nullopt : UrlOf(base_text, nullptr);
   if (!base && !base_text.IsUndefined()) return Value();

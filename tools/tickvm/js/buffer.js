@@ -152,13 +152,18 @@ Object.assign(Buffer, {
     for (let i = 0; i < list.length; i++) total += (list[i] instanceof Uint8Array ? list[i] : checkBytes(list[i], `list[${i}]`)).length;
     const joined = allocate(length === undefined || list.length === 0 ? total : checkInteger(length, "length", 0));
     let size = 0;
-    for (const part of list) size += native.copy(part, 0, part.length, joined, size);
+    for (const part of list) {
+      const fitting = size + part.length <= joined.length ? part : part.subarray(0, joined.length - size);
+      joined.set(fitting, size);
+      size += fitting.length;
+    }
     return joined;
   },
 });
 
 Object.assign(Bytes.prototype, require("internal/buffer/numbers"), {
   toString(encoding, start, end) {
+    if (start === undefined && end === undefined) return native.readAll(this, encodingOf(encoding));
     return native.read(this, start > 0 ? +start : 0, end === undefined || end > this.length ? this.length : end > 0 ? +end : 0, encodingOf(encoding));
   },
   write(text, offset = 0, length = this.length, encoding = undefined) {

@@ -3,18 +3,14 @@
 #include <cstdint>
 #include <cstring>
 
-// The compiler's portable vectors. On x86-64 they are quick only with AVX2, so there the loader
-// picks between two copies of each function.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define TICKVM_VECTOR_CLONES __attribute__((target_clones("avx2", "default")))
-#else
-#define TICKVM_VECTOR_CLONES
+#if defined(__x86_64__)
+#include <sys/platform/x86.h>
 #endif
 
 namespace shell {
 namespace {
 
-// A comparison of vectors gives -1 where it holds, and 0 elsewhere.
+// The compiler's portable vectors. A comparison of two gives -1 where it holds, and 0 elsewhere.
 using Chars = int8_t __attribute__((vector_size(32)));
 using Groups = uint32_t __attribute__((vector_size(32)));
 using Quarters = uint64_t __attribute__((vector_size(32)));
@@ -22,10 +18,8 @@ using Quarters = uint64_t __attribute__((vector_size(32)));
 constexpr size_t kBlockDigits = sizeof(Chars);
 constexpr size_t kBlockGroups = kBlockDigits / 4;
 
-}  // namespace
-
-TICKVM_VECTOR_CLONES size_t EncodeBase64Blocks(std::string_view bytes, char digit_62, char digit_63,
-                                               char* out) {
+[[gnu::always_inline]] inline size_t EncodeVectors(std::string_view bytes, char digit_62,
+                                                   char digit_63, char* out) {
   const auto to_62 = static_cast<int8_t>(digit_62 - ('0' + 10));
   const auto to_63 = static_cast<int8_t>(digit_63 - digit_62 - 1);
   size_t done = 0;
@@ -48,7 +42,7 @@ TICKVM_VECTOR_CLONES size_t EncodeBase64Blocks(std::string_view bytes, char digi
   return done;
 }
 
-TICKVM_VECTOR_CLONES size_t DecodeBase64Blocks(std::string_view digits, std::span<char> out) {
+[[gnu::always_inline]] inline size_t DecodeVectors(std::string_view digits, std::span<char> out) {
   size_t done = 0;
   for (; 4 * done + kBlockDigits <= digits.size() && 3 * (done + kBlockGroups) <= out.size();
        done += kBlockGroups) {
@@ -74,6 +68,33 @@ TICKVM_VECTOR_CLONES size_t DecodeBase64Blocks(std::string_view digits, std::spa
   return done;
 }
 
-}  // namespace shell
+// On x86-64 these vectors are quick only with AVX2. glibc already knows whether the CPU has it,
+// whereas the compiler's own dispatch would ask the CPU at every start, which is slow in a virtual
+// machine.
+#if defined(__x86_64__)
+template <auto kWork, typename... Arguments>
+[[gnu::target("avx2")]] size_t RunWithAvx2(Arguments... arguments) {
+  return kWork(arguments...);
+}
+#endif
 
-#undef TICKVM_VECTOR_CLONES
+template <auto kWork, typename... Arguments>
+size_t RunVectorized(Arguments... arguments) {
+#if defined(__x86_64__)
+  static const bool has_avx2 = CPU_FEATURE_ACTIVE(AVX2);
+  if (has_avx2) return RunWithAvx2<kWork>(arguments...);
+#endif
+  return kWork(arguments...);
+}
+
+}  // namespace
+
+size_t EncodeBase64Blocks(std::string_view bytes, char digit_62, char digit_63, char* out) {
+  return RunVectorized<EncodeVectors>(bytes, digit_62, digit_63, out);
+}
+
+size_t DecodeBase64Blocks(std::string_view digits, std::span<char> out) {
+  return RunVectorized<DecodeVectors>(digits, out);
+}
+
+}  // namespace shell

@@ -69,11 +69,16 @@ size_t EncodeBase64(std::string_view bytes, bool for_url, char* out) {
   const std::string_view alphabet = for_url ? kBase64Url : kBase64;
   const size_t groups = EncodeBase64Blocks(bytes, alphabet[62], alphabet[63], out);
   size_t written = 4 * groups;
-  for (size_t i = 3 * groups; i < bytes.size(); i += 3) {
-    const size_t count = std::min<size_t>(3, bytes.size() - i);
-    uint32_t bits = 0;
-    for (size_t j = 0; j < count; ++j) bits |= UnitAt(bytes, i + j) << (16 - 8 * j);
-    for (size_t j = 0; j <= count; ++j) out[written++] = alphabet[bits >> (18 - 6 * j) & 63];
+  const auto digit = [alphabet](uint32_t bits) { return alphabet[bits & 63]; };
+  size_t i = 3 * groups;
+  for (; i + 3 <= bytes.size(); i += 3, written += 4) {
+    const uint32_t bits = UnitAt(bytes, i) << 16 | UnitAt(bytes, i + 1) << 8 | UnitAt(bytes, i + 2);
+    const char group[] = {digit(bits >> 18), digit(bits >> 12), digit(bits >> 6), digit(bits)};
+    std::memcpy(out + written, group, sizeof(group));
+  }
+  if (const size_t count = bytes.size() - i; count > 0) {
+    const uint32_t bits = UnitAt(bytes, i) << 16 | (count > 1 ? UnitAt(bytes, i + 1) << 8 : 0);
+    for (size_t j = 0; j <= count; ++j) out[written++] = digit(bits >> (18 - 6 * j));
   }
   while (!for_url && written % 4 != 0) out[written++] = '=';
   return written;

@@ -4,6 +4,7 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <variant>
 
@@ -14,13 +15,15 @@ namespace {
 constexpr size_t kAsciiBlock = 16;
 
 template <typename Unit>
+constexpr uint64_t kHighBits = sizeof(Unit) == 1 ? 0x8080808080808080 : 0xFF80FF80FF80FF80;
+
+template <typename Unit>
 bool IsAsciiBlock(const Unit* units) {
-  constexpr uint64_t kHighBits = sizeof(Unit) == 1 ? 0x8080808080808080 : 0xFF80FF80FF80FF80;
   uint64_t words[kAsciiBlock * sizeof(Unit) / 8];
   std::memcpy(words, units, sizeof(words));
   uint64_t all = 0;
   for (const uint64_t word : words) all |= word;
-  return (all & kHighBits) == 0;
+  return (all & kHighBits<Unit>) == 0;
 }
 
 // Through a local copy, so that the compiler sees no overlap and uses vector instructions.
@@ -41,19 +44,37 @@ UChar32 NextCodePoint(Text text, size_t& i) {
 
 template <typename Text>
 size_t CountUtf8(Text text) {
-  size_t length = 0;
-  for (size_t i = 0; i < text.size();) {
-    const size_t end = std::min(i + kAsciiBlock, text.size());
-    if (end - i == kAsciiBlock && IsAsciiBlock(&text[i])) {
-      length += kAsciiBlock;
-      i = end;
-    }
-    while (i < end) {
-      const UChar32 code_point = NextCodePoint(text, i);
-      length += 1 + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-    }
+  // A surrogate counts as three bytes, as U+FFFD would, but the second of a pair counts as one.
+  const auto size_of = [](char16_t before, char16_t unit) {
+    const bool ends_pair = ((before & 0xFC00) == 0xD800) & ((unit & 0xFC00) == 0xDC00);
+    return static_cast<uint16_t>(1 + (unit >= 0x80) + (unit >= 0x800) - 2 * ends_pair);
+  };
+  if (text.empty()) return 0;
+  size_t length = size_of(0, UnitAt(text, 0));
+  size_t i = 1;
+  // A loop of fixed length becomes vector instructions.
+  constexpr size_t kStride = 128;
+  for (; i + kStride <= text.size(); i += kStride) {
+    uint16_t sum = 0;
+    for (size_t j = 0; j < kStride; ++j)
+      sum += size_of(UnitAt(text, i + j - 1), UnitAt(text, i + j));
+    length += sum;
   }
+  for (; i < text.size(); ++i) length += size_of(UnitAt(text, i - 1), UnitAt(text, i));
   return length;
+}
+
+// How many units at the start of a block are ASCII. Both supported CPUs are little-endian.
+template <typename Unit>
+size_t CountLeadingAscii(const Unit* units) {
+  constexpr size_t kUnitsInWord = 8 / sizeof(Unit);
+  for (size_t i = 0; i < kAsciiBlock; i += kUnitsInWord) {
+    uint64_t word = 0;
+    std::memcpy(&word, units + i, sizeof(word));
+    word &= kHighBits<Unit>;
+    if (word != 0) return i + std::countr_zero(word) / (8 * sizeof(Unit));
+  }
+  return kAsciiBlock;
 }
 
 template <typename Text>
@@ -61,17 +82,19 @@ size_t ConvertToUtf8(Text text, std::span<char> out) {
   auto* const bytes = reinterpret_cast<uint8_t*>(out.data());
   size_t written = 0;
   for (size_t i = 0; i < text.size();) {
-    const size_t end = std::min(i + kAsciiBlock, text.size());
-    if (end - i == kAsciiBlock && written + kAsciiBlock <= out.size() && IsAsciiBlock(&text[i])) {
+    // All of a block is copied, and the rest of the text then overwrites what was not ASCII. With
+    // this much room that text is sure to fit, so no stray byte is left behind.
+    if (i + kAsciiBlock <= text.size() && written + 3 * kAsciiBlock < out.size() &&
+        UnitAt(text, i) < 0x80) {
       CopyAsciiBlock(&text[i], bytes + written);
-      written += kAsciiBlock;
-      i = end;
+      const size_t count = CountLeadingAscii(&text[i]);
+      written += count;
+      i += count;
+      if (count == kAsciiBlock) continue;
     }
-    while (i < end) {
-      const UChar32 code_point = NextCodePoint(text, i);
-      if (written + 4 > out.size() && written + U8_LENGTH(code_point) > out.size()) return written;
-      U8_APPEND_UNSAFE(bytes, written, code_point);
-    }
+    const UChar32 code_point = NextCodePoint(text, i);
+    if (written + 4 > out.size() && written + U8_LENGTH(code_point) > out.size()) break;
+    U8_APPEND_UNSAFE(bytes, written, code_point);
   }
   return written;
 }

@@ -35,7 +35,7 @@ icu::StringPiece PieceOf(std::string_view text) {
 std::optional<std::string> DomainToAscii(std::string domain) {
   if (IsAsciiText(domain)) {
     absl::AsciiStrToLower(&domain);
-    if (domain.find("xn--") == std::string::npos) return domain;
+    return domain;
   }
   // The URL Standard checks neither hyphens nor lengths.
   constexpr uint32_t kIgnored = UIDNA_ERROR_EMPTY_LABEL | UIDNA_ERROR_LABEL_TOO_LONG |

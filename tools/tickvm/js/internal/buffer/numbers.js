@@ -20,14 +20,15 @@ function checkRange(value, min, max, suffix = "") {
   if (value < min || value > max) throw errors().outOfRange("value", `>= ${min}${suffix} and <= ${max}${suffix}`, value);
 }
 
-// `first` is where the lowest byte is, and `step` leads to the next.
+// `first` is where the lowest byte is, and `step` leads to the next. These are the hottest methods,
+// so they make no call in the usual case.
 function addIntegers(methods, order, size, isSigned) {
   const [first, step] = order === "BE" ? [size - 1, -1] : [0, 1];
   const name = `${isSigned ? "" : "U"}Int${8 * size}${order}`;
   const [min, max] = isSigned ? [-(2 ** (8 * size - 1)), 2 ** (8 * size - 1) - 1] : [0, 2 ** (8 * size) - 1];
   const unused = 32 - 8 * size;
   methods["read" + name] = function (offset = 0) {
-    checkOffset(this, offset, size);
+    if (!((offset | 0) === offset && offset >= 0 && offset + size <= this.length)) checkOffset(this, offset, size);
     const at = offset + first;
     let bits = this[at];
     if (size > 1) bits |= this[at + step] << 8;
@@ -36,8 +37,8 @@ function addIntegers(methods, order, size, isSigned) {
   };
   methods["write" + name] = function (given, offset = 0) {
     const value = +given;
-    checkRange(value, min, max);
-    checkOffset(this, offset, size);
+    if (value < min || value > max) checkRange(value, min, max);
+    if (!((offset | 0) === offset && offset >= 0 && offset + size <= this.length)) checkOffset(this, offset, size);
     const at = offset + first;
     this[at] = value;
     if (size > 1) this[at + step] = value >> 8;

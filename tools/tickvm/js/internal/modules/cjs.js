@@ -98,16 +98,11 @@ Module.prototype.require = function (id) {
 };
 
 Module.prototype.load = function (filename) {
-  this.filename = filename;
-  this.paths = Module._nodeModulePaths(directoryOf(filename));
-  Module._extensions[loader().registeredExtensionOf(filename)](this, filename);
-  this.loaded = true;
+  loader().loadInto(this, filename);
 };
 
 Module.prototype._compile = function (source, filename, format) {
-  const body = format === "module" ? undefined : loader().takeCompiled(filename, source) ?? compileFile(source, filename, format);
-  if (body === undefined) return require("internal/modules/import").requireModule(this, filename, source);
-  return body.call(this.exports, this.exports, makeRequire(this), this, filename, directoryOf(filename));
+  return loader().run(this, source, filename, format);
 };
 
 module.exports = { Module, compileFile, directoryOf, formatOf, makeRequire };

@@ -2,7 +2,7 @@
 "use strict";
 
 const native = binding("modules");
-const { Module, compileFile, directoryOf, formatOf } = require("internal/modules/cjs");
+const { Module, compileFile, directoryOf, formatOf, makeRequire } = require("internal/modules/cjs");
 const { isBuiltin, loadBuiltin } = require("internal/modules/builtins");
 const { scopeOf } = require("internal/modules/packages");
 const errors = () => require("internal/errors");
@@ -119,6 +119,19 @@ function takeCompiled(filename, source) {
   return entry?.source === source ? entry.body : undefined;
 }
 
+function loadInto(target, filename) {
+  target.filename = filename;
+  target.paths = Module._nodeModulePaths(directoryOf(filename));
+  Module._extensions[registeredExtensionOf(filename)](target, filename);
+  target.loaded = true;
+}
+
+function run(target, source, filename, format) {
+  const body = format === "module" ? undefined : takeCompiled(filename, source) ?? compileFile(source, filename, format);
+  if (body === undefined) return require("internal/modules/import").requireModule(target, filename, source);
+  return body.call(target.exports, target.exports, makeRequire(target), target, filename, directoryOf(filename));
+}
+
 function loadScript(target, filename) {
   const format = formatOf(filename);
   // A hook that compiles TypeScript replaces `_compile`, and then calls this.
@@ -149,6 +162,6 @@ function refuseTypeScript(filename) {
 }
 
 module.exports = {
-  checkRequest, globalPaths, isCommonJs, load, loadJson, loadScript, lookupPaths, parseJson, readGlobalPaths, readSource,
-  refuseAddon, refuseTypeScript, registeredExtensionOf, resolveFilename, takeCompiled,
+  checkRequest, globalPaths, isCommonJs, load, loadInto, loadJson, loadScript, lookupPaths, parseJson, readGlobalPaths, readSource,
+  refuseAddon, refuseTypeScript, resolveFilename, run,
 };

@@ -6,6 +6,8 @@ const { INSPECT, defineHidden, defineWebInterface } = require("internal/define")
 
 const toText = (value) => `${value}`.toWellFormed();
 const parse = (query) => native.parseForm(query[0] === "?" ? query.slice(1) : query);
+const NEEDS_ESCAPE = /[^\w*.-]/;
+const encode = (text) => (NEEDS_ESCAPE.test(text) ? native.encodeForm(text) : text);
 let link;
 
 class URLSearchParams {
@@ -107,7 +109,7 @@ class URLSearchParams {
 
   toString() {
     let query = "";
-    for (let i = 0; i < this.#list.length; i++) query += (i === 0 ? "" : i % 2 ? "=" : "&") + native.encodeForm(this.#list[i]);
+    for (let i = 0; i < this.#list.length; i++) query += (i === 0 ? "" : i % 2 ? "=" : "&") + encode(this.#list[i]);
     return query;
   }
 

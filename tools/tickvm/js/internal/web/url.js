@@ -6,7 +6,7 @@ const { defineWebInterface, inspectAs } = require("internal/define");
 
 // The order of UrlPart, and room for UrlOffsets.
 const PARTS = ["protocol", "username", "password", "host", "hostname", "port", "pathname", "search", "hash"];
-const offsets = new Uint32Array(8);
+const offsets = new Int32Array(8);
 const PARSED = Symbol("parsed");
 
 const parse = (text, base) => native.parse(`${text}`, base === undefined ? base : `${base}`, offsets);
