@@ -9,6 +9,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "log/replay.h"
+#include "platform/loaded_images.h"
+#include "profiler/symbols/elf_file.h"
 #include "tools/tickproc/command.h"
 
 namespace tickvm {
@@ -93,7 +95,9 @@ std::string SampleLibraryRecord() {
 
 // Asks the dynamic loader and the kernel, so that the answer owes nothing to the symbolizer.
 std::string SampleAddress(const char* symbol) {
-  const auto address = reinterpret_cast<Address>(dlsym(dlopen(SAMPLE_LIBRARY, RTLD_NOW), symbol));
+  const Address address =
+      StartOfFunction(AddressOf(dlsym(dlopen(SAMPLE_LIBRARY, RTLD_NOW), symbol)),
+                      platform::ElfMachineOfThisProcess());
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
     Address start, end, offset;

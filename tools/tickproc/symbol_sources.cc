@@ -38,7 +38,13 @@ absl::StatusOr<std::string> OutputOfProgram(std::vector<std::string> command) {
   for (ssize_t size; (size = read(ends[0], chunk, sizeof chunk)) > 0;) output.append(chunk, size);
   close(ends[0]);
   if (error != 0) return absl::ErrnoToStatus(error, absl::StrCat("cannot run ", command[0]));
-  waitpid(child, nullptr, 0);
+  // POSIX lets a system report a failed start in this way instead, and qemu does.
+  constexpr int kCouldNotStart = 127;
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kCouldNotStart) {
+    return absl::NotFoundError(absl::StrCat("cannot run ", command[0]));
+  }
   return output;
 }
 
