@@ -300,6 +300,7 @@ test("an absent module can be imported, and its use is an error that names it", 
   const { out, err } = project({}).run(["-"], "import { Agent, get } from 'node:http'; class A extends Agent {} console.log('ok'); get()");
   assert.equal(out, "ok\n");
   assert.match(err, /node:http\.get is not available/);
+  assert.match(project({}).run(["-p", "http.STATUS_CODES[404]"]).err, /STATUS_CODES is not available/);
 });
 
 test("packages are found by Node's rules", () => {

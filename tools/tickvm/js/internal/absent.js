@@ -14,9 +14,13 @@ function standIn(name) {
 }
 
 // The members that are tables in Node. Reading an entry of one gives a stand-in for that entry.
-const TABLES = new Set(["constants", "promises", "STATUS_CODES", "globalAgent", "ucs2"]);
+const TABLES = new Set(["constants", "promises", "globalAgent", "ucs2"]);
+// In these tables a stand-in would pass for an answer, so reading an entry fails at once.
+const LOOKUPS = new Set(["STATUS_CODES", "METHODS", "rootCertificates"]);
 
-function tableStandIn(name) {
+function memberStandIn(name, member) {
+  if (LOOKUPS.has(member)) return new Proxy({}, { get: standIn(name), has: standIn(name), ownKeys: standIn(name) });
+  if (!TABLES.has(member)) return standIn(name);
   return new Proxy({}, { get: (_, key) => (typeof key === "string" ? standIn(`${name}.${key}`) : undefined) });
 }
 
@@ -33,7 +37,7 @@ function absentModule(name) {
   if (!modules.has(name)) {
     const exports = name === "test" ? standIn("node:test") : {};
     for (const key of require("internal/absent_names")[name]?.split(/\s+/) ?? []) {
-      defineLazily(exports, { [key]: () => (TABLES.has(key) ? tableStandIn : standIn)(`node:${name}.${key}`) });
+      defineLazily(exports, { [key]: () => memberStandIn(`node:${name}.${key}`, key) });
     }
     modules.set(name, Object.assign(exports, name === "stream/web" ? require("internal/web/streams") : FACTS[name]));
   }
