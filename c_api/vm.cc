@@ -9,6 +9,7 @@
 #include "c_api/boundary.h"
 #include "c_api/handles.h"
 #include "tickvm/deadline.h"
+#include "tickvm/heap_snapshot.h"
 #include "tickvm/status_macros.h"
 #include "tickvm/tickvm.h"
 
@@ -130,6 +131,10 @@ void tickvm_collect_garbage(tickvm_vm* vm) {
 
 size_t tickvm_heap_bytes(tickvm_vm* vm) {
   return Guard<size_t>([&] { return VmOf(vm).heap_bytes(); });
+}
+
+tickvm_status tickvm_write_heap_snapshot(tickvm_vm* vm, const char* path) {
+  return Guard<tickvm_status>([&] { return tickvm::WriteHeapSnapshot(VmOf(vm), StringAt(path)); });
 }
 
 }  // extern "C"

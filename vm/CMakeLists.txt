@@ -8,7 +8,7 @@ add_subdirectory(regexp)
 tickvm_library(vm
   DIRS api builtins caches code compiler heap jit modules
        objects runtime
-  LINK tickvm_parser tickvm_regexp tickvm_profiler tickvm_codegen absl::flat_hash_map absl::statusor absl::str_format absl::civil_time absl::time
+  LINK tickvm_parser tickvm_regexp tickvm_profiler tickvm_codegen absl::flat_hash_map absl::node_hash_map absl::statusor absl::str_format absl::civil_time absl::time
        double-conversion::double-conversion ICU::i18n ICU::uc ICU::data PkgConfig::gmp)
 target_compile_options(tickvm_vm PRIVATE -Wno-invalid-offsetof
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-pointer>)
@@ -17,6 +17,8 @@ if(TICKVM_INTL)
   tickvm_sources(tickvm_vm intl)
   target_compile_definitions(tickvm_vm PRIVATE TICKVM_INTL)
 endif()
+
+tickvm_sources(tickvm_vm snapshot)
 
 # The compactor counts bits for every pointer. Vm::Create() refuses a CPU that cannot.
 target_compile_options(tickvm_vm PRIVATE $<$<STREQUAL:${TICKVM_CPU},x64>:-mpopcnt>)

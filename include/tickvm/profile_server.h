@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,6 +26,9 @@ struct ServerOptions {
   std::string title = "tickvm";  // What chrome://inspect lists.
   // How recordings sample. Titles, files, rotation and `keep_last` are ignored.
   ProfileOptions profile{};
+  // If set, /debug/heapsnapshot gives what it returns, and so the program's secrets, to anyone who
+  // can reach the port. It is called on the server's threads: see HeapSnapshotTrigger.
+  std::function<absl::StatusOr<std::string>()> take_heap_snapshot{};
 };
 
 // Default options, with the address in `text`: "", "PORT", "HOST:PORT" or "[IPV6]:PORT".

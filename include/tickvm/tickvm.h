@@ -126,6 +126,8 @@ void tickvm_deadline_free(tickvm_deadline* deadline);
 // Outside a callback, it also gives the system back all the memory that the VM can spare.
 void tickvm_collect_garbage(tickvm_vm* vm);
 size_t tickvm_heap_bytes(tickvm_vm* vm);
+// In V8's format. It holds the program's strings, so only the user can read the file.
+tickvm_status tickvm_write_heap_snapshot(tickvm_vm* vm, const char* path);
 
 // ---- Values
 

@@ -140,8 +140,12 @@ absl::Status WriteWholeFile(const std::string& path, const Producer& contents) {
   return WriteWholeFile(FilePlace{AT_FDCWD, path, path}, contents);
 }
 
+absl::Status WritePrivateFile(const std::string& path, const Producer& contents) {
+  return WriteWholeFile(FilePlace{AT_FDCWD, path, path, /*is_private=*/true}, contents);
+}
+
 absl::Status WriteWholeFile(const FilePlace& place, const Producer& contents) {
-  const auto& [at, path, name] = place;
+  const auto& [at, path, name, is_private] = place;
   if (name == "-") {
     std::fflush(stdout);
     return WriteError("standard output", ProduceInto(STDOUT_FILENO, contents));
@@ -151,7 +155,8 @@ absl::Status WriteWholeFile(const FilePlace& place, const Producer& contents) {
   if (to.temporary.empty())
     return WriteError(name, OpenAndWrite(at, to.path, 0, to.mode, contents));
 
-  int error = OpenAndWrite(at, to.temporary, O_CREAT | O_EXCL, to.mode, contents);
+  const mode_t mode = is_private ? S_IRUSR | S_IWUSR : to.mode;
+  int error = OpenAndWrite(at, to.temporary, O_CREAT | O_EXCL, mode, contents);
   if (error == 0 && renameat(at, to.temporary.c_str(), at, to.path.c_str()) != 0) error = errno;
   if (error != 0) unlinkat(at, to.temporary.c_str(), 0);
   return WriteError(name, error);

@@ -31,6 +31,7 @@ struct FilePlace {
   int directory;  // What a relative `path` starts from. If it is not AT_FDCWD, `path` is no link.
   std::string path;
   std::string name;  // As the user gave it.
+  bool is_private = false;
 };
 
 // Replaces the file at `path` in one step. "-" is standard output; devices and pipes are
@@ -38,5 +39,7 @@ struct FilePlace {
 absl::Status WriteWholeFile(const std::string& path, const Producer& contents);
 absl::Status WriteWholeFile(const FilePlace& place, const Producer& contents);
 absl::Status WriteWholeFile(const std::string& path, std::string_view contents);
+// The same for secrets: only the user can read the file, whoever could read the one it replaces.
+absl::Status WritePrivateFile(const std::string& path, const Producer& contents);
 
 }  // namespace tickvm::exporter

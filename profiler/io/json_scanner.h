@@ -42,6 +42,9 @@ class JsonScanner {
   // If value() is an object whose member `key` is a string: that string, with any escapes.
   std::string_view StringMember(std::string_view key) const;
 
+  // Passes over bytes that the caller has read from the input itself.
+  void Skip(size_t bytes);
+
   // An error that gives the present place.
   absl::Status Expected(std::string_view what);
 
@@ -52,7 +55,6 @@ class JsonScanner {
     size_t end;
   };
 
-  void Skip(size_t bytes);
   bool Take(char c);
   absl::Status Scan(bool keep);
   absl::Status ScanWord();

@@ -93,7 +93,7 @@ std::string_view NameOfJsonFormat(const std::vector<std::string>& top_level_keys
     std::string_view name;
   };
   constexpr Format kFormats[] = {
-      {"snapshot", "snapshot", "a heap snapshot"},
+      {"snapshot", "snapshot", "a heap snapshot among profiles, or one whose header is not first"},
       {"meta", "threads", "a Firefox Profiler profile"},
       {"profile", "ticks", "a recording of Firefox's developer tools"},
       {"shared", "profiles", "a speedscope profile"},

@@ -31,6 +31,17 @@ Response JsonResponse(std::string_view json) {
   return {HttpStatus::kOk, std::string(json), "application/json; charset=utf-8"};
 }
 
+Response HeapSnapshotResponse(const ServerOptions& options) {
+  if (!options.take_heap_snapshot) {
+    return {HttpStatus::kForbidden,
+            "Heap snapshots hold the program's secrets, and this server does not allow them "
+            "(--inspect-allow-heapsnapshot).\n"};
+  }
+  absl::StatusOr<std::string> json = options.take_heap_snapshot();
+  if (!json.ok()) return {HttpStatus::kUnavailable, absl::StrCat(json.status().message(), "\n")};
+  return {HttpStatus::kOk, *std::move(json), "application/json"};
+}
+
 struct HostAndPort {
   std::string host;
   std::optional<std::string> port;
@@ -81,6 +92,7 @@ Response Router::Route(const Request& request, const Wait& wait) const {
   if (path == "/json/version") {
     return JsonResponse(R"({"Browser":"tickvm/)" TICKVM_VERSION R"(","Protocol-Version":"1.1"})");
   }
+  if (path == "/debug/heapsnapshot") return HeapSnapshotResponse(options_);
   if (path == kPprofPath) return RecordPprof(parts.second, wait);
   return {HttpStatus::kNotFound, "Try /json/list or /debug/pprof/profile?seconds=10.\n"};
 }

@@ -9,6 +9,7 @@ function(tickvm_fuzzer name)
 endfunction()
 
 tickvm_fuzzer(cpuprofile tickvm::profiler)
+tickvm_fuzzer(heap_snapshot tickvm::log)
 tickvm_fuzzer(javascript tickvm::parser)
 tickvm_fuzzer(json tickvm::vm)
 tickvm_fuzzer(json_profile tickvm::log)

@@ -173,7 +173,7 @@ TEST_F(InputsTest, ReadsACpuProfileOfTheFirstRelease) {
 
 TEST_F(InputsTest, RefusesOtherFilesByName) {
   const std::pair<std::string, std::string> cases[] = {
-      {R"({"snapshot":{"meta":{}},"nodes":[1,2,3]})", "a heap snapshot"},
+      {R"({"nodes":[1,2,3],"snapshot":{"meta":{}}})", "a heap snapshot"},
       {R"({"head":{"callFrame":{},"selfSize":0},"samples":[{"size":1}]})",
        "a sampling heap profile"},
       {R"({"meta":{},"libs":[],"threads":[]})", "a Firefox Profiler profile"},

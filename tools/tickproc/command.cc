@@ -13,13 +13,16 @@
 #include "log/report/original_places.h"
 #include "log/report/preprocess.h"
 #include "log/report/vm_symbols.h"
+#include "log/snapshot/reader.h"
 #include "log/text.h"
 #include "log/views/views.h"
 #include "profiler/io/files.h"
 #include "profiler/readers/json_profile.h"
 #include "tickvm/export.h"
+#include "tickvm/status_macros.h"
 #include "tools/tickproc/options.h"
 #include "tools/tickproc/progress_bar.h"
+#include "tools/tickproc/snapshots.h"
 #include "tools/tickproc/symbol_sources.h"
 #include "tools/tickproc/worker_files.h"
 
@@ -56,6 +59,7 @@ class TickprocCommand {
 
  private:
   absl::Status RunJob(std::ostream& out);
+  absl::Status RunOnSnapshots(std::ostream& out);
   absl::Status CheckOutput() const;
   absl::StatusOr<InputFile> Open(const std::string& path);
   absl::StatusOr<Profile> ReadProfile(InputFile& input);
@@ -74,6 +78,7 @@ class TickprocCommand {
   std::ostream& err_;
   ProgressBar progress_;
   std::set<std::string> said_;
+  std::optional<InputFile> first_input_;  // Opened to learn its kind, and not yet read.
   std::vector<Profile> profiles_;
 };
 
@@ -92,7 +97,18 @@ absl::Status TickprocCommand::Run(std::ostream& out) {
   return absl::OkStatus();
 }
 
+absl::Status TickprocCommand::RunOnSnapshots(std::ostream& out) {
+  const std::string text =
+      TICKVM_TRY(ProcessSnapshots(options_, [this](const auto& path) { return Open(path); }));
+  progress_.Erase();
+  if (options_.output != "-") return exporter::WriteWholeFile(options_.output, text);
+  return out << text << std::flush ? absl::OkStatus()
+                                   : absl::UnavailableError("cannot write to standard output");
+}
+
 absl::Status TickprocCommand::RunJob(std::ostream& out) {
+  first_input_ = TICKVM_TRY(Open(options_.files.front()));
+  if (snapshot::HoldsSnapshot(*first_input_)) return RunOnSnapshots(out);
   if (options_.job == Job::kConvert) return ConvertProfiles();
   const bool writes_json = options_.job == Job::kPreprocess || options_.job == Job::kVmSymbols;
   if (options_.output != "-" && !writes_json) {
@@ -119,6 +135,7 @@ absl::Status TickprocCommand::CheckOutput() const {
 }
 
 absl::StatusOr<InputFile> TickprocCommand::Open(const std::string& path) {
+  if (first_input_) return *std::exchange(first_input_, std::nullopt);
   if (!isatty(STDERR_FILENO)) return InputFile::Open(path);
   return InputFile::Open(path, [this](uint64_t done, uint64_t total) {
     progress_.Update(done, total, ProgressBar::Clock::now());

@@ -329,7 +329,8 @@ std::variant<TickprocOptions, int> ParseTickprocOptions(const std::vector<std::s
   app.footer(kExamples);
   app.set_version_flag("--version", "tickproc " TICKVM_VERSION, "Print the version and exit");
   app.add_option("FILE", options.files,
-                 "A tick log, .cpuprofile or trace, gzipped or not; - or none is standard input")
+                 "A tick log, profile, trace or heap snapshot, gzipped or not; - or none is "
+                 "standard input")
       ->type_name("");
   AddReportOptions(app, options);
   AddViewOptions(app, options);

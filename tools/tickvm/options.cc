@@ -4,7 +4,9 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <chrono>
+#include <csignal>
 #include <iostream>
+#include <map>
 #include <span>
 
 #include "absl/strings/numbers.h"
@@ -121,6 +123,26 @@ void AddSamplingOptions(CLI::App& app, Options& options) {
                                        "What interrupts the script for a sample")
       ->check(CLI::IsMember(
           std::vector<std::string>(kSignalSourceNames.begin(), kSignalSourceNames.end())));
+}
+
+void AddSnapshotOptions(CLI::App& app, SnapshotOptions& options) {
+  app.option_defaults()->group("Heap snapshots");
+  // Not those that faults raise, nor the profiler's own.
+  static const std::map<std::string, int> kSignals = {
+      {"SIGALRM", SIGALRM}, {"SIGHUP", SIGHUP},   {"SIGINT", SIGINT},   {"SIGQUIT", SIGQUIT},
+      {"SIGTERM", SIGTERM}, {"SIGUSR1", SIGUSR1}, {"SIGUSR2", SIGUSR2}, {"SIGWINCH", SIGWINCH}};
+  app.add_option_function<std::string>(
+         "--heapsnapshot-signal",
+         [&options](const std::string& name) { options.signal = kSignals.at(name); },
+         "Write one whenever this signal comes, such as SIGUSR2")
+      ->check(CLI::IsMember(kSignals).description(""))
+      ->type_name("SIGNAL");
+  AddNumber(app, "--heapsnapshot-near-heap-limit", "Write up to N as the heap nears its limit", 0,
+            UINT32_MAX, [&options](uint64_t count) { options.near_limit_count = count; })
+      ->type_name("N");
+  app.add_flag("--inspect-allow-heapsnapshot", options.is_served,
+               "Give one, secrets and all, to whoever asks --inspect's port")
+      ->needs("--inspect");
 }
 
 void AddScriptOptions(CLI::App& app, Options& options) {
@@ -241,6 +263,7 @@ std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
   AddScriptOptions(app, options);
   AddProfileOptions(app, options.profiling);
   AddSamplingOptions(app, options);
+  AddSnapshotOptions(app, options.snapshots);
   AddVmOptions(app, options);
 
   try {

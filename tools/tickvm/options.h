@@ -1,6 +1,7 @@
 // The command line of `tickvm`.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -33,6 +34,12 @@ struct ProfilingOptions {
   std::vector<std::string> server_allowed_hosts;
 };
 
+struct SnapshotOptions {
+  int signal = 0;
+  uint32_t near_limit_count = 0;
+  bool is_served = false;
+};
+
 struct Options {
   std::string script;
   std::optional<std::string> code;  // Of -e or -p, in place of a script.
@@ -45,6 +52,7 @@ struct Options {
   bool is_classic_script = false;
   VmOptions vm;
   ProfilingOptions profiling;
+  SnapshotOptions snapshots;
 };
 
 // The options, or the status to exit with once the help, the version or a complaint is printed.

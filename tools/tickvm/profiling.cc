@@ -129,6 +129,7 @@ absl::Status Profiling::StartTickLog(const Vm& vm) {
 absl::Status Profiling::StartServer(const std::string& script) {
   ServerOptions options = TICKVM_TRY(ParseServerAddress(*options_.server_address));
   options.title = script;
+  options.take_heap_snapshot = take_snapshot_;
   options.allowed_hosts = options_.server_allowed_hosts;
   options.profile = options_.sampling;
   server_ = TICKVM_TRY(ProfileServer::Start(std::move(options)));

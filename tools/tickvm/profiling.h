@@ -1,8 +1,10 @@
 // All the profiling that the command line asks for, from before the script until the exit.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -18,6 +20,10 @@ class Profiling {
  public:
   explicit Profiling(ProfilingOptions options);
 
+  // Before Start(): lets the server give heap snapshots.
+  void ServeSnapshots(std::function<absl::StatusOr<std::string>()> take) {
+    take_snapshot_ = std::move(take);
+  }
   // Fails at once if an output could not be written.
   absl::Status Start(Vm& vm, const std::string& script);
   // Writes the files. Returns false, having said why, if one could not be written.
@@ -42,6 +48,7 @@ class Profiling {
   std::vector<ProfileId> running_;
   std::vector<ConsoleProfile> console_profiles_;  // Those not yet ended.
   std::unique_ptr<PerfJitDump> perf_jit_dump_;
+  std::function<absl::StatusOr<std::string>()> take_snapshot_;
   std::unique_ptr<ProfileServer> server_;
   int profile_count_ = 0;
 };

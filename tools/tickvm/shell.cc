@@ -18,6 +18,7 @@
 #include "tools/tickvm/library_loader.h"
 #include "tools/tickvm/main_script.h"
 #include "tools/tickvm/profiling.h"
+#include "tools/tickvm/snapshots.h"
 #include "tools/tickvm/text/encodings.h"
 
 namespace shell {
@@ -33,6 +34,7 @@ class Shell {
       : options_(options),
         vm_(library.vm()),
         library_(library),
+        snapshots_(vm_, options.snapshots),
         profiling_(options.profiling),
         event_loop_(library) {}
 
@@ -49,6 +51,10 @@ class Shell {
   absl::Status Prepare(const MainScript& script) {
     if (script.is_file()) script_argument_ = script.path;
     library_.AddBinding("loop", std::bind_front(&EventLoop::Bind, &event_loop_));
+    library_.AddBinding("snapshots", std::bind_front(&Snapshots::Bind, &snapshots_));
+    if (options_.snapshots.is_served) {
+      profiling_.ServeSnapshots([this] { return snapshots_.TakeForClient(); });
+    }
     // Starting makes a `console` with `profile` and `profileEnd`, which js/console.js completes.
     TICKVM_TRY(profiling_.Start(vm_, script.name));
     console_ = TICKVM_TRY(vm_.Get(vm_.global(), "console"));
@@ -114,22 +120,28 @@ class Shell {
     absl::Status status = WriteDescriptor(descriptor, Utf8OrBytesOf(data, storage));
     if (absl::IsUnavailable(status)) {
       // End as `tickvm app.js | head` is expected to, but with the profile written.
-      profiling_.Finish();
+      FinishProfiling();
       std::signal(SIGPIPE, SIG_DFL);
       std::raise(SIGPIPE);
     }
     return status;
   }
 
+  bool FinishProfiling() {
+    snapshots_.RefuseClients();
+    return profiling_.Finish();
+  }
+
   // May be called with the script on the stack. Freeing the heap would only take time.
   [[noreturn]] void Exit(int status) {
-    const bool is_saved = profiling_.Finish();
+    const bool is_saved = FinishProfiling();
     std::_Exit(is_saved || status != EXIT_SUCCESS ? status : EXIT_FAILURE);
   }
 
   const Options& options_;
   Vm& vm_;
   Library& library_;
+  Snapshots snapshots_;
   Profiling profiling_;
   EventLoop event_loop_;
   std::string script_argument_ = "-";

@@ -16,5 +16,12 @@ std::vector<int> WaitForInput(std::span<const int> descriptors,
 int WatchSignal(int signal, bool is_wanted);
 // The oldest signal that has not been taken, or zero.
 int TakeSignal();
+// From now on `handler` is called for `signal`, whether or not a script watches it too.
+void KeepWatching(int signal, void (*handler)(int));
+
+// WakeUp() ends the present wait, or else the next. Any thread or signal handler may call it, once
+// PrepareWakeUps() has been called.
+void PrepareWakeUps();
+void WakeUp();
 
 }  // namespace shell

@@ -48,6 +48,8 @@ class Engine::Roots : public js::Extension {
     }
   }
 
+  js::RootKind root_kind() const override { return js::RootKind::kHost; }
+
   Value* head = nullptr;
 };
 

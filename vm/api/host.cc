@@ -32,6 +32,7 @@ struct HostData : js::Native<HostData> {
   ~HostData() { js::AdjustExternalMemory(isolate(), -counted_bytes); }
   void Trace(js::Tracer&) {}
 
+  size_t OwnedBytes() const { return counted_bytes; }
   void SetSize(size_t bytes) {
     // An object that states no size still holds something, so many dead ones bring on a collection.
     constexpr size_t kLeast = 256;

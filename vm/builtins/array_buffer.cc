@@ -23,6 +23,7 @@ struct BufferMemory : Native<BufferMemory> {
   explicit BufferMemory(void* allocation) : bytes(allocation) {}
   ~BufferMemory() { Free(); }
   void Trace(Tracer&) {}
+  size_t OwnedBytes() const { return size; }
 
   // How much of the allocation is in use, which is what counts towards the heap's limit.
   void SetSize(size_t byte_count) {

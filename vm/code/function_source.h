@@ -9,6 +9,10 @@
 #include "vm/code/script.h"
 #include "vm/heap/tracer.h"
 
+namespace tickvm::parser {
+class ScopeInfo;
+}
+
 namespace tickvm::js {
 
 class FunctionSource {
@@ -24,6 +28,8 @@ class FunctionSource {
   virtual std::string_view inferred_name() const = 0;
   // The source offset of the parameter list's `(`.
   virtual uint32_t position() const = 0;
+  // Names the variables in its closures' contexts. Null for the global scope.
+  virtual const parser::ScopeInfo* outer_scope() const { return nullptr; }
   virtual void Trace(Tracer&) {}
 };
 

@@ -60,6 +60,7 @@ class ParsedFunction final : public FunctionSource {
       : origin_(unit.origin), range_(range), position_(function.info->parameters_start) {
     if (function.has_tree()) {
       name_ = function.info->ProfileName();
+      lazy_.outer_scope = unit.tree.Describe(function.scope->outer);
     } else {
       lazy_ = unit.tree.Defer(&function);
     }
@@ -77,6 +78,7 @@ class ParsedFunction final : public FunctionSource {
     return *name_;
   }
   uint32_t position() const override { return position_; }
+  const ast::ScopeInfo* outer_scope() const override { return lazy_.outer_scope.get(); }
 
  private:
   std::shared_ptr<const Origin> origin_;

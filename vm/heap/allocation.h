@@ -42,11 +42,16 @@ struct NativeCell : Cell {
   struct Methods {
     void (*trace)(NativeCell&, Tracer&);
     void (*destroy)(NativeCell&);
+    size_t (*owned_bytes)(const NativeCell&);
   };
   template <typename T>
   static constexpr Methods kMethodsOf{
       [](NativeCell& cell, Tracer& tracer) { static_cast<T&>(cell).Trace(tracer); },
-      [](NativeCell& cell) { static_cast<T&>(cell).~T(); }};
+      [](NativeCell& cell) { static_cast<T&>(cell).~T(); },
+      [](const NativeCell& cell) { return static_cast<const T&>(cell).OwnedBytes(); }};
+
+  // What heap snapshots count for it outside the heap. A subclass may have its own.
+  size_t OwnedBytes() const { return 0; }
 
   const Methods* methods;
 };

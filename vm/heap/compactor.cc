@@ -75,6 +75,7 @@ void CompactOldSpace(Isolate& vm, Spaces& spaces, LiveMap& live) {
   Compactor compactor(live, result.start);
   vm.TraceRoots(compactor);
   for (Cell* cell : spaces.pinned.cells()) compactor.UpdatePinned(cell);
+  if (spaces.before_sliding) spaces.before_sliding(live);
   compactor.Slide();
   spaces.old.FinishCompaction(result);
 }

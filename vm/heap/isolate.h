@@ -34,12 +34,16 @@ struct IsolateOptions {
   bool async_stacks = false;
 };
 
+// Under which heading a heap snapshot lists a root.
+enum class RootKind : uint8_t { kHost, kModules, kJobs, kStack, kVm };
+
 // Per-VM state that belongs to one part of the engine, such as the job queue. Every collection
 // traces it, so it holds plain Values. A subclass is constructed from an Isolate&.
 class Extension {
  public:
   virtual ~Extension() = default;
   virtual void Trace(Tracer&) {}
+  virtual RootKind root_kind() const { return RootKind::kVm; }
 };
 
 class Isolate : public IsolateData {
@@ -74,6 +78,9 @@ class Isolate : public IsolateData {
     }
     return static_cast<T&>(*extensions_[index]);
   }
+
+  // Null where one has not been made.
+  const auto& extensions() const { return extensions_; }
 
   Thrown Throw(Value exception) {
     pending_exception = exception;

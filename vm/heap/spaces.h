@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "vm/heap/pinned_space.h"
 
 namespace tickvm::js {
+
+class LiveMap;
 
 // A stretch of addresses, made to test a word against in one comparison.
 struct MemoryRange {
@@ -112,6 +115,8 @@ struct Spaces {
   RememberedSlots remembered_slots;
   absl::flat_hash_set<const Cell*> permanent_cells;
   std::vector<WeakTable*> weak_tables;
+  // Lets the ids that snapshots have given follow their cells.
+  std::function<void(const LiveMap&)> before_sliding;
 };
 
 }  // namespace tickvm::js

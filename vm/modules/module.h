@@ -83,6 +83,7 @@ struct Module {
 
 struct ModuleRegistry : Extension {
   explicit ModuleRegistry(Isolate&) {}
+  RootKind root_kind() const override { return RootKind::kModules; }
   void Trace(Tracer& tracer) override {
     for (const std::unique_ptr<Module>& module : modules) module->Trace(tracer);
   }

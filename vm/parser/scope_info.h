@@ -23,6 +23,7 @@ class ScopeInfo {
 
   // `name` may come from another script's table.
   const Variable* Find(const Atom* name) const;
+  const std::vector<Variable>& variables() const { return variables_; }
 
   const std::shared_ptr<const ScopeInfo> outer;
   const ScopeKind kind;

@@ -21,6 +21,7 @@ class GlobalScope : public Extension {
   void Declare(PropertyKey name, bool is_const);
   // Null if there is none. Valid until the next Declare().
   const Binding* Find(PropertyKey name) const;
+  const auto& bindings() const { return bindings_; }
   void Trace(Tracer& tracer) override;
 
  private:

@@ -4,6 +4,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/snapshot_hook.h"
 #include "vm/heap/upcalls.h"
 #include "vm/runtime/errors.h"
 
@@ -23,7 +24,10 @@ Result<void> HandleInterrupts(Isolate& vm) {
     vm.heap().CollectNursery();
     requests |= vm.interrupts.fetch_and(~kCollectAll) & kCollectAll;
   }
-  if ((requests & kCollectAll) != 0) vm.heap().CollectAll();
+  if ((requests & kCollectAll) != 0) {
+    vm.heap().CollectAll();
+    if (const auto& hook = vm.extension<SnapshotHook>().after_full_collection) hook();
+  }
   if ((requests & kTerminate) != 0) {
     return vm.Terminate(NewError(vm, ErrorType::kError, "The script was terminated"));
   }

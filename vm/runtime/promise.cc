@@ -95,6 +95,7 @@ class JobList {
 
 struct JobQueue : Extension {
   explicit JobQueue(Isolate&) {}
+  RootKind root_kind() const override { return RootKind::kJobs; }
   void Trace(Tracer& tracer) override {
     for (JobList* const list : {&ready, &rejections, &kept}) list->Trace(tracer);
     tracer.Visit(running);

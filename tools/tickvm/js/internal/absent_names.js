@@ -44,7 +44,7 @@ module.exports = {
   trace_events: `createTracing getEnabledCategories`,
   v8: `cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
     getCppHeapStatistics setFlagsFromString Serializer Deserializer DefaultSerializer DefaultDeserializer
-    deserialize takeCoverage stopCoverage serialize writeHeapSnapshot promiseHooks queryObjects startupSnapshot
+    deserialize takeCoverage stopCoverage serialize promiseHooks queryObjects startupSnapshot
     setHeapSnapshotNearHeapLimit setHeapProfileNearHeapLimit GCProfiler isStringOneByteRepresentation
     startCpuProfile startHeapProfile`,
   wasi: `WASI`,

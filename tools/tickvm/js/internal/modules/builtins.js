@@ -3,11 +3,11 @@
 
 const PRESENT = `assert assert/strict async_hooks buffer console constants crypto diagnostics_channel events fs
   fs/promises module os path path/posix path/win32 perf_hooks process querystring readline stream
-  stream/consumers stream/promises string_decoder sys timers timers/promises tty url util util/types vm
+  stream/consumers stream/promises string_decoder sys timers timers/promises tty url util util/types v8 vm
   worker_threads`.split(/\s+/);
 const ABSENT = `_http_agent _http_client _http_common _http_incoming _http_outgoing _http_server _tls_common _tls_wrap
   child_process cluster dgram dns dns/promises domain http http2 https inspector inspector/promises net punycode repl
-  readline/promises stream/web tls trace_events v8 wasi zlib`.split(/\s+/);
+  readline/promises stream/web tls trace_events wasi zlib`.split(/\s+/);
 // A package may have one of these names, so they need their prefix.
 const PREFIXED = ["node:sea", "node:sqlite", "node:test", "node:test/reporters"];
 
