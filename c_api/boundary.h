@@ -46,7 +46,7 @@ Result FailureAs() {
 // Surrounds the body of each C function that can fail or throw. `body` returns an absl::Status for
 // a tickvm_status, and for any other `Result` something that `convert` takes, or a StatusOr of it.
 template <typename Result, typename Body, typename Convert = std::identity>
-[[gnu::always_inline]] inline Result Guard(const Body& body, const Convert& convert = {}) noexcept {
+Result Guard(const Body& body, const Convert& convert = {}) noexcept {
   try {
     if constexpr (std::is_void_v<Result>) {
       return body();

@@ -68,28 +68,15 @@ inline absl::StatusOr<Value> TakeResult(tickvm_value handle) {
   return result;
 }
 
-// Calls `use` with the Values of `handles`. Only inside a Guard.
-template <typename Use>
-auto WithValues(std::span<const tickvm_value> handles, const Use& use) {
-  // Most calls have few arguments, and are then spared two loops.
-  switch (handles.size()) {
-    case 0:
-      return use({});
-    case 1:
-      return use({ValueOf(handles[0])});
-    case 2:
-      return use({ValueOf(handles[0]), ValueOf(handles[1])});
-    case 3:
-      return use({ValueOf(handles[0]), ValueOf(handles[1]), ValueOf(handles[2])});
-    default:
-      absl::FixedArray<Value> values(handles.size());
-      for (size_t i = 0; i < handles.size(); ++i) values[i] = ValueOf(handles[i]);
-      return use(values);
-  }
+// Only inside a Guard.
+inline absl::FixedArray<Value, 8> ValuesOf(std::span<const tickvm_value> handles) {
+  absl::FixedArray<Value, 8> values(handles.size());
+  for (size_t i = 0; i < handles.size(); ++i) values[i] = ValueOf(handles[i]);
+  return values;
 }
 
 template <typename Body>
-[[gnu::always_inline]] inline tickvm_value GuardValue(const Body& body) noexcept {
+tickvm_value GuardValue(const Body& body) noexcept {
   return Guard<tickvm_value>(body, [](const Value& value) { return NewHandle(value); });
 }
 

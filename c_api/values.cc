@@ -62,10 +62,7 @@ tickvm_value tickvm_new_object(tickvm_vm* vm) {
 }
 
 tickvm_value tickvm_new_array(tickvm_vm* vm, size_t count, const tickvm_value* elements) {
-  return GuardValue([&] {
-    return WithValues({elements, count},
-                      [&](absl::Span<const Value> values) { return VmOf(vm).NewArray(values); });
-  });
+  return GuardValue([&] { return VmOf(vm).NewArray(ValuesOf({elements, count})); });
 }
 
 tickvm_value tickvm_global(tickvm_vm* vm) {

@@ -82,21 +82,10 @@ tickvm_value tickvm_find_module(tickvm_vm* vm, const char* url) {
   });
 }
 
-tickvm_value tickvm_call(tickvm_vm* vm, tickvm_value function, tickvm_value receiver, size_t count,
-                         const tickvm_value* arguments) {
-  return GuardValue([&] {
-    return WithValues({arguments, count}, [&](absl::Span<const Value> values) {
-      return VmOf(vm).Call(ValueOf(function), values, ValueOf(receiver));
-    });
-  });
-}
-
 tickvm_value tickvm_construct(tickvm_vm* vm, tickvm_value constructor, size_t count,
                               const tickvm_value* arguments) {
   return GuardValue([&] {
-    return WithValues({arguments, count}, [&](absl::Span<const Value> values) {
-      return VmOf(vm).Construct(ValueOf(constructor), values);
-    });
+    return VmOf(vm).Construct(ValueOf(constructor), ValuesOf({arguments, count}));
   });
 }
 

@@ -54,7 +54,7 @@ void Unmap(std::span<std::byte> range);
 [[nodiscard]] bool Protect(std::span<std::byte> range, Access access);
 
 // Gives back the memory of the pages that lie wholly in `range`. They keep their access, and their
-// contents are lost.
+// contents become zero.
 void DiscardPages(std::span<std::byte> range);
 
 // Makes whole pages what they were when mapped with Access::kNone.

@@ -5,6 +5,7 @@
 
 #include "platform/threads.h"
 #include "vm/api/error_text.h"
+#include "vm/caches/property_caches.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/upcalls.h"
@@ -71,19 +72,10 @@ Engine::~Engine() {
   while (values_.next_ != &values_) *values_.next_ = Value();
 }
 
-void Engine::EnterFromOutside() {
-  failed_for_memory_ = false;
-  js::MarkEarlierJobs(isolate());
-  SetStackLimit();
-}
-
-void Engine::SetStackLimit() {
-  static constinit thread_local std::optional<AddressRange> known_stack;
-  if (!known_stack) [[unlikely]] {
-    known_stack = platform::StackOfThisThread();
-  }
-  const AddressRange stack = *known_stack;
-  const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
+void Engine::SetStackLimit(Address here) {
+  AddressRange& stack = this_threads_stack_;
+  if (stack.end == 0) stack = platform::StackOfThisThread();
+  last_entry_ = here;
   Address limit = here - std::min(here, max_stack_bytes_);
   // On a fiber's stack, whose bounds are unknown, the option alone counts.
   if (stack.Contains(here)) limit = std::max(limit, stack.start + StackReserveOf(stack));
@@ -221,6 +213,7 @@ void Engine::CollectGarbage() {
   js::Heap& heap = isolate().heap();
   if (depth_ == 1) {
     heap.EndCall(/*failed=*/false);
+    isolate().caches().ReleaseSharedTables();
     heap.ReleaseSpareMemory();
     return;
   }

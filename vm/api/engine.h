@@ -26,6 +26,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 #include "vm/runtime/job_context.h"
+#include "vm/runtime/promise.h"
 
 namespace tickvm::internal {
 
@@ -157,17 +158,23 @@ class Engine {
   static js::Result<js::Value> CallHostFunction(js::Isolate& vm, js::Arguments arguments);
   static absl::Status StatusOfCppException();
 
-  void EnterFromOutside();
-  void SetStackLimit();
-  absl::Status EndCallOverLimit();
+  void EnterFromOutside() {
+    failed_for_memory_ = false;
+    js::MarkEarlierJobs(isolate());
+    const auto here = reinterpret_cast<Address>(__builtin_frame_address(0));
+    if (here != last_entry_ || this_threads_stack_.start != isolate().stack_floor)
+      SetStackLimit(here);
+  }
+  [[gnu::noinline]] void SetStackLimit(Address here);
+  [[gnu::noinline]] absl::Status EndCallOverLimit();
   // Allocation never collects, so a host that only makes values needs these safepoints.
   void PollInterrupts() {
     if (!js::CheckInterrupts(isolate()).ok()) termination_ = Wrap(isolate().TakeException());
   }
   js::Thrown RaiseTermination() { return isolate().Terminate(Raw(*termination_)); }
   js::Thrown Raise(const absl::Status& status);
-  js::Thrown ThrowForeignValue() const;
-  absl::Status TakeFailure();
+  [[gnu::noinline]] js::Thrown ThrowForeignValue() const;
+  [[gnu::noinline]] absl::Status TakeFailure();
   absl::StatusCode CodeOfTermination(js::Value reason) const;
   void RenewTermination();
 
@@ -189,6 +196,10 @@ class Engine {
   ProfiledVm& profiled_;
   js::JobContext& job_context_;
   const size_t max_stack_bytes_;
+  // Empty until the thread first enters a VM.
+  static constinit inline thread_local AddressRange this_threads_stack_{};
+  // Where on the stack the limit was last worked out. Most calls come from the same place.
+  Address last_entry_ = 0;
   int depth_ = 0;
   // Whether the latest outermost call ran out of memory.
   bool failed_for_memory_ = false;

@@ -1,12 +1,12 @@
 // Making a Vm, and running code in it.
 #include "tickvm/vm.h"
 
-#include <absl/container/fixed_array.h>
 #include <absl/strings/str_cat.h>
 
 #include <utility>
 
 #include "tickvm/status_macros.h"
+#include "vm/api/calls.h"
 #include "vm/api/engine.h"
 #include "vm/api/loader_adapter.h"
 #include "vm/assembler/assembler.h"
@@ -22,8 +22,6 @@
 
 namespace tickvm {
 namespace {
-
-using RawArguments = absl::FixedArray<js::Value, 8>;
 
 absl::Status CheckOptions(const VmOptions& options) {
   if (options.max_heap_bytes < VmOptions::kMinHeapBytes ||
@@ -43,13 +41,6 @@ absl::Status CheckOptions(const VmOptions& options) {
 js::JitMode InternalJitMode(JitMode mode) {
   if (mode == JitMode::kWhenHot) return js::JitMode::kWhenHot;
   return mode == JitMode::kNever ? js::JitMode::kNever : js::JitMode::kAlways;
-}
-
-[[gnu::always_inline]] inline js::Result<void> UnwrapAll(const internal::Engine& engine,
-                                                         absl::Span<const Value> values,
-                                                         RawArguments& raw) {
-  for (size_t i = 0; i < values.size(); ++i) raw[i] = TRY(engine.Unwrap(values[i]));
-  return {};
 }
 
 js::Result<void> CallAsJob(js::Isolate& vm, js::Handle<> function, js::Handle<>, bool) {
@@ -121,22 +112,20 @@ absl::StatusOr<Value> Vm::CompileFunction(std::string source, std::string url,
   });
 }
 
-absl::StatusOr<Value> Vm::Call(const Value& function, absl::Span<const Value> arguments,
-                               const Value& receiver) {
-  return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
-    const js::Root callee(vm, TRY(engine_->Unwrap(function)));
-    RawArguments raw(arguments.size());
-    TRY(UnwrapAll(*engine_, arguments, raw));
-    return js::Call(vm, callee, TRY(engine_->Unwrap(receiver)), raw);
-  });
+[[gnu::flatten]] absl::StatusOr<Value> Vm::Call(const Value& function,
+                                                absl::Span<const Value> arguments,
+                                                const Value& receiver) {
+  internal::Engine& engine = *engine_;
+  return internal::CallForHost<Value>(engine, function, arguments, receiver,
+                                      [&](const Value& value) { return engine.Unwrap(value); });
 }
 
 absl::StatusOr<Value> Vm::Construct(const Value& constructor, absl::Span<const Value> arguments) {
   return engine_->RunCode([&](js::Isolate& vm) -> js::Result<js::Value> {
     const js::Root callee(vm, TRY(engine_->Unwrap(constructor)));
-    RawArguments raw(arguments.size());
-    TRY(UnwrapAll(*engine_, arguments, raw));
-    return js::Construct(vm, callee, raw, callee);
+    return internal::WithUnwrapped<Value>(
+        arguments, [&](const Value& value) { return engine_->Unwrap(value); },
+        [&](auto raw) { return js::Construct(vm, callee, raw, callee); });
   });
 }
 

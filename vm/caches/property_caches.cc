@@ -1,7 +1,9 @@
 #include "vm/caches/property_caches.h"
 
 #include <cstring>
+#include <span>
 
+#include "platform/memory.h"
 #include "vm/caches/upcalls.h"
 #include "vm/heap/isolate.h"
 #include "vm/heap/pinned_array.h"
@@ -81,6 +83,12 @@ void PropertyCaches::ClearSharedTables() {
     if (!std::exchange(in_use_[mode], false)) continue;
     std::memset(static_cast<void*>(vm_.shared_caches[mode]), 0,
                 kSharedCacheSize * sizeof(SharedCacheEntry));
+  }
+}
+
+void PropertyCaches::ReleaseSharedTables() {
+  for (SharedCacheEntry* table : vm_.shared_caches) {
+    platform::DiscardPages(std::as_writable_bytes(std::span(table, kSharedCacheSize)));
   }
 }
 

@@ -37,6 +37,8 @@ class PropertyCaches {
   void InvalidateAll();
 
   void ClearSharedTables();
+  // Right after that: gives their pages back to the system.
+  void ReleaseSharedTables();
 
   // Each remembers how to do an access that is about to happen, if that can be said.
   void Update(PropertyCache& cache, Value target);

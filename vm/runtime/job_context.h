@@ -30,7 +30,10 @@ class JobContext : public Extension {
     return labels_;
   }
   // Only the host can change them, so this is called whenever it enters or leaves the VM.
-  void ForgetLabels() { labels_are_known_ = false; }
+  void ForgetLabels() {
+    // On every call's path, where the test is much cheaper than the store.
+    if (labels_are_known_) labels_are_known_ = false;
+  }
   // The thread has just been given these.
   void KnowLabels(JobLabels* labels) {
     labels_ = labels;

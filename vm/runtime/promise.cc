@@ -72,7 +72,10 @@ class JobList {
 
   // The last of the jobs that were here at MarkEnd(), if it still is.
   Job* mark() const { return Unboxed<Job>::From(mark_); }
-  void MarkEnd() { mark_ = last_; }
+  void MarkEnd() {
+    // On every call's path, where the test is much cheaper than the store.
+    if (mark_ != last_) mark_ = last_;
+  }
   void ClearMark() { mark_ = Value::Hole(); }
   void DropAfterMark() {
     last_ = mark_;
