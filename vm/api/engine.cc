@@ -6,8 +6,10 @@
 #include "platform/threads.h"
 #include "vm/api/error_text.h"
 #include "vm/caches/property_caches.h"
+#include "vm/code/function_source.h"
 #include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/spaces.h"
 #include "vm/heap/upcalls.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
@@ -32,6 +34,18 @@ js::ErrorType ErrorTypeOf(absl::StatusCode code) {
     default:
       return js::ErrorType::kError;
   }
+}
+
+// Right after a full collection, with no script running.
+void ReleaseSpareMemory(js::Isolate& vm) {
+  for (const js::Cell* cell : vm.heap().spaces().pinned.cells()) {
+    const auto* const function = js::Value(cell).TryAs<js::SharedFunction>();
+    if (function != nullptr && function->source != nullptr) {
+      function->source->script()->ReleaseDecodedText();
+    }
+  }
+  vm.caches().ReleaseSharedTables();
+  vm.heap().ReleaseSpareMemory();
 }
 
 }  // namespace
@@ -213,8 +227,7 @@ void Engine::CollectGarbage() {
   js::Heap& heap = isolate().heap();
   if (depth_ == 1) {
     heap.EndCall(/*failed=*/false);
-    isolate().caches().ReleaseSharedTables();
-    heap.ReleaseSpareMemory();
+    ReleaseSpareMemory(isolate());
     return;
   }
   heap.CollectAll();

@@ -29,7 +29,7 @@ bool IsAsciiText(const Units& units) {
 }  // namespace
 
 Script::Script(std::string url, std::string utf8) : url_(url) {
-  if (!IsAsciiText(utf8)) utf16_ = Utf8ToUtf16(utf8);
+  can_decode_again_ = !IsAsciiText(utf8);
   info_ = NewScriptInfo(std::move(url), std::move(utf8));
 }
 
@@ -47,7 +47,12 @@ Script::Script(std::string url, StringView text) : url_(url) {
   info_ = NewScriptInfo(std::move(url), std::move(utf8));
 }
 
+void Script::ReleaseDecodedText() const {
+  if (can_decode_again_) std::u16string().swap(utf16_);
+}
+
 StringView Script::text() const {
+  if (can_decode_again_ && utf16_.empty()) utf16_ = Utf8ToUtf16(info_->source);
   if (!utf16_.empty()) return {utf16_.data(), static_cast<uint32_t>(utf16_.size()), true};
   return {info_->source.data(), static_cast<uint32_t>(info_->source.size()), false};
 }

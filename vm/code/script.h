@@ -27,7 +27,10 @@ class Script {
   Script(std::string url, StringView text);
 
   const std::string& url() const { return url_; }
+  // These two are for the VM's thread. The view lasts until the second is called.
   StringView text() const;
+  // Frees the copy in UTF-16 that text which is not ASCII needs, until it is needed again.
+  void ReleaseDecodedText() const;
   SourceLocation Locate(uint32_t offset) const;
   // Without its terminator.
   StringView LineText(int line) const;
@@ -41,7 +44,9 @@ class Script {
   std::string url_;
   std::shared_ptr<const ScriptInfo> info_;
   // Empty for ASCII text, which `info_` already holds.
-  std::u16string utf16_;
+  mutable std::u16string utf16_;
+  // Not so for text from a script, which may have lone surrogates that UTF-8 cannot keep.
+  bool can_decode_again_ = false;
   mutable std::once_flag lines_built_;
   mutable std::optional<LineTable> lines_;
 };
