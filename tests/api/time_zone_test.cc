@@ -120,6 +120,7 @@ TEST_F(TimeZoneTest, NamesTheZoneThatHoldsAtTheTime) {
     UseZone(zone);
     return Text(absl::StrCat("new Date('", date, "T12:00Z').toTimeString()"));
   };
+  EXPECT_EQ(time_text("America/Chihuahua", "2025-07-01"), "06:00:00 GMT-0600 (GMT-06:00)");
   EXPECT_EQ(time_text("America/Mexico_City", "2025-07-01"),
             "06:00:00 GMT-0600 (Central Standard Time)");
   EXPECT_EQ(time_text("Europe/Dublin", "2025-07-01"), "13:00:00 GMT+0100 (Irish Standard Time)");

@@ -161,7 +161,11 @@ bool TimeZone::IsDaylightAt(double utc) const {
   const std::shared_ptr<const icu::TimeZone> zone = FindIcuZone(id_);
   if (zone == nullptr) return offset.is_daylight;
   const Offset of_icu = OffsetInIcuZone(*zone, UnixSecondsOf(utc));
-  return (of_icu.seconds == offset.seconds ? of_icu : offset).is_daylight;
+  // A zone that has made its summer offset its standard one still agrees with ICU in summer.
+  constexpr double kHalfYear = 182 * kMsPerDay;
+  const bool has_seasons =
+      OffsetAt(utc - kHalfYear) != OffsetAt(utc) || OffsetAt(utc + kHalfYear) != OffsetAt(utc);
+  return (has_seasons && of_icu.seconds == offset.seconds ? of_icu : offset).is_daylight;
 }
 
 std::string TimeZone::EnglishNameAt(double utc) const {
@@ -170,8 +174,9 @@ std::string TimeZone::EnglishNameAt(double utc) const {
     const bool daylight = IsDaylightAt(utc);
     // A zone that has moved since ICU's data was made has left ICU's name behind.
     const int32_t savings = daylight ? std::max<int32_t>(zone->getDSTSavings(), kMsPerHour) : 0;
+    const Offset of_icu = OffsetInIcuZone(*zone, UnixSecondsOf(utc));
     if (zone->getRawOffset() + savings == offset ||
-        OffsetInIcuZone(*zone, UnixSecondsOf(utc)).seconds * kMsPerSecond == offset) {
+        (of_icu.seconds * kMsPerSecond == offset && of_icu.is_daylight == daylight)) {
       icu::UnicodeString text;
       std::string name;
       return zone->getDisplayName(daylight, icu::TimeZone::LONG, icu::Locale::getEnglish(), text)

@@ -178,6 +178,10 @@ void Emitter::InlinePop(OperandIndex array) {
   a_.Subtract(kIndex, VM_FIELD(object, JSArray, length), 1);
   a_.JumpIf(Less(kIndex, 0), popped);
   LoadDenseElement(object, Miss());
+  // The built-in itself does the pop after which the array shrinks.
+  a_.ShiftLeft(kExtra, kIndex, JSArray::kSpareCapacityShift);
+  a_.Add(kExtra, kExtra, JSArray::kIdleCapacity);
+  a_.JumpIf(Below(kExtra, VM_FIELD(kBase, FixedArray, length)), Postpone());
   a_.Store(ElementOf(kBase, kIndex), Special::kHole);
   a_.Store(VM_FIELD(object, JSArray, length), kIndex);
   a_.Bind(popped);

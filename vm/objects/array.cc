@@ -48,8 +48,7 @@ bool JSArray::IsPlain() const {
 }
 
 void JSArray::ReleaseSpareElements() {
-  constexpr uint64_t kMaxIdleCapacity = 1024;
-  if (elements->length <= kMaxIdleCapacity + 4 * length) return;
+  if (elements->length <= kIdleCapacity + (length << kSpareCapacityShift)) return;
   elements = FixedArray::New(isolate(), elements->values().first(length));
 }
 

@@ -21,7 +21,11 @@ struct JSArray : ObjectOfType<CellType::kArray> {
   bool IsPlain() const;
   // The array must be plain, or fresh.
   void Append(Value value);
-  // After `length` has fallen: shrinks the dense elements if they are now far too many.
+  static constexpr int32_t kIdleCapacity = 1024;
+  static constexpr int kSpareCapacityShift = 2;
+
+  // After `length` has fallen: shrinks the dense elements if they are more than kIdleCapacity and
+  // `length << kSpareCapacityShift` together.
   void ReleaseSpareElements();
 
   // May exceed the dense elements' capacity.

@@ -44,6 +44,8 @@ for (let round = 0; round < 40; round++) {
   for (let i = 0; i < 15000; i++) names["key" + i] = integers[i] = i;
   for (let i = 1; i < 15000; i++) delete names["key" + i], delete integers[i];
   spliced.splice(1);
-  emptied.push(names, integers, spliced);
+  const popped = new Array(3e4).fill(0);
+  while (popped.length > 1) popped.pop();
+  emptied.push(names, integers, spliced, popped);
 }
-console.log(emptied.flatMap(Object.values).join("") === "0".repeat(120)); // expect: true
+console.log(emptied.flatMap(Object.values).join("") === "0".repeat(160)); // expect: true
