@@ -16,6 +16,10 @@ function(tickvm_warn target)
                  -Wno-error=stringop-overread)
     target_compile_options(${target} PRIVATE -Werror "$<$<CXX_COMPILER_ID:GNU>:${unsteady}>")
   endif()
+  if(CMAKE_UNITY_BUILD)
+    # Here every source is included, so g++ takes its file-local types for a header's.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   # g++ 12 reports the unused storage of every std::optional and InlinedVector that it inlines.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endfunction()

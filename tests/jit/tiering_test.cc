@@ -93,6 +93,12 @@ TEST_F(TieringTest, CodeThatKeepsLosingIsCompiledAgainUntilItStopsBetting) {
   EXPECT_LT(exits_.size(), 20u);
 }
 
+TEST_F(TieringTest, AddingToAnEmptyStringIsNotTakenForAddingIntegers) {
+  Start(JitMode::kWhenHot, kAdder);
+  Repeat(5000, "'', 'x'");
+  EXPECT_THAT(exits_, IsEmpty());
+}
+
 TEST_F(TieringTest, AnExitIsInTheProfileWithItsLineAndReason) {
   Start(JitMode::kWhenHot, "function f(point) {\n  return point.x;\n}");
   Repeat(500, "{x: 1}");

@@ -137,7 +137,11 @@ void Emitter::Concatenate() {
   const Reg right = CellOfType(kRight, CellType::kString);
   const CodeLabel short_result = a_.NewLabel();
   for (const auto& [side, other] : {std::pair{left, right}, std::pair{right, left}}) {
-    a_.JumpIf(Equal(LengthOf(side), 0), a_.Defer([this, other = other] { FinishWith(other); }));
+    a_.JumpIf(Equal(LengthOf(side), 0), a_.Defer([this, other = other] {
+      // Done() notes the case that is being written, which for deferred code is over.
+      cases_.Note(kNoBet);
+      FinishWith(other);
+    }));
   }
   a_.Add(kExtra32, LengthOf(left), LengthOf(right));
   a_.Move(kIndex32, FlagsOf(left));
