@@ -4,7 +4,7 @@ if(NOT TARGET absl::base)
 endif()
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libelf)
+pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 
 # Only the VM needs these, and there is none on 32-bit CPUs.
 if(CMAKE_SIZEOF_VOID_P EQUAL 8)

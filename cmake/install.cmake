@@ -49,5 +49,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # What cmake/dependencies.cmake looks for on behalf of a project that links the libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libabsl-dev, libasmjit-dev, libdouble-conversion-dev, libelf-dev, libgmp-dev, libicu-dev, libssl3, pkg-config, zlib1g-dev")
+    "libabsl-dev, libasmjit-dev, libdouble-conversion-dev, libdw-dev, libelf-dev, libgmp-dev, libicu-dev, libssl3, pkg-config, zlib1g-dev")
 include(CPack)

@@ -25,7 +25,7 @@ endif()
 
 # Leaves `command` with no library to load at its start but libc and libm. Loading the forty that
 # it uses would take several times as long as all the rest. Those with permissive licences are
-# linked in. GMP and libelf, which are under the LGPL, and ICU's data are loaded on first use.
+# linked in. GMP and elfutils, which are under the LGPL, and ICU's data are loaded on first use.
 function(tickvm_start_quickly command)
   cmake_parse_arguments(arg "WITH_VM" "" "" ${ARGN})
   foreach(library IN LISTS archived_libraries)
@@ -35,7 +35,7 @@ function(tickvm_start_quickly command)
   target_link_options(${command} PRIVATE -static-libstdc++ -static-libgcc
                       LINKER:--as-needed LINKER:--gc-sections)
 
-  set(deferred deferred_library.cc elf.cc)
+  set(deferred deferred_library.cc dwarf.cc elf.cc)
   if(arg_WITH_VM)
     list(APPEND deferred gmp.cc)
     if(ICU::uc IN_LIST archived_libraries)

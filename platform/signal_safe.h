@@ -21,6 +21,10 @@ timespec ToTimespec(std::chrono::nanoseconds time) noexcept;
 // The part of the calling thread's CPU time that was spent outside the kernel.
 std::chrono::nanoseconds UserTimeOfThisThread() noexcept;
 
+ThreadId IdOfThisThread() noexcept;
+// An address by which another thread can find this one's stack. No two live threads share one.
+uintptr_t StackAnchorOfThisThread() noexcept;
+
 struct SignalOrigin {
   enum class Kind : uint8_t {
     kDescriptor,    // A descriptor, such as a TaskClock's.

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "absl/status/statusor.h"
+#include "platform/signal_safe.h"
 #include "tickvm/profiler_types.h"
 
 namespace tickvm::platform {
@@ -24,7 +25,6 @@ absl::StatusOr<std::thread> StartBackgroundThread(const char* name, std::functio
 void NameThisThread(const char* name);
 // "main" for the process's first thread.
 std::string NameOfThisThread();
-ThreadId IdOfThisThread();
 clockid_t CpuClockOf(pthread_t thread);
 
 // Has the scheduler wake the calling thread on time, as far as that needs no privilege.
@@ -44,6 +44,8 @@ ThreadActivity ActivityOf(ThreadId thread);
 
 // The bounds of the calling thread's stack. Empty if the system will not say.
 AddressRange StackOfThisThread();
+// Any thread may ask.
+AddressRange StackOfMainThread();
 
 // Waits until `semaphore` is posted, and returns true, or until the monotonic clock reaches
 // `deadline`. Any number of posts count as one.

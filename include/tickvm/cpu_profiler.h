@@ -37,6 +37,8 @@ struct ProfileOptions {
   // Profile::Info::sources tells which did the sampling.
   SignalSource source = SignalSource::kAutomatic;
 
+  // Samples the threads that have not registered, too. Only on the CPU clock.
+  bool all_threads = false;
   // If set, only ticks taken inside this VM count. It is compared, never followed.
   const ProfiledVm* only_vm = nullptr;
   bool outer_frames = true;  // Show the host's C++ frames that called into the VM.

@@ -41,7 +41,7 @@ enum class FunctionKind : uint8_t {
   kScript,   // Written in the VM's language.
   kBuiltin,  // Provided by the VM, stubs included.
   kRegExp,
-  kNative,    // C++. Its script, if any, is its library.
+  kNative,    // C++. Its script is its source file or, if that is unknown, its library.
   kGc,        // "(garbage collector)"
   kCompiler,  // "(compiler)"
   kIdle,      // "(idle)"
@@ -154,6 +154,9 @@ class Profile {
     uint64_t unresolved_ticks = 0;  // Kept, but taken in code that has no name.
     Nanoseconds unix_saved{};       // When the file that it was read from was written, or zero.
     Facts facts{};
+    // The process's CPU time that no sample stands for, chiefly that of threads that were not
+    // sampled. Zero if unknown.
+    Nanoseconds unseen_cpu_time{};
     std::set<SignalSource> sources{};  // Those that took its samples. Empty if unknown.
   };
 

@@ -29,11 +29,14 @@ using Part = std::tuple_element_t<kIndex, decltype(PartsOfSignature(Function{}))
 #define DEFER_PARAMETERS_3(name) DEFER_PARAMETERS_2(name), DEFER_PART(name, 3) c
 #define DEFER_PARAMETERS_4(name) DEFER_PARAMETERS_3(name), DEFER_PART(name, 4) d
 #define DEFER_PARAMETERS_5(name) DEFER_PARAMETERS_4(name), DEFER_PART(name, 5) e
+#define DEFER_PARAMETERS_7(name) \
+  DEFER_PARAMETERS_5(name), DEFER_PART(name, 6) f, DEFER_PART(name, 7) g
 #define DEFER_ARGUMENTS_1 a
 #define DEFER_ARGUMENTS_2 a, b
 #define DEFER_ARGUMENTS_3 a, b, c
 #define DEFER_ARGUMENTS_4 a, b, c, d
 #define DEFER_ARGUMENTS_5 a, b, c, d, e
+#define DEFER_ARGUMENTS_7 a, b, c, d, e, f, g
 
 #define DEFER_SYMBOL(soname, name, arity)                                                  \
   DEFER_PART(name, 0) Deferred##name(DEFER_PARAMETERS_##arity(name)) __asm__(#name);       \

@@ -9,6 +9,7 @@ constexpr char kElf[] = "libelf.so.1";
 
 DEFER(kElf, elf_end, 1)
 DEFER(kElf, elf_getdata, 2)
+DEFER(kElf, elf_getshdrstrndx, 2)
 DEFER(kElf, elf_memory, 2)
 DEFER(kElf, elf_nextscn, 2)
 DEFER(kElf, elf_strptr, 3)

@@ -62,8 +62,6 @@ std::string NameOfThisThread() {
   return name;
 }
 
-ThreadId IdOfThisThread() { return gettid(); }
-
 void AskToBePunctual() {
   prctl(PR_SET_TIMERSLACK, 1);  // By default a sleep may run 50 microseconds over.
   if (HasSystemCallFilter()) return;
@@ -107,6 +105,10 @@ AddressRange StackOfThisThread() {
     if (stack.Contains(first_frame)) stack.end = first_frame;
   }
   return stack;
+}
+
+AddressRange StackOfMainThread() {
+  return {MainStackFromItsLimit().start, AddressOf(__libc_stack_end)};
 }
 
 bool AwaitPost(sem_t& semaphore, std::chrono::nanoseconds deadline) {

@@ -23,6 +23,8 @@ class SingleLineTable final : public PositionTable {
   int line_;
 };
 
+}  // namespace
+
 // One line of one function, known to the profiler as a byte of code at this object's address.
 class InterpreterPlace {
  public:
@@ -49,8 +51,6 @@ class InterpreterPlace {
   std::shared_ptr<const FunctionInfo> function_;
   CodeHandle handle_;
 };
-
-}  // namespace
 
 class ProfiledInterpreter::State final : public Stack {
  public:

@@ -96,6 +96,7 @@ void Sampling::ApplyPlan() {
     if (!plan) plan = {options.interval, options.source};
     plan->interval = std::min(plan->interval, options.interval);
     plan->source = SharedSource(plan->source, options.source);
+    plan->all_threads |= options.all_threads;
     plan->signal_stacks |= options.save_on_fatal_signal;
     if (options.clock == SampleClock::kWall) {
       plan->wall_interval =

@@ -62,6 +62,7 @@ std::vector<ConcurrentProfiles> GroupByTime(std::span<const Profile> profiles) {
 
 void MergeInfo(const Profile::Info& part, Profile::Info& whole) {
   whole.dropped_ticks += part.dropped_ticks;
+  whole.unseen_cpu_time += part.unseen_cpu_time;
   whole.unresolved_ticks += part.unresolved_ticks;
   whole.sources.insert(part.sources.begin(), part.sources.end());
   whole.interval = std::min(whole.interval, part.interval);
@@ -84,6 +85,7 @@ Profile MergeProfiles(std::span<const Profile> profiles) {
   if (merged.unix_start != Nanoseconds::zero()) merged.unix_start += groups[0].start - merged.start;
   merged.start = merged.end = groups[0].start;
   merged.dropped_ticks = merged.unresolved_ticks = 0;
+  merged.unseen_cpu_time = {};
   for (const ConcurrentProfiles& group : groups) {
     absl::flat_hash_set<std::string> taken_names;  // By the earlier members of the group.
     for (const Profile* profile : group.members) {

@@ -72,6 +72,7 @@ class PageDataWriter {
     json_.Field("interval", Microseconds(info.interval));
     json_.Field("duration", SinceStart(info.end));
     json_.Field("dropped", info.dropped_ticks);
+    json_.Field("unseenCpuTime", Microseconds(info.unseen_cpu_time));
     json_.Object("facts", [&] {
       json_.Field("timeline", info.facts.timeline);
       json_.Field("linesBySample", info.facts.lines_by_sample);

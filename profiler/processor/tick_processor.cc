@@ -27,6 +27,8 @@ constexpr int kTicksPerBatch = 60;
 constexpr Nanoseconds kLongestBatchPeriod = std::chrono::seconds(1);
 // A batch during which one library takes another's place cannot name the frames in either.
 constexpr Nanoseconds kBatchPeriodWhileReloading = std::chrono::milliseconds(5);
+// How long a new thread that does not register may go unnoticed.
+constexpr Nanoseconds kGuestSearchPeriod = std::chrono::milliseconds(20);
 
 // A tick of the CPU timer that stands for more intervals than this shows that the kernel's tick
 // seldom finds the thread running.
@@ -147,6 +149,8 @@ Nanoseconds TickProcessor::NextBatchTime(bool had_work) {
   Nanoseconds deadline = batch_time_ + kLongestBatchPeriod;
   for (Session* session : sessions_) {
     deadline = std::min(deadline, session->next_deadline());
+    if (session->options().all_threads)
+      deadline = std::min(deadline, batch_time_ + kGuestSearchPeriod);
     if (is_idle) continue;
     const Nanoseconds period =
         session->log() ? kBatchPeriod
@@ -189,6 +193,7 @@ uint64_t TickProcessor::TakeBatch() {
   const std::lock_guard threads_lock(profiler_locks.threads);
   RenewSignalHandlers();
   ThreadRegistry& registry = ThreadRegistry::Get();
+  registry.LookForGuests();
   for (const auto& record : registry.threads()) {
     if (const auto thread = threads_.find(record.get()); thread != threads_.end()) {
       ReviewSourceOf(*record, thread->second);
@@ -212,6 +217,7 @@ void TickProcessor::TakeTicksOf(ThreadRecord& record) {
   Thread& thread = entry->second;
   if (is_new) {
     thread.id = record.id;
+    thread.is_guest = record.guest != nullptr;
     thread.sampled_since = record.armed_at;
     thread.ledger = CpuLedger(record.cpu_time_when_armed);
   }

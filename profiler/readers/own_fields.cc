@@ -134,6 +134,7 @@ void OwnFields::ReadInfo(Profile::Info& info) const {
   info.end = info.start + CheckedTime(number("duration")).value_or(Nanoseconds::zero());
   info.process_id = number("pid");
   info.dropped_ticks = number("droppedTicks");
+  info.unseen_cpu_time = CheckedTime(number("unseenCpuTime")).value_or(Nanoseconds::zero());
   for (const auto& name : ArrayOf(own_, "signalSources")) {
     const auto* const known = std::ranges::find(kSignalSourceNames, StringOf(name));
     if (known == kSignalSourceNames.end()) continue;

@@ -7,6 +7,13 @@ const CodePositions& CodeIndex::Code::Positions() {
   return *decoded;
 }
 
+const CodePositions* CodeIndex::NativeSource(const NativeCode& code, Address address,
+                                             Address offset) {
+  const auto [known, is_new] = sources_.try_emplace({&code, offset});
+  if (is_new) known->second = space_.symbolizer().FindSource(address);
+  return known->second ? &*known->second : nullptr;
+}
+
 void CodeIndex::OnLibraryLoaded(const SharedLibrary& library) {
   ++version_;
   space_.AddLibrary(library);

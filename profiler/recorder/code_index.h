@@ -7,8 +7,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 
+#include "absl/container/node_hash_map.h"
 #include "profiler/recorder/address_space.h"
 #include "profiler/stream/code_positions.h"
 #include "profiler/stream/stream.h"
@@ -34,6 +36,9 @@ class CodeIndex final : public StreamSink {
   void OnCodeMoved(Address from, Address to) override;
   void OnCodeDeleted(Address start) override;
 
+  // The source of a native instruction, as offset 0. Null without debug information.
+  const CodePositions* NativeSource(const NativeCode& code, Address address, Address offset);
+
   // For lookups. Changes must come as the events above.
   AddressSpace<Code>& space() { return space_; }
 
@@ -42,6 +47,8 @@ class CodeIndex final : public StreamSink {
 
  private:
   AddressSpace<Code> space_;
+  // By function and offset, which outlast the place where a library is loaded.
+  absl::node_hash_map<std::pair<const NativeCode*, Address>, std::optional<CodePositions>> sources_;
   uint64_t version_ = 0;
 };
 

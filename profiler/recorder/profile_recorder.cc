@@ -247,8 +247,8 @@ ProfileRecorder::Path ProfileRecorder::Extend(Path path, Address address) {
     path.stack = path.cause = builder_.AddStack(path.stack, NoteFrame("(frames omitted)"));
   } else if (path.territory == Territory::kVm && HidesVmFrames()) {
     path.resolved = index_.space().InLibrary(address);
-  } else if (const NativeCode* code = index_.space().Find(address).native) {
-    ExtendWithNative(path, *code);
+  } else if (const auto place = index_.space().Find(address); place.native) {
+    ExtendWithNative(path, *place.native, address, place.offset);
   } else {
     path.resolved = false;
   }
@@ -275,9 +275,10 @@ void ProfileRecorder::ExtendWithCode(Path& path, CodeIndex::Code& code, Address 
   }
 }
 
-void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code) {
-  if (code.index >= native_frames_.size()) native_frames_.resize(code.index + 1);
-  NativeFrame& known = native_frames_[code.index];
+void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code, Address address,
+                                       Address offset) {
+  if (code.index >= native_functions_.size()) native_functions_.resize(code.index + 1);
+  NativeFunction& known = native_functions_[code.index];
   if (!known.in_vm) {
     known.in_vm = code.symbol && IsInNamespace(code.symbol->name, mangled_vm_namespace_);
   }
@@ -288,18 +289,39 @@ void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code) {
   const bool is_host = !mangled_vm_namespace_.empty() && path.territory == Territory::kHost;
   if (!is_host && HidesVmFrames()) return;
 
-  if (!std::exchange(known.is_named, true)) {
-    if (std::string name = NameOfNativeCode(code); !name.empty()) {
-      known.frame = builder_.AddFrame({.function = builder_.AddFunction({
-                                           .name = std::move(name),
-                                           .kind = FunctionKind::kNative,
-                                           .script = builder_.AddScript(code.library),
-                                       })});
-    }
+  const auto [frames, is_new] = native_frames_.try_emplace({&code, offset});
+  if (is_new) frames->second = NativeFramesAt(code, address, offset);
+  for (const FrameId frame : frames->second) path.stack = builder_.AddStack(path.stack, frame);
+  if (is_host && !frames->second.empty()) path.cause = path.stack;
+}
+
+ProfileRecorder::Frames ProfileRecorder::NativeFramesAt(const NativeCode& code, Address address,
+                                                        Address offset) {
+  Frames frames;
+  const auto add = [&](std::string name, std::string_view url, int function_line, int line) {
+    if (name.empty()) return;
+    const FunctionId function = builder_.AddFunction({.name = std::move(name),
+                                                      .kind = FunctionKind::kNative,
+                                                      .script = builder_.AddScript(url),
+                                                      .line = function_line});
+    frames.push_back(builder_.AddFrame({.function = function, .line = line}));
+  };
+  std::optional<std::string>& own_name = native_functions_[code.index].name;
+  if (!own_name) own_name = NameOfNativeCode(code);
+  const CodePositions* const source = index_.NativeSource(code, address, offset);
+  if (!source) {
+    add(*own_name, code.library, kNoPosition, kNoPosition);
+    return frames;
   }
-  if (!known.frame) return;
-  path.stack = builder_.AddStack(path.stack, *known.frame);
-  if (is_host) path.cause = path.stack;
+  for (const SourcePosition& position : source->At(0)) {
+    const FunctionInfo& function = *position.function;
+    const bool is_inlined = &function != &source->FunctionOf(InliningId::kNone);
+    if (is_inlined && HidesVmFrames() && IsInNamespace(function.name, mangled_vm_namespace_))
+      continue;
+    add(is_inlined ? Demangle(function.name.c_str()) : *own_name,
+        function.script ? function.script->url : code.library, function.line, position.line);
+  }
+  return frames;
 }
 
 StackId ProfileRecorder::AddWorkLeaf(const Path& path, FunctionKind work) {

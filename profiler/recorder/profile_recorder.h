@@ -91,9 +91,11 @@ class ProfileRecorder final : public StreamSink {
     Nanoseconds last_tick_time{};
   };
 
-  struct NativeFrame {
-    bool is_named = false;
-    std::optional<FrameId> frame;  // None for a mere thunk.
+  // There are several if the place is in an inlined function.
+  using Frames = absl::InlinedVector<FrameId, 4>;
+
+  struct NativeFunction {
+    std::optional<std::string> name;  // Empty for a mere thunk.
     std::optional<bool> in_vm;
   };
 
@@ -101,7 +103,8 @@ class ProfileRecorder final : public StreamSink {
   bool HidesVmFrames() const { return !mangled_vm_namespace_.empty() && !options_.vm_frames; }
   Path Extend(Path path, Address address);
   void ExtendWithCode(Path& path, CodeIndex::Code& code, Address offset);
-  void ExtendWithNative(Path& path, const NativeCode& code);
+  void ExtendWithNative(Path& path, const NativeCode& code, Address address, Address offset);
+  Frames NativeFramesAt(const NativeCode& code, Address address, Address offset);
   StackId AddWorkLeaf(const Path& path, FunctionKind work);
 
   FrameId CodeFrame(CodeKind kind, const SourcePosition& position);
@@ -115,9 +118,10 @@ class ProfileRecorder final : public StreamSink {
   Path root_;
   ProfileBuilder builder_;
   absl::flat_hash_map<ThreadId, Thread> threads_;
-  // By the code's serial and the offset. There are several if the place is in an inlined function.
-  absl::flat_hash_map<std::pair<uint64_t, Address>, absl::InlinedVector<FrameId, 4>> code_frames_;
-  std::vector<NativeFrame> native_frames_;                                     // By index.
+  // By the code's serial and the offset.
+  absl::flat_hash_map<std::pair<uint64_t, Address>, Frames> code_frames_;
+  absl::flat_hash_map<std::pair<const NativeCode*, Address>, Frames> native_frames_;
+  std::vector<NativeFunction> native_functions_;                               // By index.
   absl::flat_hash_map<std::shared_ptr<const std::string>, ScriptId> scripts_;  // By source.
   uint64_t unsampled_compilations_ = 0;
 };

@@ -34,7 +34,7 @@ Nanoseconds SampleThreads(const ThreadRegistry& registry, Nanoseconds now, Nanos
       needed = now;
       thread->source->OnRound(elapsed);
     }
-    if (!wall_interval || thread->exited) continue;
+    if (!wall_interval || thread->exited || thread->guest) continue;
     WaitWatch& watch = thread->wait_watch;
     if (now >= watch.NextLook(*wall_interval)) watch.Look(*thread, now);
     needed = std::min(needed, watch.NextLook(*wall_interval));

@@ -1,7 +1,10 @@
 #include "profiler/sampler/thread_registry.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
+#include "platform/other_threads.h"
 #include "platform/threads.h"
 #include "profiler/events/locks.h"
 
@@ -46,9 +49,14 @@ class ThreadRegistry::Registration {
     record->name = platform::NameOfThisThread();
     record->state = &internal::this_thread;
     record->sampled_thread = &signal_safe::this_sampled_thread;
+    record->fibers = &signal_safe::this_fiber_stacks;
 
     ThreadRegistry& registry = Get();
     const std::lock_guard lock(profiler_locks.threads);
+    const auto as_guest = std::ranges::find_if(registry.threads_, [&](const auto& thread) {
+      return thread->guest && !thread->exited && thread->id == record->id;
+    });
+    if (as_guest != registry.threads_.end()) registry.DismissGuest(**as_guest);
     this_record_ = registry.threads_.emplace_back(std::move(record)).get();
     if (!registry.plan_) return;
     registry.Arm(*this_record_);
@@ -93,7 +101,9 @@ void ThreadRegistry::SetPlan(std::optional<SamplingPlan> plan) {
   plan_ = plan;
   for (const auto& thread : threads_) {
     if (!was_wall_clock) thread->wait_watch = WaitWatch(signal_safe::ReadClock());
-    if (plan_ && !thread->exited) {
+    if (thread->guest) {
+      ArmGuest(*thread);
+    } else if (plan_ && !thread->exited) {
       Arm(*thread);
     } else {
       thread->source.reset();
@@ -117,6 +127,57 @@ void ThreadRegistry::ReviewSource(ThreadRecord& thread) {
 
 void ThreadRegistry::PostCpuReadings(CpuReading::Occasion occasion) {
   for (const auto& thread : threads_) PostCpuReading(*thread, occasion);
+}
+
+void ThreadRegistry::LookForGuests() {
+  if (!plan_ || !plan_->all_threads) return;
+  const std::vector<ThreadId> listed = platform::ListThreads();
+  absl::flat_hash_set<ThreadId> strangers(listed.begin(), listed.end());
+  std::vector<ThreadRecord*> gone;
+  for (const auto& thread : threads_) {
+    // The list can miss a thread, but the clock of one that lives always answers.
+    const bool is_listed = strangers.erase(thread->id) != 0;
+    if (!thread->guest || thread->exited) continue;
+    if (!is_listed && platform::ReadClock(thread->cpu_clock) == Nanoseconds::zero()) {
+      gone.push_back(thread.get());
+    } else if (!thread->source) {
+      ArmGuest(*thread);
+    }
+  }
+  for (ThreadRecord* const thread : gone) DismissGuest(*thread);
+  for (const ThreadId id : strangers) {
+    std::unique_ptr<Guest> guest = Guest::Invite(id);
+    if (!guest) break;
+    ThreadRecord& thread = *threads_.emplace_back(std::make_unique<ThreadRecord>());
+    thread.id = id;
+    thread.cpu_clock = platform::CpuClockOfThread(id);
+    thread.state = &guest->state();
+    thread.sampled_thread = &guest->sampled_thread();
+    thread.guest = std::move(guest);
+    ArmGuest(thread);
+  }
+}
+
+void ThreadRegistry::ArmGuest(ThreadRecord& thread) {
+  if (thread.exited || !plan_ || !plan_->all_threads) {
+    thread.guest->StopAsking();
+    return thread.source.reset();
+  }
+  if (!thread.channel) {
+    const std::optional<AddressRange> stack = thread.guest->AskForStack();
+    if (!stack) return;
+    thread.stack = *stack;
+  }
+  thread.name = platform::NameOfThread(thread.id);
+  Arm(thread);
+}
+
+// The thread has exited, or is the calling one, so its handler is not running.
+void ThreadRegistry::DismissGuest(ThreadRecord& thread) {
+  thread.source.reset();
+  thread.guest->Leave();
+  thread.exited = true;
+  if (thread.armed_at == Nanoseconds::zero()) Forget(thread);
 }
 
 void ThreadRegistry::Forget(const ThreadRecord& exited) {
@@ -160,7 +221,7 @@ void ThreadRegistry::Arm(ThreadRecord& thread) {
   if (!PrepareChannel(thread)) return;
   signal_safe::SampledThread& handler_side = thread.channel->handler_side();
   *thread.sampled_thread = &handler_side;
-  if (plan_->signal_stacks) GiveSignalStack(thread);
+  if (plan_->signal_stacks && !thread.guest) GiveSignalStack(thread);
 
   const ThreadRecord::SourceRequest request{SourceWantedFor(thread), plan_->interval};
   if (thread.source && thread.request == request) return;

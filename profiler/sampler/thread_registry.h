@@ -19,6 +19,7 @@
 
 #include "platform/signals.h"
 #include "profiler/events/event_queue.h"
+#include "profiler/sampler/guest.h"
 #include "profiler/sampler/tick_channel.h"
 #include "profiler/sampler/tick_source.h"
 #include "profiler/sampler/wait_watch.h"
@@ -41,9 +42,12 @@ struct ThreadRecord {
   std::string name;
   bool exited = false;
   std::vector<Address> interpreter_entry_points;  // Of its latest ProfiledInterpreter.
-  // These two point to the thread's own variables, which go when it exits.
+  // These three point to the thread's own variables, which go when it exits.
   internal::ThreadState* state = nullptr;
   std::atomic<signal_safe::SampledThread*>* sampled_thread = nullptr;
+  const signal_safe::FiberStacks* fibers = nullptr;
+  // Set if the thread never registered. It then has no handle, and those variables are stand-ins.
+  std::unique_ptr<Guest> guest;
 
   // These two are kept once made, because a handler may still be using them.
   std::unique_ptr<TickChannel> channel;
@@ -63,6 +67,7 @@ struct SamplingPlan {
   SignalSource source;
   std::optional<Nanoseconds> wall_interval{};  // Set if any profile is on the wall clock.
   bool signal_stacks = false;                  // Some profile is to survive a stack's overflow.
+  bool all_threads = false;
 
   bool WantsTaskClocks() const {
     return source == SignalSource::kAutomatic || source == SignalSource::kTaskClock;
@@ -99,6 +104,9 @@ class ThreadRegistry {
   // Posts a CpuReading of each thread. Takes ProfilerLocks::code.
   void PostCpuReadings(CpuReading::Occasion occasion);
 
+  // Brings the guests into line with the system's list of threads, if the plan wants all.
+  void LookForGuests();
+
   void Forget(const ThreadRecord& exited);
   // For when there is no plan, and nothing reads ticks any more.
   void Reset();
@@ -111,6 +119,8 @@ class ThreadRegistry {
 
   static ThreadRecord* RegisterThisThread();
   void Arm(ThreadRecord& thread);
+  void ArmGuest(ThreadRecord& thread);
+  void DismissGuest(ThreadRecord& thread);
   SignalSource SourceWantedFor(const ThreadRecord& thread) const;
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local ThreadRecord* this_record_;

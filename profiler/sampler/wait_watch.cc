@@ -72,7 +72,8 @@ void WaitWatch::Look(ThreadRecord& thread, Nanoseconds now) {
       CaptureSample({.thread = thread.state,
                      .stack = thread.stack,
                      .native_frames = signal_safe::handler_state.native_frames.load(),
-                     .live_vms = CodeTable::Get().vms()},
+                     .live_vms = CodeTable::Get().vms(),
+                     .fibers = thread.fibers},
                     *registers));
   std::atomic_thread_fence(std::memory_order_acquire);
   if (signal_safe::ReadClock(thread.cpu_clock) != cpu_time_) return;  // It ran meanwhile.

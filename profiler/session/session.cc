@@ -45,6 +45,11 @@ absl::Status CheckOptions(const ProfileOptions& options) {
   if ((options.rotation_period.count() != 0) != static_cast<bool>(options.on_rotation)) {
     status.Update(absl::InvalidArgumentError("rotation_period and on_rotation need each other"));
   }
+  if (options.all_threads && options.clock == SampleClock::kWall) {
+    status.Update(
+        absl::InvalidArgumentError("all_threads needs the CPU clock: only a thread that has "
+                                   "registered can be sampled while it waits"));
+  }
   if (options.max_depth == 1) {
     status.Update(
         absl::InvalidArgumentError("max_depth is 1; both ends of a stack need at least 2"));
@@ -58,7 +63,9 @@ Profile JoinParts(const std::deque<Profile>& parts) {
   Profile::Info& info = builder.info() = parts.front().info();
   info.end = parts.back().info().end;
   info.dropped_ticks = info.unresolved_ticks = 0;
+  info.unseen_cpu_time = {};
   for (const Profile& part : parts) {
+    info.unseen_cpu_time += part.info().unseen_cpu_time;
     builder.AddProfile(part);
     info.dropped_ticks += part.info().dropped_ticks;
     info.sources.insert(part.info().sources.begin(), part.info().sources.end());
@@ -87,6 +94,7 @@ absl::StatusOr<std::shared_ptr<Session>> Session::Create(ProfileOptions options)
     if (!rotation.ok()) return rotation.status();
     session->rotation_ = *std::move(rotation);
   }
+  session->cpu_time_seen_ = signal_safe::ReadClock(CLOCK_PROCESS_CPUTIME_ID);
   return session;
 }
 
@@ -99,6 +107,7 @@ void Session::ToSinks(Deliver deliver) {
 void Session::Begin(CodeIndex& index, Nanoseconds time) {
   index_ = &index;
   began_ = time;
+  processing_time_ = signal_safe::ReadClock(CLOCK_THREAD_CPUTIME_ID);
   const Nanoseconds ago = signal_safe::ReadClock() - time;
   start_ = {.time = time,
             .unix_time = signal_safe::ReadClock(CLOCK_REALTIME) - ago,
@@ -115,8 +124,11 @@ void Session::Begin(CodeIndex& index, Nanoseconds time) {
 void Session::Observe(const Observation& observation, Nanoseconds shared_interval) {
   const Nanoseconds interval = options_.interval;
   if (observation.time < began_ || (observation.waited && !start_.wall_clock)) return;
+  if (!Wants(observation.thread)) return;
   ThreadAccount& account = AccountOf(observation.thread);
-  account.cpu += std::min(observation.cpu, observation.time - began_);
+  const Nanoseconds used = std::min(observation.cpu, observation.time - began_);
+  account.cpu += used;
+  cpu_time_seen_ += used;
 
   int64_t count = 0;
   Nanoseconds cpu = account.cpu;
@@ -194,7 +206,7 @@ void Session::NoteDeopt(const ProfiledVm* vm, const DeoptEvent& deopt) {
 void Session::Miss(const ObservedThread& thread, DropReason reason, Nanoseconds time,
                    Nanoseconds span, Nanoseconds shared_interval) {
   span = std::min(span, time - began_);
-  if (span < options_.interval / 2) return;
+  if (span < options_.interval / 2 || !Wants(thread)) return;
   CountDropped(thread.id, reason, span);
   span = std::min(span, options_.interval * (kMaxTicksAtOnce - 1));
   DecodedSample sample;
@@ -269,8 +281,19 @@ void Session::BeginPart(Nanoseconds time) {
   if (options_.keep_last.count() != 0) next_cut_ = time + options_.keep_last / kPartsKept;
 }
 
+// The processing thread's own time is not the program's, and is left out.
+Nanoseconds Session::TakeUnseenCpuTime() {
+  const Nanoseconds processing_time = signal_safe::ReadClock(CLOCK_THREAD_CPUTIME_ID);
+  cpu_time_seen_ += processing_time - std::exchange(processing_time_, processing_time);
+  const Nanoseconds unseen = std::max(
+      signal_safe::ReadClock(CLOCK_PROCESS_CPUTIME_ID) - cpu_time_seen_, Nanoseconds::zero());
+  cpu_time_seen_ += unseen;
+  return unseen;
+}
+
 void Session::CutPart(Nanoseconds time) {
   recorder_->OnEnd(time);
+  recorder_->info().unseen_cpu_time = TakeUnseenCpuTime();
   parts_.push_back(recorder_->Take());
   BeginPart(parts_.back().info().end);
   if (options_.keep_last.count() == 0) return;

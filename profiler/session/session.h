@@ -31,6 +31,7 @@ struct ObservedThread {
   ThreadId id = 0;
   std::string name;
   Nanoseconds sampled_since{};
+  bool is_guest = false;  // It never registered, so only some profiles want it.
 };
 
 // Where a thread was at one moment, and how much time that stands for.
@@ -103,6 +104,11 @@ class Session {
   Address NoteFrame(const char* name);
   RawStack LimitDepth(RawStack stack);
 
+  bool Wants(const ObservedThread& thread) const {
+    return !thread.is_guest || options_.all_threads;
+  }
+  Nanoseconds TakeUnseenCpuTime();
+
   void BeginPart(Nanoseconds time);
   void CutPart(Nanoseconds time);
   Profile TakeParts(Nanoseconds time);
@@ -117,6 +123,9 @@ class Session {
   CodeIndex* index_ = nullptr;
   StreamStart start_;  // Of the part being recorded.
   Nanoseconds began_{};
+  // A reading of the process's CPU clock, plus the time since then that is accounted for.
+  Nanoseconds cpu_time_seen_{};
+  Nanoseconds processing_time_{};  // A reading of the processing thread's.
   std::optional<ProfileRecorder> recorder_;
   // The profile is recorded in consecutive parts, so that the oldest can be dropped.
   std::deque<Profile> parts_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "profiler/signal/guest_threads.h"
 #include "profiler/signal/interpreter_link.h"
 
 namespace tickvm::signal_safe {
@@ -164,7 +165,8 @@ bool HandleTickSignal(const siginfo_t& info, ucontext_t& context) noexcept {
   using Kind = platform::SignalOrigin::Kind;
   const platform::SignalOrigin origin = platform::OriginOfSignal(info, &handler_state);
   const bool is_tagged = origin.kind == Kind::kTaggedTimer || origin.kind == Kind::kTaggedSender;
-  SampledThread* const thread = this_sampled_thread.load();
+  SampledThread* thread = this_sampled_thread.load();
+  if (!thread) thread = FindThisGuest();
   if (!thread) return is_tagged;
   const bool is_task_clock =
       origin.kind == Kind::kDescriptor && origin.descriptor == thread->task_clock_fd.load();

@@ -77,13 +77,22 @@ VmCode RangesOfRegions(const VmLayout& layout) {
   return true;
 }
 
+// A fiber's stack may lie inside the thread's, as a local array, so those come first.
+AddressRange StackAround(Address sp, const WalkRequest& request) {
+  for (const AddressRange& fiber : {request.fibers->current, request.fibers->previous}) {
+    if (fiber.Contains(sp)) return fiber;
+  }
+  return request.stack;
+}
+
 class SafeStackIterator {
  public:
   SafeStackIterator(const WalkRequest& request, const Registers& registers, std::span<Address> out)
       : request_(request),
         registers_(registers),
         frame_{registers.pc, registers.general[Registers::kSp], registers.general[Registers::kFp]},
-        stack_({frame_.sp, request.stack.end}),
+        whole_stack_(StackAround(frame_.sp, request)),
+        stack_({frame_.sp, whole_stack_.end}),
         vm_(Trusted(request.thread->vm)),
         exit_frame_(vm_ ? vm_->execution().top_exit_frame : 0),
         scope_(request.thread->top_scope),
@@ -106,7 +115,7 @@ class SafeStackIterator {
   }
 
   WalkEnd Walk() {
-    if (frame_.sp < request_.stack.start || frame_.sp > request_.stack.end) {
+    if (frame_.sp < whole_stack_.start || frame_.sp > whole_stack_.end) {
       PutFrame(frame_.pc);
       return WalkEnd::kLeftStack;
     }
@@ -195,7 +204,7 @@ class SafeStackIterator {
       const auto place = AddressOf(scope_);
       if (exit_frame_ != 0 && place >= exit_frame_) break;
       // Scopes of one function are in no order, so only a count can end a corrupt, cyclic list.
-      if (++scope_count_ > request_.stack.size() / sizeof(Scope) || !ReadScope(flags)) {
+      if (++scope_count_ > whole_stack_.size() / sizeof(Scope) || !ReadScope(flags)) {
         scope_ = nullptr;
         break;
       }
@@ -203,6 +212,7 @@ class SafeStackIterator {
     const Address end = exit_frame_ != 0 ? exit_frame_ : stack_.end();
     if (end < frame_.sp || end > stack_.end()) return false;
     if (exit_frame_ == 0) flags |= kOutermost;
+    if (exit_frame_ == 0 && whole_stack_.end != request_.stack.end) flags |= kOnFiber;
 
     const NativeFrames needed = flags & kOutermost     ? NativeFrames::kHost
                                 : flags & kHasHostCall ? NativeFrames::kHostCalls
@@ -308,6 +318,7 @@ class SafeStackIterator {
   const WalkRequest& request_;
   const Registers& registers_;
   Frame frame_;
+  const AddressRange whole_stack_;
   const StackView stack_;
   const ProfiledVm* vm_;
   Address exit_frame_;  // Where the next stretch of C++ ends.

@@ -13,6 +13,7 @@
 #include <optional>
 #include <span>
 
+#include "profiler/signal/fiber_stacks.h"
 #include "profiler/signal/registers.h"
 #include "profiler/signal/sample_words.h"
 #include "tickvm/thread_state.h"
@@ -38,6 +39,7 @@ struct WalkRequest {
   bool from_exit_frame = false;
   // Another thread's stack may change under the walk, so what it holds is followed only to these.
   std::optional<std::span<const ProfiledVm* const>> live_vms{};
+  const FiberStacks* fibers = &this_fiber_stacks;  // Those of `thread`.
 };
 
 struct WalkResult {

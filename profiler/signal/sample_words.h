@@ -36,6 +36,7 @@ enum StretchFlags : Address {
   kCopied = 1,  // A StretchCopy follows, and then the stack's words.
   kHasHostCall = 2,
   kOutermost = 4,  // It reaches to the end of the stack.
+  kOnFiber = 8,
 };
 
 using VmCode = std::array<AddressRange, VmLayout::kMaxRegions>;

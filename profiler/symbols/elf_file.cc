@@ -5,7 +5,9 @@
 #include <sys/auxv.h>
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -78,6 +80,23 @@ bool IsNeededForSymbols(GElf_Word section_type) {
   return std::ranges::find(kNeeded, section_type) != std::end(kNeeded);
 }
 
+std::string_view NameOfSection(Elf* elf, const GElf_Shdr& header) {
+  size_t names = 0;
+  if (elf_getshdrstrndx(elf, &names) != 0) return "";
+  const char* const name = elf_strptr(elf, names, header.sh_name);
+  return name ? name : "";
+}
+
+constexpr std::string_view kDebugLinkSection = ".gnu_debuglink";
+
+// Not the locations of variables, which are most of the rest.
+bool IsNeededForLines(std::string_view section) {
+  constexpr std::string_view kNeeded[] = {
+      ".debug_abbrev", ".debug_addr",     ".debug_info", ".debug_line",        ".debug_line_str",
+      ".debug_ranges", ".debug_rnglists", ".debug_str",  ".debug_str_offsets", ".gnu_debugaltlink"};
+  return std::ranges::find(kNeeded, section) != std::end(kNeeded);
+}
+
 // On ARM, symbols such as $t, $x and $d.1 only mark where an instruction set or data begins.
 bool IsMappingSymbol(std::string_view name, uint16_t machine) {
   return (machine == EM_ARM || machine == EM_AARCH64) && name.starts_with('$');
@@ -96,7 +115,7 @@ std::unique_ptr<ElfFile> ReadOwnVdso() {
 
 }  // namespace
 
-std::unique_ptr<ElfFile> ElfFile::Read(const FileContents& contents) {
+std::unique_ptr<ElfFile> ElfFile::Read(const FileContents& contents, Parts parts) {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
   std::unique_ptr<ElfFile> file(new ElfFile);
   file->bytes_.reset(static_cast<std::byte*>(std::calloc(contents.size, 1)));
@@ -126,17 +145,27 @@ std::unique_ptr<ElfFile> ElfFile::Read(const FileContents& contents) {
     if (!gelf_getshdr(section, &place) || !IsNeededForSymbols(place.sh_type)) continue;
     if (!copy(place.sh_offset, place.sh_size)) return nullptr;
   }
+  // The sections' names have now been copied.
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(file->elf_, section)) != nullptr;) {
+    GElf_Shdr place;
+    if (!gelf_getshdr(section, &place) || place.sh_type == SHT_NOBITS) continue;
+    const std::string_view name = NameOfSection(file->elf_, place);
+    const bool is_dwarf = parts == Parts::kSymbolsAndDwarf && IsNeededForLines(name);
+    if (!is_dwarf && name != kDebugLinkSection) continue;
+    if (!copy(place.sh_offset, place.sh_size)) return nullptr;
+    file->has_dwarf_ |= name == ".debug_info";
+  }
   return file;
 }
 
-std::unique_ptr<ElfFile> ElfFile::Open(const std::string& path) {
+std::unique_ptr<ElfFile> ElfFile::Open(const std::string& path, Parts parts) {
   if (path == "[vdso]") return ReadOwnVdso();
   const std::optional<platform::HeldFile> file = platform::HeldFile::Open(path);
   if (!file) return nullptr;
   const auto read = [&](uint64_t offset, std::span<std::byte> to) {
     return file->Read(offset, to);
   };
-  return Read({file->size(), read});
+  return Read({file->size(), read}, parts);
 }
 
 ElfFile::~ElfFile() { elf_end(elf_); }
@@ -156,6 +185,24 @@ std::string ElfFile::BuildId() const {
     }
   }
   return "";
+}
+
+std::optional<ElfFile::DebugLink> ElfFile::ReadDebugLink() const {
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || NameOfSection(elf_, header) != kDebugLinkSection)
+      continue;
+    // A name, zeroes, and the checksum.
+    const Elf_Data* const data = elf_getdata(section, nullptr);
+    DebugLink link{};
+    if (!data || !data->d_buf || data->d_size <= sizeof link.crc) break;
+    const std::string_view text(static_cast<const char*>(data->d_buf),
+                                data->d_size - sizeof link.crc);
+    link.name = text.substr(0, text.find('\0'));
+    std::memcpy(&link.crc, text.data() + text.size(), sizeof link.crc);
+    return link;
+  }
+  return std::nullopt;
 }
 
 Address ElfFile::OffsetBias() const {

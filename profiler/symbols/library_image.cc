@@ -99,13 +99,13 @@ bool LibraryImage::Read(uintptr_t address, std::span<std::byte> to) const {
   return ReadFile(segment->file_offset + (address - segment->start), to);
 }
 
-std::unique_ptr<ElfFile> LibraryImage::ReadElfFile() const {
+std::unique_ptr<ElfFile> LibraryImage::ReadElfFile(ElfFile::Parts parts) const {
   if (!found_file_) return nullptr;
   const auto read = [this](uint64_t offset, std::span<std::byte> to) {
     return ReadFile(offset, to);
   };
   const FileContents contents{file_ ? file_->size() : copy_.size(), read};
-  std::unique_ptr<ElfFile> file = ElfFile::Read(contents);
+  std::unique_ptr<ElfFile> file = ElfFile::Read(contents, parts);
   if (file_checksum_ && ChecksumOf(contents) != file_checksum_) return nullptr;
   return file;
 }

@@ -46,7 +46,7 @@ class LibraryImage {
 
   // The file has the symbols that are not loaded. Null if it was not found, or has been
   // overwritten.
-  std::unique_ptr<ElfFile> ReadElfFile() const;
+  std::unique_ptr<ElfFile> ReadElfFile(ElfFile::Parts parts = ElfFile::Parts::kSymbols) const;
 
  private:
   // The file as the loaded segments show it. Leaves alone the bytes that were not loaded.

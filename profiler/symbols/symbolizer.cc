@@ -16,18 +16,6 @@ std::string LibraryFileName(const std::string& path) { return path.substr(path.r
 
 constexpr ElfFile::Table kSymbolTables[] = {ElfFile::Table::kStatic, ElfFile::Table::kDynamic};
 
-// Empty if there is no such id.
-std::string DebugFilePath(const std::string& directory, const std::string& build_id) {
-  if (build_id.size() <= 2) return "";
-  return absl::StrCat(directory, "/.build-id/", build_id.substr(0, 2), "/", build_id.substr(2),
-                      ".debug");
-}
-
-std::unique_ptr<ElfFile> OpenDebugFile(const std::string& path, const std::string& build_id) {
-  std::unique_ptr<ElfFile> file = ElfFile::Open(path);
-  return file && file->BuildId() == build_id ? std::move(file) : nullptr;
-}
-
 std::optional<FileChecksum> ChecksumOfPath(const std::string& path) {
   const std::optional<platform::HeldFile> file = platform::HeldFile::Open(path);
   if (!file) return std::nullopt;
@@ -88,6 +76,33 @@ Symbolizer::Match Symbolizer::Find(Address address) {
           symbol ? offset - symbol->range.start : address - library->range.start};
 }
 
+std::optional<CodePositions> Symbolizer::FindSource(Address address) {
+  const Library* library = libraries_.Find(address);
+  if (library == nullptr) return std::nullopt;
+  const Address offset = address - PrepareTable(*library);
+  Binary& binary = *library->code;
+  try {
+    if (!binary.debug_info) binary.debug_info = ReadDebugInfo(binary);
+    if (*binary.debug_info) return (*binary.debug_info)->Describe(offset - binary.bias);
+  } catch (const std::bad_alloc&) {
+    binary.debug_info = nullptr;  // Lines are not worth the program's life.
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<DebugInfo> Symbolizer::ReadDebugInfo(const Binary& binary) {
+  constexpr ElfFile::Parts kParts = ElfFile::Parts::kSymbolsAndDwarf;
+  if (!binary.debug_query) return nullptr;
+  std::unique_ptr<ElfFile> file;
+  if (const std::shared_ptr<const LibraryImage> image = binary.image.lock()) {
+    file = image->ReadElfFile(kParts);
+  } else if (binary.is_file_unchanged) {
+    file = ElfFile::Open(binary.debug_query->binary_path, kParts);
+  }
+  if (!file || !file->HasDwarf()) file = FindDebugFile(*binary.debug_query, kParts).contents;
+  return DebugInfo::Open(std::move(file));
+}
+
 void Symbolizer::ForEachSymbol(Address start,
                                const std::function<void(const Symbol&, AddressRange)>& visit) {
   const Library* library = libraries_.FindStart(start);
@@ -115,8 +130,8 @@ Address Symbolizer::PrepareTable(const Library& library) {
   if (binary.table == nullptr) {
     const std::shared_ptr<const LibraryImage> image = binary.image.lock();
     try {
-      binary.table =
-          std::make_shared<SymbolTable>(image ? ReadTableOfImage(*image) : ReadTableOfFile(binary));
+      binary.table = std::make_shared<SymbolTable>(image ? ReadTableOfImage(*image, binary)
+                                                         : ReadTableOfFile(binary));
     } catch (const std::bad_alloc&) {
       // Names are not worth the program's life. Its frames bear the library's name instead.
       binary.table = std::make_shared<SymbolTable>();
@@ -126,19 +141,22 @@ Address Symbolizer::PrepareTable(const Library& library) {
   return binary.table_is_absolute ? 0 : library.range.start;
 }
 
-SymbolTable Symbolizer::ReadTableOfImage(const LibraryImage& image) const {
+SymbolTable Symbolizer::ReadTableOfImage(const LibraryImage& image, Binary& binary) const {
   const platform::LoadedImage& layout = image.layout();
   const auto code = std::ranges::find_if(layout.segments, &platform::ImageSegment::is_executable);
   const Address bias = Address{code->file_offset} - (code->start - layout.bias);
+  std::unique_ptr<ElfFile> file = image.ReadElfFile();
+  binary.bias = bias;
+  binary.debug_query = {options_.debug_directory, binary.file, layout.build_id,
+                        file ? file->ReadDebugLink() : std::nullopt};
   auto sources = std::make_shared<SymbolSources>(SymbolSources{
-      image.ReadElfFile(),
-      OpenDebugFile(DebugFilePath(options_.debug_directory, layout.build_id), layout.build_id)});
+      std::move(file), FindDebugFile(*binary.debug_query, ElfFile::Parts::kSymbols).contents});
   std::vector<SymbolListing> exported;
   if (!sources->file) exported.push_back(ListExportedSymbols(image, bias, sources->exported_names));
   return TableOfSources(std::move(sources), bias, std::move(exported));
 }
 
-SymbolTable Symbolizer::ReadTableOfFile(const Binary& binary) const {
+SymbolTable Symbolizer::ReadTableOfFile(Binary& binary) const {
   // Without a build id, nothing says that the log's vDSO was this kernel's.
   if (binary.path == "[vdso]" && binary.build_id.empty()) return {};
   if (binary.file.empty()) return {};
@@ -160,10 +178,12 @@ SymbolTable Symbolizer::ReadTableOfFile(const Binary& binary) const {
     }
   }
 
-  const std::string& build_id = file ? found_id : binary.build_id;
-  const std::string debug_path = DebugFilePath(options_.debug_directory, build_id);
-  std::unique_ptr<ElfFile> debug_file = OpenDebugFile(debug_path, build_id);
+  binary.is_file_unchanged = file != nullptr;
+  binary.debug_query = {options_.debug_directory, path, file ? found_id : binary.build_id,
+                        file ? file->ReadDebugLink() : std::nullopt};
+  auto [debug_path, debug_file] = FindDebugFile(*binary.debug_query, ElfFile::Parts::kSymbols);
   const Address bias = file ? file->OffsetBias() : debug_file ? debug_file->OffsetBias() : 0;
+  binary.bias = bias;
 
   if (options_.list_symbols) {
     std::vector<std::string> texts;

@@ -25,6 +25,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "profiler/stream/code_map.h"
 #include "profiler/stream/stream.h"
+#include "profiler/symbols/debug_file.h"
+#include "profiler/symbols/debug_info.h"
 #include "profiler/symbols/elf_file.h"
 #include "profiler/symbols/symbol_table.h"
 
@@ -73,6 +75,8 @@ class Symbolizer {
 
   bool InLibrary(Address address) { return libraries_.Find(address) != nullptr; }
   Match Find(Address address);
+  // As DebugInfo::Describe, for an address in the process. It is slow, so keep the answer.
+  std::optional<CodePositions> FindSource(Address address);
 
   // Calls `visit` with each symbol that lies wholly in the library at `start`, and its addresses.
   void ForEachSymbol(Address start, const std::function<void(const Symbol&, AddressRange)>& visit);
@@ -87,13 +91,19 @@ class Symbolizer {
     const ImportedSymbols* import = nullptr;   // Where the table came from, if not from the file.
     std::shared_ptr<const SymbolTable> table;  // By file offset; null until first needed.
     bool table_is_absolute = false;            // By address in the process instead.
+    // These come with the table, unless that was imported.
+    Address bias = 0;  // From an address in the file's code to its offset.
+    std::optional<DebugFileQuery> debug_query;
+    bool is_file_unchanged = false;
+    std::optional<std::unique_ptr<DebugInfo>> debug_info;  // Set once it has been looked for.
   };
   using Library = CodeMap<Binary*>::Entry;
 
   // Loads the library's table if need be, and returns the address that its symbols count from.
   Address PrepareTable(const Library& library);
-  SymbolTable ReadTableOfImage(const LibraryImage& image) const;
-  SymbolTable ReadTableOfFile(const Binary& binary) const;
+  SymbolTable ReadTableOfImage(const LibraryImage& image, Binary& binary) const;
+  SymbolTable ReadTableOfFile(Binary& binary) const;
+  static std::unique_ptr<DebugInfo> ReadDebugInfo(const Binary& binary);
   std::string FindFile(const std::string& recorded_path) const;
   const NativeCode* Intern(std::string_view library, const Symbol* symbol);
 

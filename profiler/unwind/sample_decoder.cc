@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "profiler/signal/safe_stack_iterator.h"
 #include "profiler/stream/stream.h"
 
 namespace tickvm {
@@ -37,6 +38,14 @@ UnwindFrame InnermostFrameOf(const signal_safe::StretchCopy& copy) {
   if (kFramePointerCount > 1) frame.fp.back() = copy.interruption.thumb_fp;
   frame.fp.front() = copy.fp;
   return frame;
+}
+
+// The code that starts a fiber has no caller, and seldom a rule that says so. It is known by its
+// place: above it there is room only for a record of the fiber's registers.
+bool IsAtBaseOfFiber(const UnwindFrame& frame, const StackCopy& stack) {
+  constexpr Word kLargestFiberRecord = 1024;
+  return stack.bytes.size() < signal_safe::kMaxCopiedBytes &&
+         frame.sp + kLargestFiberRecord >= stack.start + stack.bytes.size();
 }
 
 WalkEnd WalkEndOfStop(NativeUnwinder::Stop stop) {
@@ -134,6 +143,7 @@ void SampleDecoder::UnwindStretch(Address flags, const signal_safe::StretchCopy&
   if (stop == Stop::kOutsideLibraries && frame.pc == copy.pc && frame.pc != 0) {
     sample.stack.push_back(frame.pc);  // Foreign generated code; a code event may yet name it.
   }
+  if ((flags & signal_safe::kOnFiber) && IsAtBaseOfFiber(frame, stack)) stop = Stop::kOutermost;
   // A gap or a guess in the VM's own frames is none in what a profile shows.
   if (is_vm_only) return;
   if (stop && stop != Stop::kOutermost) {

@@ -217,6 +217,7 @@ class CpuProfileWriter {
     json_.Field("duration", WholeMicroseconds(info.end) - WholeMicroseconds(info.start));
     json_.Field("pid", info.process_id);
     json_.Field("droppedTicks", info.dropped_ticks);
+    json_.Field("unseenCpuTime", WholeMicroseconds(info.unseen_cpu_time));
     json_.Array("signalSources", [&] {
       for (const SignalSource source : info.sources) json_.Value(SignalSourceName(source));
     });

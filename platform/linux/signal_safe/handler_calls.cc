@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <linux/perf_event.h>
+#include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <ucontext.h>
@@ -15,6 +16,10 @@ std::chrono::nanoseconds UserTimeOfThisThread() noexcept {
   return std::chrono::seconds(usage.ru_utime.tv_sec) +
          std::chrono::microseconds(usage.ru_utime.tv_usec);
 }
+
+ThreadId IdOfThisThread() noexcept { return gettid(); }
+
+uintptr_t StackAnchorOfThisThread() noexcept { return pthread_self(); }
 
 SignalOrigin OriginOfSignal(const siginfo_t& info, const void* tag) noexcept {
   using Kind = SignalOrigin::Kind;

@@ -61,6 +61,7 @@ export interface PageData {
   interval: number;
   duration: number;
   dropped: number;
+  unseenCpuTime: number;
   facts: Facts;
   threads: string[];
   kinds: string[];

@@ -1,5 +1,5 @@
 // The title, and a line that sums up the samples that count.
-import { formatCountOf } from '../model/format.js';
+import { formatCountOf, formatTime } from '../model/format.js';
 import { byId, element } from './dom.js';
 
 /** @import { Scene } from '../model/scene.js' */
@@ -26,6 +26,9 @@ export class Header {
       comparison && `${measure.formatChange(all.weight - before)} from ${measure.format(before)}`,
       !profile.facts.inlinedFrames && 'inlined functions are counted in their callers',
       profile.data.dropped && `${formatCountOf(profile.data.dropped, 'tick')} dropped`,
+      // Less is only what the profile's start and end took.
+      profile.data.unseenCpuTime > Math.max(10_000, profile.data.duration / 20) &&
+        `${formatTime(profile.data.unseenCpuTime)} of the process's CPU time not sampled`,
     ].filter(Boolean);
     byId('summary').replaceChildren(...parts.flatMap((part, i) => [i ? ' · ' : '', element('span', '', String(part))]));
   }
