@@ -26,14 +26,16 @@ tickvm_status tickvm_profile_save(const tickvm_profile* profile, const char* pat
 char* tickvm_profile_export(const tickvm_profile* profile, const char* format, size_t* size) {
   return GuardText(size, [&]() -> absl::StatusOr<std::string> {
     const ProfileFormat parsed = TICKVM_TRY(ParseProfileFormat(TextAt(format)));
-    return ExportProfile(*Require(profile).profile, parsed);
+    const Profile& whole = *Require(profile).profile;
+    TICKVM_TRY(CheckFormatHolds(parsed, whole.unit()));
+    return ExportProfile(whole, parsed);
   });
 }
 
 size_t tickvm_profile_hottest(const tickvm_profile* profile, tickvm_hot_function* functions,
                               size_t capacity) {
   return Guard<size_t>([&] {
-    const Profile& whole = *Require(profile).profile;
+    const Profile& whole = Require(profile).shown();
     const CallTree tree = CallTree::BottomUp(whole, /*max_depth=*/1);
     const std::vector<CallTree::NodeId>& hottest = tree.root().children;
     const auto total = static_cast<double>(std::max<int64_t>(tree.root().total_time.count(), 1));

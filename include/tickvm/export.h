@@ -1,4 +1,4 @@
-// Writes a profile in the formats that viewers read, and reads a .cpuprofile back.
+// Writes a profile in the formats that viewers read, and reads V8's two formats back.
 #pragma once
 
 #include <optional>
@@ -12,20 +12,24 @@
 
 namespace tickvm {
 
-enum class ProfileFormat : uint8_t { kCpuProfile, kPprof, kFirefox, kFolded, kHtml };
+enum class ProfileFormat : uint8_t { kCpuProfile, kPprof, kFirefox, kFolded, kHtml, kHeapProfile };
 
-// Takes "cpuprofile", "pprof", "firefox", "folded" or "html".
+// Takes "cpuprofile", "pprof", "firefox", "folded", "html" or "heapprofile".
 absl::StatusOr<ProfileFormat> ParseProfileFormat(std::string_view name);
 
 // The format that a file's name asks for: .cpuprofile; .pprof or .pb.gz; .firefox.json or
-// .gecko.json; .folded or .collapsed; .html.
+// .gecko.json; .folded or .collapsed; .html; .heapprofile.
 std::optional<ProfileFormat> ProfileFormatOfPath(std::string_view path);
 
-// The bytes of `profile` in `format`, as it stands.
+// Fails if `format` cannot hold such a profile: cpuprofile and firefox are only for time, and
+// heapprofile only for bytes.
+absl::Status CheckFormatHolds(ProfileFormat format, ProfileUnit unit);
+
+// The bytes of `profile` in `format`, as it stands. Empty if the format cannot hold it.
 std::string ExportProfile(const Profile& profile, ProfileFormat format);
 
 struct SaveOptions {
-  // By default the path's name decides, and any other name gets a .cpuprofile.
+  // By default the path's name decides, and any other name gets a .cpuprofile or .heapprofile.
   std::optional<ProfileFormat> format{};
   bool source_maps = true;
   std::vector<std::string>* warnings = nullptr;  // As for ApplySourceMaps.
@@ -40,6 +44,8 @@ absl::Status CheckWritable(const std::string& path);
 
 // Parses a .cpuprofile: ours, Node's or Chrome's.
 absl::StatusOr<Profile> ParseCpuProfile(std::string_view json);
+// The same for a .heapprofile.
+absl::StatusOr<Profile> ParseHeapProfile(std::string_view json);
 
 // A copy with original files, lines and names, or nothing if no script has a source map,
 // inline or in a local file. Unusable maps are left out and explained in `warnings`.

@@ -5,6 +5,9 @@
 //  - Tables hold no duplicates, and a stack's caller comes before it.
 //  - Samples are in order of time, on the monotonic clock.
 //
+// An allocation profile is the same with another unit: where a CPU profile has a nanosecond of
+// weight or of time in a sum, it has a byte.
+//
 // ProfileBuilder makes one, CallTree sums one up, and tickvm/export.h writes one out.
 #pragma once
 
@@ -37,6 +40,14 @@ enum class LabelSetId : uint32_t { kEmpty };
 
 enum class SampleClock : uint8_t { kCpu, kWall };
 
+enum class ProfileUnit : uint8_t { kTime, kBytes };
+
+// Of an allocation profile's bytes: those still alive at its end, or all that were allocated.
+enum class HeapKind : uint8_t { kLive, kAllocated };
+
+constexpr Nanoseconds WeightOfBytes(int64_t bytes) { return Nanoseconds(bytes); }
+constexpr int64_t BytesOfWeight(Nanoseconds weight) { return weight.count(); }
+
 enum class FunctionKind : uint8_t {
   kScript,   // Written in the VM's language.
   kBuiltin,  // Provided by the VM, stubs included.
@@ -53,10 +64,16 @@ enum class Tier : uint8_t { kNone, kInterpreted, kBaseline, kOptimized };
 inline constexpr size_t kTierCount = 4;
 
 std::string_view TierName(Tier tier);
+std::string_view HeapKindName(HeapKind kind);
+// Takes "live" or "allocated".
+std::optional<HeapKind> ParseHeapKind(std::string_view name);
 std::string_view VmStateName(VmState state);
 
 class Profile {
  public:
+  // The key of the label that gives a sampled object's type.
+  static constexpr std::string_view kObjectTypeLabel = "object";
+
   struct Script {
     std::string url;                            // A path or a URL.
     std::shared_ptr<const std::string> source;  // UTF-8; null if not at hand.
@@ -103,6 +120,14 @@ class Profile {
     TrackId track{};
     VmState state = VmState::kJs;
     uint16_t ticks = 1;
+
+    // The rest is for allocation profiles.
+    uint64_t object_size : 62 = 0;  // Zero if unknown.
+    bool is_alive : 1 = false;
+    bool is_earlier : 1 = false;  // Allocated before a rotated profile's start, and still alive.
+
+    int64_t bytes() const { return BytesOfWeight(weight); }
+    bool Is(HeapKind kind) const { return kind == HeapKind::kLive ? is_alive : !is_earlier; }
   };
 
   // An instant if `start` equals `end`.
@@ -142,6 +167,12 @@ class Profile {
     bool starts_at_parameters = true;
   };
 
+  struct HeapInfo {
+    uint64_t interval = 0;            // The mean bytes between samples. Zero if unknown.
+    HeapKind kind = HeapKind::kLive;  // What a view or a format with one value shows.
+    bool has_both_kinds = true;       // If not, it can tell only of `kind`.
+  };
+
   struct Info {
     std::string title;
     SampleClock clock = SampleClock::kCpu;
@@ -158,12 +189,17 @@ class Profile {
     // sampled. Zero if unknown.
     Nanoseconds unseen_cpu_time{};
     std::set<SignalSource> sources{};  // Those that took its samples. Empty if unknown.
+    std::optional<HeapInfo> heap{};    // Set in an allocation profile.
   };
 
   void set_title(std::string title) { info_.title = std::move(title); }
   void set_unix_saved(Nanoseconds time) { info_.unix_saved = time; }
 
+  // Returns false if this is no allocation profile that can tell of `kind`.
+  bool SetHeapKind(HeapKind kind);
+
   const Info& info() const { return info_; }
+  ProfileUnit unit() const { return info_.heap ? ProfileUnit::kBytes : ProfileUnit::kTime; }
   std::span<const Sample> samples() const { return samples_; }
   std::span<const Marker> markers() const { return markers_; }
   std::span<const Site> sites() const { return sites_; }
@@ -189,6 +225,8 @@ class Profile {
   // Copies that keep only some samples, and only the stacks and functions those need. A span of
   // time has no sites, and has lines and tiers only if they are known by sample.
   Profile OnlyState(VmState state) const;
+  // For an allocation profile: the samples of `info().heap->kind`, whose weights can be summed.
+  Profile OnlyShownBytes() const;
   Profile Between(Nanoseconds start, Nanoseconds end) const;
 
  private:

@@ -37,6 +37,7 @@ class ProfileComparison {
     double weight_ratio = 1;  // The mean weight of a sample after, over that before.
   };
 
+  // Both have the same unit. Allocation profiles are compared by the bytes that each shows.
   ProfileComparison(const Profile& before, const Profile& after);
 
   // One for each function that has self time or is new or gone, from the most slowed to the most

@@ -1,5 +1,6 @@
 // Lets outside tools profile this process while it runs: Chrome DevTools, through its protocol's
-// Profiler domain, and pprof's collectors, through /debug/pprof/profile. Link tickvm::serve.
+// Profiler domain and allocation sampling, and pprof's collectors, through /debug/pprof/profile,
+// heap and allocs. Link tickvm::serve.
 //
 // The server works on threads of its own and never waits for a VM, so it can record a script that
 // is stuck in a loop. It samples only while a client records, and cannot run code.
@@ -29,6 +30,9 @@ struct ServerOptions {
   // If set, /debug/heapsnapshot gives what it returns, and so the program's secrets, to anyone who
   // can reach the port. It is called on the server's threads: see HeapSnapshotTrigger.
   std::function<absl::StatusOr<std::string>()> take_heap_snapshot{};
+  // Gives a running allocation profile, as by HeapProfiler::Peek, for /debug/pprof/heap and allocs.
+  // It is called on the server's threads. Without it, those need `?seconds=N`.
+  std::function<absl::StatusOr<Profile>()> allocations{};
 };
 
 // Default options, with the address in `text`: "", "PORT", "HOST:PORT" or "[IPV6]:PORT".

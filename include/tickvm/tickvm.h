@@ -129,6 +129,19 @@ size_t tickvm_heap_bytes(tickvm_vm* vm);
 // In V8's format. It holds the program's strings, so only the user can read the file.
 tickvm_status tickvm_write_heap_snapshot(tickvm_vm* vm, const char* path);
 
+typedef struct tickvm_heap_statistics {
+  size_t limit_bytes;
+  size_t used_bytes;      // Garbage included. The next two are parts of it.
+  size_t young_bytes;     // Allocated since the last collection, and small.
+  size_t external_bytes;  // Buffers, code, sources, and what host objects state.
+  // These three count from the VM's start.
+  uint64_t allocated_bytes;
+  uint64_t nursery_collections;
+  uint64_t full_collections;
+} tickvm_heap_statistics;
+
+tickvm_heap_statistics tickvm_get_heap_statistics(tickvm_vm* vm);
+
 // ---- Values
 
 // Another handle of the same value.
@@ -294,9 +307,9 @@ typedef struct tickvm_profile tickvm_profile;
 void tickvm_profile_free(tickvm_profile* profile);
 
 // The ending of `path` picks the format: .html for a flame graph, .cpuprofile, .pb.gz for pprof,
-// .firefox.json or .folded.
+// .firefox.json or .folded. For an allocation profile: .html, .heapprofile, .pb.gz or .folded.
 tickvm_status tickvm_profile_save(const tickvm_profile* profile, const char* path);
-// `format` is "html", "cpuprofile", "pprof", "firefox" or "folded".
+// `format` is "html", "cpuprofile", "pprof", "firefox", "folded" or "heapprofile".
 char* tickvm_profile_export(const tickvm_profile* profile, const char* format, size_t* size);
 
 // Its text lasts as long as the profile.
@@ -351,6 +364,32 @@ void tickvm_with_label(const char* key, const char* value, void (*body)(void* da
 void tickvm_add_marker(const char* name, const char* detail);
 // Has the calling thread sampled under this name, until it exits.
 void tickvm_register_thread(const char* name);
+
+// ---- The allocation profiler: who allocates, and what of it is still alive.
+
+typedef struct tickvm_heap_options {
+  const char* title;
+  uint64_t interval_bytes;  // The mean between samples, by default 512 KB.
+  // Formats with one value, and tickvm_profile_hottest, show all bytes and not only the live ones.
+  bool show_allocated;
+  bool freeze_at_heap_limit;  // The profile stays as it was when a VM ran out of memory.
+
+  // The rest are as in tickvm_cpu_options.
+  bool no_outer_frames;
+  tickvm_vm* only_vm;
+  const char* output_path;
+  bool save_on_fatal_signal;
+  double rotation_seconds;
+  void (*on_rotation)(void* data, tickvm_profile* profile);
+  void* rotation_data;
+} tickvm_heap_options;
+
+// "Alive" is as of the latest collections. For what is alive now, collect garbage first.
+typedef struct tickvm_heap_profiler tickvm_heap_profiler;
+tickvm_heap_profiler* tickvm_heap_profiler_start(const tickvm_heap_options* options);
+tickvm_profile* tickvm_heap_profiler_peek(tickvm_heap_profiler* profiler);
+// Frees `profiler`. Unless it fails or `profile` is NULL, stores the profile there.
+tickvm_status tickvm_heap_profiler_stop(tickvm_heap_profiler* profiler, tickvm_profile** profile);
 
 #ifdef __cplusplus
 }

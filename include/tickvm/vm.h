@@ -58,6 +58,18 @@ struct VmOptions {
   Tracing tracing{};
 };
 
+struct HeapStatistics {
+  size_t limit_bytes = 0;
+  // What the heap holds, garbage included. The next two are parts of it.
+  size_t used_bytes = 0;
+  size_t young_bytes = 0;     // Allocated since the last collection, and small.
+  size_t external_bytes = 0;  // Buffers, code, sources, and what host objects state.
+  // These three count from the VM's start.
+  uint64_t allocated_bytes = 0;
+  uint64_t nursery_collections = 0;
+  uint64_t full_collections = 0;
+};
+
 // A property's name, index or symbol, as a parameter.
 class Key {
  public:
@@ -226,6 +238,7 @@ class Vm {
   void CollectGarbage();
   // Includes garbage that has not been collected yet.
   size_t heap_bytes() const;
+  HeapStatistics heap_statistics() const;
 
   // Local time keeps to the zone that the process had when this VM first needed it. Call this after
   // changing the variable TZ.

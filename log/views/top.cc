@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
+#include <map>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -16,6 +18,7 @@
 namespace tickvm {
 namespace {
 
+// Of bytes, the same number is megabytes.
 double InMs(Nanoseconds time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
 std::string DescribeRunTime(RunTime time) {
@@ -35,6 +38,33 @@ std::string ShortDescription(const Profile::Function& function,
   return Printable(text);
 }
 
+void PrintHeapHeading(const Profile& profile, std::ostream& out) {
+  const Profile::HeapInfo& heap = *profile.info().heap;
+  out << absl::StrFormat("Allocation profile of %s: %.2f MB %s. A tick is 1 kB.\n",
+                         Printable(profile.info().title), InMs(RunTime::Of(profile).all),
+                         heap.kind == HeapKind::kLive ? "alive at the end" : "allocated");
+}
+
+void PrintTopTypes(const Profile& profile, size_t count, std::ostream& out) {
+  std::map<std::string, Nanoseconds> sums;
+  for (const Profile::Sample& sample : profile.samples()) {
+    // The profiler's own label is the last.
+    const std::vector<Label>& labels = profile[sample.labels];
+    if (labels.empty() || labels.back().key != Profile::kObjectTypeLabel) continue;
+    sums[labels.back().value] += sample.weight;
+  }
+  if (sums.empty()) return;
+  std::vector<std::pair<std::string, Nanoseconds>> rows(sums.begin(), sums.end());
+  std::ranges::stable_sort(rows, std::greater<>(), [](const auto& row) { return row.second; });
+  rows.resize(std::min(count, rows.size()));
+  const Nanoseconds whole = RunTime::Of(profile).all;
+  out << "\n [Top types]:\n         MB   share  name\n";
+  for (const auto& [type, bytes] : rows) {
+    out << absl::StrFormat("  %9.1f  %s%s\n", InMs(bytes), ShareColumn(bytes, whole),
+                           Printable(type));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> CaveatsOf(const Profile& profile) {
@@ -49,6 +79,7 @@ std::vector<std::string> CaveatsOf(const Profile& profile) {
 
 void PrintHeading(const Profile& profile, std::ostream& out) {
   const Profile::Info& info = profile.info();
+  if (info.heap) return PrintHeapHeading(profile, out);
   out << absl::StrFormat("Profile of %s: %s (%s time). A tick is %.3g ms.\n", Printable(info.title),
                          DescribeRunTime(RunTime::Of(profile)),
                          info.clock == SampleClock::kCpu ? "CPU" : "wall", InMs(info.interval));
@@ -76,7 +107,9 @@ void PrintTopFunctions(const Profile& profile, size_t count, std::ostream& out) 
       return std::tie(b.second.*first, b.second.*second, a.first) <
              std::tie(a.second.*first, a.second.*second, b.first);
     });
-    out << "\n [Top by " << title << " time]:\n    self ms    self   total ms   total  name\n";
+    out << "\n [Top by " << title
+        << (profile.info().heap ? " bytes]:\n    self MB    self   total MB   total  name\n"
+                                : " time]:\n    self ms    self   total ms   total  name\n");
     for (size_t i = 0; i < std::min(count, rows.size()); ++i) {
       const auto& [id, sum] = rows[i];
       if (sum.*first == Nanoseconds::zero()) break;
@@ -87,6 +120,7 @@ void PrintTopFunctions(const Profile& profile, size_t count, std::ostream& out) 
   };
   print("self", &SelfAndTotal::self, &SelfAndTotal::total);
   print("total", &SelfAndTotal::total, &SelfAndTotal::self);
+  if (profile.info().heap) PrintTopTypes(profile, count, out);
 }
 
 }  // namespace tickvm

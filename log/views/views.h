@@ -1,5 +1,6 @@
 // Text views of a profile that Node does not have. They count a function's tiers as one, and they
-// all go by time: where one shows ticks, a tick is one sampling interval.
+// all go by time: where one shows ticks, a tick is one sampling interval. An allocation profile
+// must have only the bytes to be shown, and its tick is a kilobyte.
 
 #pragma once
 

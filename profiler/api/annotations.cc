@@ -90,7 +90,7 @@ void WithLabels(std::span<const Label> labels, absl::FunctionRef<void()> body) {
 }
 
 void AddMarker(std::string_view name, const MarkerOptions& options) {
-  if (!EventQueue::Get().is_open()) return;
+  if (!EventQueue::Get().is_timing()) return;
   std::unique_ptr<RawMarker> marker = BeginMarker(name, options);
   const Nanoseconds time = marker->start;
   EndMarker(std::move(marker), time, options.with_stack);
@@ -110,7 +110,7 @@ struct ScopedMarker::Pending {
 };
 
 ScopedMarker::ScopedMarker(std::string_view name, const MarkerOptions& options) {
-  if (!EventQueue::Get().is_open()) return;
+  if (!EventQueue::Get().is_timing()) return;
   pending_ = std::make_unique<Pending>(Pending{BeginMarker(name, options), options.with_stack});
 }
 

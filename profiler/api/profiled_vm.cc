@@ -68,7 +68,7 @@ void ProfiledVm::CodeRenamed(CodeHandle code, std::shared_ptr<const FunctionInfo
   CodeTable::Get().Rename(code, std::move(function));
 }
 
-bool ProfiledVm::WantsCodeExits() { return EventQueue::Get().is_open(); }
+bool ProfiledVm::WantsCodeExits() { return EventQueue::Get().is_timing(); }
 
 void ProfiledVm::CodeExited(CodeHandle code, int line, int column, std::string reason) {
   const std::lock_guard lock(profiler_locks.code);

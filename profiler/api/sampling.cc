@@ -6,9 +6,11 @@
 #include <optional>
 #include <utility>
 
+#include "profiler/events/allocation_demand.h"
 #include "profiler/events/locks.h"
 #include "profiler/sampler/signal_handlers.h"
 #include "profiler/sampler/thread_registry.h"
+#include "tickvm/status_macros.h"
 
 namespace tickvm {
 namespace {
@@ -53,12 +55,9 @@ absl::Status Sampling::Add(std::shared_ptr<Session> session) {
     }
   }
   if (sessions_.empty()) {
-    auto sampler_thread = SamplerThread::Start();
-    if (!sampler_thread.ok()) return sampler_thread.status();
-    auto processor = TickProcessor::Start();
-    if (!processor.ok()) return processor.status();
-    sampler_thread_ = *std::move(sampler_thread);
-    processor_ = *std::move(processor);
+    std::unique_ptr<SamplerThread> sampler_thread = TICKVM_TRY(SamplerThread::Start());
+    if (!processor_) processor_ = TICKVM_TRY(TickProcessor::Start());
+    sampler_thread_ = std::move(sampler_thread);
   }
   processor_->Add(*session);
   sessions_.push_back(std::move(session));
@@ -74,8 +73,39 @@ Session::Outcome Sampling::Remove(Session& session) {
   ApplyPlan();
   Session::Outcome outcome = processor_->Remove(session);
   UpdateHandlers();
-  if (sessions_.empty()) Shutdown();
+  EndIdleThreads();
   return outcome;
+}
+
+absl::Status Sampling::Add(std::shared_ptr<HeapSession> session) {
+  if (!processor_) processor_ = TICKVM_TRY(TickProcessor::Start());
+  processor_->Add(*session);
+  heap_sessions_.push_back(std::move(session));
+  UpdateHandlers();
+  UpdateAllocationDemand();
+  WakeProcessor();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Profile> Sampling::Remove(HeapSession& session) {
+  std::erase_if(heap_sessions_, [&](const auto& running) { return running.get() == &session; });
+  UpdateAllocationDemand();
+  absl::StatusOr<Profile> profile = processor_->Remove(session);
+  UpdateHandlers();
+  EndIdleThreads();
+  return profile;
+}
+
+void Sampling::UpdateAllocationDemand() {
+  uint64_t interval = 0;
+  auto native_frames = signal_safe::NativeFrames::kHostCalls;
+  for (const auto& session : heap_sessions_) {
+    const HeapProfileOptions& options = session->options();
+    if (interval == 0 || options.interval < interval) interval = options.interval;
+    if (options.outer_frames) native_frames = signal_safe::NativeFrames::kHost;
+  }
+  const std::lock_guard lock(profiler_locks.code);
+  AllocationDemand::Get().Set(interval, native_frames);
 }
 
 void Sampling::UpdateHandlers() {
@@ -83,6 +113,9 @@ void Sampling::UpdateHandlers() {
   for (const auto& session : sessions_) {
     const bool saves = session->options().save_on_fatal_signal;
     handled = std::max(handled, saves ? HandledSignals::kTicksAndFatal : HandledSignals::kTicks);
+  }
+  for (const auto& session : heap_sessions_) {
+    if (session->options().save_on_fatal_signal) handled = HandledSignals::kTicksAndFatal;
   }
   const std::lock_guard lock(profiler_locks.threads);
   SetHandledSignals(handled);
@@ -104,6 +137,7 @@ void Sampling::ApplyPlan() {
     }
     native_frames = std::max(native_frames, NativeFramesNeeded(options));
   }
+  EventQueue::Get().set_timing(plan.has_value());
   // More frames are copied before the first tick that needs them, and fewer only after the last.
   std::atomic<signal_safe::NativeFrames>& copied = signal_safe::handler_state.native_frames;
   copied = std::max(copied.load(), native_frames);
@@ -112,16 +146,20 @@ void Sampling::ApplyPlan() {
   copied = native_frames;
 }
 
-void Sampling::Shutdown() {
+void Sampling::EndIdleThreads() {
+  if (!sessions_.empty()) return;
   sampler_thread_.reset();
+  if (!heap_sessions_.empty()) return;
   processor_.reset();
   const std::lock_guard lock(profiler_locks.threads);
   ThreadRegistry::Get().Reset();
 }
 
 void Sampling::AbandonInForkedChild() {
-  if (sessions_.empty()) return;
+  if (!processor_) return;
   for (const auto& session : sessions_) session->AbandonInForkedChild();
+  for (const auto& session : heap_sessions_) session->AbandonInForkedChild();
+  AllocationDemand::Get().Set(0, signal_safe::NativeFrames::kNone);
   abandoned_ = std::make_unique<Sampling>(std::move(*this));
   signal_safe::handler_state.native_frames = signal_safe::NativeFrames::kNone;
   EventQueue::Get().Close();

@@ -8,7 +8,7 @@ namespace tickvm {
 namespace {
 
 constexpr size_t kHurryEvents = 16 * 1024;
-constexpr size_t kMaxMarkerWords = 2 * 1024 * 1024;
+constexpr size_t kMaxStackWords = 2 * 1024 * 1024;
 
 }  // namespace
 
@@ -19,8 +19,9 @@ EventQueue& EventQueue::Get() {
 
 void EventQueue::Close() {
   open_ = false;
+  timing_ = false;
   events_ = std::vector<QueuedEvent>();
-  marker_words_ = 0;
+  stack_words_ = 0;
 }
 
 void EventQueue::Post(QueuedEvent event) {
@@ -33,15 +34,27 @@ void EventQueue::Post(QueuedEvent event) {
 
 void EventQueue::PostMarker(std::unique_ptr<RawMarker> marker) {
   if (!is_open()) return;
-  if (marker_words_ > kMaxMarkerWords) marker->sample.words = std::vector<Address>();
-  marker_words_ += marker->sample.words.capacity();
+  if (IsFullOfStacks()) marker->sample.words = std::vector<Address>();
+  CountStack(marker->sample.words);
   Post(std::move(marker));
-  if (marker_words_ > kMaxMarkerWords / 2) WakeProcessor();
+}
+
+void EventQueue::PostAllocation(std::unique_ptr<RawAllocation> allocation) {
+  if (!is_open()) return;
+  CountStack(allocation->words);
+  Post(std::move(allocation));
+}
+
+bool EventQueue::IsFullOfStacks() const { return stack_words_ > kMaxStackWords; }
+
+void EventQueue::CountStack(const std::vector<Address>& words) {
+  const size_t before = std::exchange(stack_words_, stack_words_ + words.capacity());
+  if (before <= kMaxStackWords / 2 && stack_words_ > kMaxStackWords / 2) WakeProcessor();
 }
 
 uint64_t EventQueue::Take(std::vector<QueuedEvent>& events) {
   events.swap(events_);
-  marker_words_ = 0;
+  stack_words_ = 0;
   return signal_safe::handler_state.event_count.load() - events.size();
 }
 

@@ -13,10 +13,12 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 #include "profiler/stream/stream.h"
+#include "tickvm/allocation_reporter.h"
 #include "tickvm/thread_state.h"
 
 namespace tickvm {
@@ -64,6 +66,20 @@ struct RawMarker {
   CapturedSample sample{};
 };
 
+struct RawAllocation {
+  AllocationId id;
+  uint64_t bytes;
+  uint64_t interval;  // The one at which it was sampled.
+  bool is_alive;
+  std::string_view type;       // A literal, or empty.
+  const ProfiledVm* vm;        // To compare only.
+  std::vector<Address> words;  // SampleWords.
+};
+
+struct HeapLimitEvent {
+  const ProfiledVm* vm;  // To compare only.
+};
+
 // The sampler thread found a thread blocked.
 struct ThreadWait {
   ThreadRecord* thread;
@@ -98,7 +114,8 @@ using ProcessorTask = std::function<void()>;
 
 using QueuedEvent = std::variant<CodeCreation, CodeMove, CodeDeletion, std::unique_ptr<CodeExit>,
                                  std::unique_ptr<RawMarker>, ThreadWait, CpuReading,
-                                 InterpreterReport, ProcessorTask>;
+                                 InterpreterReport, ProcessorTask, std::unique_ptr<RawAllocation>,
+                                 std::vector<AllocationNews>, HeapLimitEvent>;
 
 class EventQueue {
  public:
@@ -108,18 +125,27 @@ class EventQueue {
   bool is_open() const { return open_.load(std::memory_order_relaxed); }
   void Open() { open_ = true; }
   void Close();
+  // Whether a CPU profile is running. Only those have markers and deoptimizations.
+  bool is_timing() const { return timing_.load(std::memory_order_relaxed); }
+  void set_timing(bool timing) { timing_ = timing; }
 
   void Post(QueuedEvent event);
   // If the processing thread is far behind, the marker loses its stack.
   void PostMarker(std::unique_ptr<RawMarker> marker);
+  void PostAllocation(std::unique_ptr<RawAllocation> allocation);
+  // If so, the processing thread has been woken.
+  bool IsFullOfStacks() const;
 
   // Replaces the contents of the empty `events`, and returns how many came before the first.
   uint64_t Take(std::vector<QueuedEvent>& events);
 
  private:
+  void CountStack(const std::vector<Address>& words);
+
   std::atomic<bool> open_ = false;
+  std::atomic<bool> timing_ = false;
   std::vector<QueuedEvent> events_;
-  size_t marker_words_ = 0;
+  size_t stack_words_ = 0;
 };
 
 void WakeProcessor();

@@ -36,6 +36,7 @@ class ProfilePairer {
     Profile::Info& info = builder_.info() = after.info();
     info.title = before.info().title + " → " + after.info().title;
     info.end = std::max(info.end, info.start + (before.info().end - before.info().start));
+    if (info.heap) info.heap->has_both_kinds = false;
     info.facts.timeline &= before.info().facts.timeline;
     info.facts.caller_lines &= before.info().facts.caller_lines;
     info.facts.inlined_frames &= before.info().facts.inlined_frames;
@@ -186,7 +187,9 @@ class ProfilePairer {
       const bool keep_line = track == kAfterTrack || IndexOf(it->second) >= later_functions_;
       return builder_.AddFrame({it->second, frame.tier, keep_line ? frame.line : kNoPosition});
     });
+    const std::optional<Profile::HeapInfo>& heap = profile.info().heap;
     for (const Profile::Sample& sample : profile.samples()) {
+      if (heap && !sample.Is(heap->kind)) continue;
       if (sample.state == VmState::kIdle || sample.state == VmState::kIdleExternal) continue;
       builder_.AddSample(importer.Import(sample));
     }
@@ -204,6 +207,7 @@ class ProfilePairer {
   absl::flat_hash_map<std::string, std::map<int, int>> shifts_;  // By file name and earlier line.
 };
 
+// Of bytes, the same number is megabytes.
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
 std::string ComparisonRow(const ProfileComparison::Change& change) {
@@ -225,7 +229,7 @@ std::string PresenceSection(std::span<const ProfileComparison::Change> changes,
   }
   if (rows.empty()) return "";
   std::sort(rows.rbegin(), rows.rend());
-  std::string text = absl::StrCat(title, ", by total time:\n");
+  std::string text = absl::StrCat(title, ":\n");
   for (const auto& [time, function] : rows) {
     absl::StrAppendFormat(&text, "%10.1f  %s\n", Milliseconds(time).count(), function);
   }
@@ -303,13 +307,21 @@ std::string ProfileComparison::ToText() const {
     }
   }
   total.noise = Nanoseconds(std::llround(std::sqrt(squared_noise)));
+  const std::optional<Profile::HeapInfo>& heap = both_.info().heap;
+  const std::string heading =
+      heap ? absl::StrCat("Own ", std::string(HeapKindName(heap->kind)), " megabytes")
+           : "Self time in milliseconds";
   return absl::StrFormat(
-      "Self time in milliseconds\n%10s %10s %10s %8s %8s  %s\n%s\nSlower:\n%s\nFaster:\n%s\n"
+      "%s\n%10s %10s %10s %8s %8s  %s\n%s\n%s:\n%s\n%s:\n%s\n"
       "%s%sFunctions whose change is within sampling noise: %d\n",
-      "before", "after", "change", "", "noise", "function", ComparisonRow(total),
-      slower.empty() ? "  none\n" : slower, faster.empty() ? "  none\n" : faster,
-      PresenceSection(changes_, Presence::kNew, "New"),
-      PresenceSection(changes_, Presence::kGone, "Gone"), unchanged);
+      heading, "before", "after", "change", "", "noise", "function", ComparisonRow(total),
+      heap ? "More" : "Slower", slower.empty() ? "  none\n" : slower, heap ? "Less" : "Faster",
+      faster.empty() ? "  none\n" : faster,
+      PresenceSection(changes_, Presence::kNew,
+                      heap ? "New, by total bytes" : "New, by total time"),
+      PresenceSection(changes_, Presence::kGone,
+                      heap ? "Gone, by total bytes" : "Gone, by total time"),
+      unchanged);
 }
 
 std::string ProfileComparison::ToHtml() const {

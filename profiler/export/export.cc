@@ -9,6 +9,7 @@
 #include "profiler/io/files.h"
 #include "profiler/page/html.h"
 #include "profiler/writers/formats.h"
+#include "tickvm/status_macros.h"
 
 namespace tickvm {
 namespace {
@@ -26,6 +27,8 @@ exporter::Producer ProducerOf(const Profile& profile, ProfileFormat format) {
         return exporter::WriteFolded(profile, out);
       case ProfileFormat::kHtml:
         return exporter::WriteHtml(profile, out);
+      case ProfileFormat::kHeapProfile:
+        return exporter::WriteHeapProfile(profile, out);
     }
   };
 }
@@ -38,17 +41,23 @@ absl::StatusOr<ProfileFormat> ParseProfileFormat(std::string_view name) {
   if (name == "firefox") return ProfileFormat::kFirefox;
   if (name == "folded") return ProfileFormat::kFolded;
   if (name == "html") return ProfileFormat::kHtml;
+  if (name == "heapprofile") return ProfileFormat::kHeapProfile;
   return absl::InvalidArgumentError(
       absl::StrCat("unknown format \"", std::string(name),
-                   "\"; the formats are cpuprofile, pprof, firefox, folded and html"));
+                   "\"; the formats are cpuprofile, pprof, firefox, folded, html and heapprofile"));
 }
 
 std::optional<ProfileFormat> ProfileFormatOfPath(std::string_view path) {
   constexpr std::pair<std::string_view, ProfileFormat> kEndings[] = {
-      {".cpuprofile", ProfileFormat::kCpuProfile}, {".pprof", ProfileFormat::kPprof},
-      {".pb.gz", ProfileFormat::kPprof},           {".firefox.json", ProfileFormat::kFirefox},
-      {".gecko.json", ProfileFormat::kFirefox},    {".folded", ProfileFormat::kFolded},
-      {".collapsed", ProfileFormat::kFolded},      {".html", ProfileFormat::kHtml},
+      {".cpuprofile", ProfileFormat::kCpuProfile},
+      {".pprof", ProfileFormat::kPprof},
+      {".pb.gz", ProfileFormat::kPprof},
+      {".firefox.json", ProfileFormat::kFirefox},
+      {".gecko.json", ProfileFormat::kFirefox},
+      {".folded", ProfileFormat::kFolded},
+      {".collapsed", ProfileFormat::kFolded},
+      {".html", ProfileFormat::kHtml},
+      {".heapprofile", ProfileFormat::kHeapProfile},
   };
   const std::string name = absl::AsciiStrToLower(std::string(path));
   for (const auto& [ending, format] : kEndings) {
@@ -57,7 +66,30 @@ std::optional<ProfileFormat> ProfileFormatOfPath(std::string_view path) {
   return std::nullopt;
 }
 
+absl::Status CheckFormatHolds(ProfileFormat format, ProfileUnit unit) {
+  if (unit == ProfileUnit::kTime && format == ProfileFormat::kHeapProfile) {
+    return absl::InvalidArgumentError(
+        "a .heapprofile cannot hold a CPU profile; use cpuprofile, pprof, firefox, folded or html");
+  }
+  if (unit == ProfileUnit::kBytes &&
+      (format == ProfileFormat::kCpuProfile || format == ProfileFormat::kFirefox)) {
+    return absl::InvalidArgumentError(
+        "that format cannot hold an allocation profile; use heapprofile, pprof, folded or html");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ProfileFormat> FormatToSave(ProfileUnit unit, std::string_view path,
+                                           const SaveOptions& options) {
+  const ProfileFormat usual =
+      unit == ProfileUnit::kBytes ? ProfileFormat::kHeapProfile : ProfileFormat::kCpuProfile;
+  const ProfileFormat format = options.format.value_or(ProfileFormatOfPath(path).value_or(usual));
+  TICKVM_TRY(CheckFormatHolds(format, unit));
+  return format;
+}
+
 std::string ExportProfile(const Profile& profile, ProfileFormat format) {
+  if (!CheckFormatHolds(format, profile.unit()).ok()) return "";
   return exporter::ProduceString(ProducerOf(profile, format));
 }
 
@@ -68,8 +100,7 @@ absl::Status SaveProfile(const Profile& profile, const std::string& path,
 
 absl::Status SaveProfileAt(const Profile& profile, const exporter::FilePlace& place,
                            const SaveOptions& options) {
-  const ProfileFormat format =
-      options.format.value_or(ProfileFormatOfPath(place.name).value_or(ProfileFormat::kCpuProfile));
+  const ProfileFormat format = TICKVM_TRY(FormatToSave(profile.unit(), place.name, options));
   std::optional<Profile> mapped;
   if (options.source_maps) mapped = ApplySourceMaps(profile, options.warnings);
   return exporter::WriteWholeFile(place, ProducerOf(mapped ? *mapped : profile, format));

@@ -45,10 +45,10 @@ class ProfileImporter {
   Profile::Marker Import(Profile::Marker marker);
 
   FunctionId Import(FunctionId id);
+  StackId Import(StackId id);
 
  private:
   FrameId Import(FrameId id);
-  StackId Import(StackId id);
   TrackId Import(TrackId id);
   LabelSetId Import(LabelSetId id);
 

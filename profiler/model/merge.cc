@@ -68,6 +68,7 @@ void MergeInfo(const Profile::Info& part, Profile::Info& whole) {
   whole.interval = std::min(whole.interval, part.interval);
   whole.unix_saved = std::min(whole.unix_saved, part.unix_saved);
   if (part.clock == SampleClock::kWall) whole.clock = SampleClock::kWall;
+  if (whole.heap && part.heap) whole.heap->has_both_kinds &= part.heap->has_both_kinds;
   whole.facts.timeline &= part.facts.timeline;
   whole.facts.caller_lines &= part.facts.caller_lines;
   whole.facts.lines_by_sample &= part.facts.lines_by_sample;

@@ -14,6 +14,17 @@ std::string_view TierName(Tier tier) {
   return kNames[IndexOf(tier)];
 }
 
+std::string_view HeapKindName(HeapKind kind) {
+  return kind == HeapKind::kLive ? "live" : "allocated";
+}
+
+std::optional<HeapKind> ParseHeapKind(std::string_view name) {
+  for (const HeapKind kind : {HeapKind::kLive, HeapKind::kAllocated}) {
+    if (name == HeapKindName(kind)) return kind;
+  }
+  return std::nullopt;
+}
+
 std::string_view VmStateName(VmState state) {
   constexpr std::string_view kNames[kVmStateCount] = {
       "js",       "gc",           "parser", "bytecode compiler", "compiler",     "other",
@@ -31,6 +42,21 @@ Profile Profile::OnlyState(VmState state) const {
   ProfileBuilder builder;
   builder.info() = info_;
   builder.AddProfile(*this, [&](const Sample& sample) { return sample.state == state; });
+  return std::move(builder).Build();
+}
+
+bool Profile::SetHeapKind(HeapKind kind) {
+  if (!info_.heap || (!info_.heap->has_both_kinds && info_.heap->kind != kind)) return false;
+  info_.heap->kind = kind;
+  return true;
+}
+
+Profile Profile::OnlyShownBytes() const {
+  if (!info_.heap) return *this;
+  ProfileBuilder builder;
+  builder.info() = info_;
+  builder.info().heap->has_both_kinds = false;
+  builder.AddProfile(*this, [kind = info_.heap->kind](const Sample& s) { return s.Is(kind); });
   return std::move(builder).Build();
 }
 

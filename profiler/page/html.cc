@@ -73,11 +73,27 @@ class PageDataWriter {
     json_.Field("duration", SinceStart(info.end));
     json_.Field("dropped", info.dropped_ticks);
     json_.Field("unseenCpuTime", Microseconds(info.unseen_cpu_time));
+    if (info.heap) WriteHeap(*info.heap);
     json_.Object("facts", [&] {
       json_.Field("timeline", info.facts.timeline);
       json_.Field("linesBySample", info.facts.lines_by_sample);
       json_.Field("callerLines", info.facts.caller_lines);
       json_.Field("inlinedFrames", info.facts.inlined_frames);
+    });
+  }
+
+  void WriteHeap(const Profile::HeapInfo& heap) {
+    json_.Object("heap", [&] {
+      json_.Array("kinds", [&] {
+        json_.Value(HeapKindName(heap.kind));
+        if (!heap.has_both_kinds) return;
+        json_.Value(
+            HeapKindName(heap.kind == HeapKind::kLive ? HeapKind::kAllocated : HeapKind::kLive));
+      });
+      for (const HeapKind kind : {HeapKind::kLive, HeapKind::kAllocated}) {
+        WritePacked(HeapKindName(kind),
+                    [kind](const auto& sample) { return sample.Is(kind) ? sample.bytes() : 0; });
+      }
     });
   }
 

@@ -72,23 +72,51 @@ TickProcessor::~TickProcessor() {
   EventQueue::Get().Close();
 }
 
-void TickProcessor::Add(Session& session) {
+void TickProcessor::PostStart(
+    std::function<void(Nanoseconds, const internal::CodeSnapshot&)> begin) {
   const std::lock_guard lock(profiler_locks.code);
   EventQueue::Get().Open();
-  EventQueue::Get().Post(
-      [this, &session, time = signal_safe::ReadClock(), code = CodeTable::Get().Snapshot()] {
-        if (!std::exchange(index_is_filled_, true)) {
-          code->ForEach([&](const LiveCode& c) { index_.OnCodeCreated(c.range, c.info); });
-        }
-        session.Begin(index_, time);
-        if (TickLogWriter* const log = session.log()) {
-          for (const auto& library : unwinder_.libraries().all())
-            log->OnLibraryLoaded(library.info);
-          code->ForEach([&](const LiveCode& c) { log->OnCodeCreated(c.range, c.info); });
-        }
-        sessions_.push_back(&session);
-        UpdateSharedInterval();
-      });
+  EventQueue::Get().Post([this, begin = std::move(begin), time = signal_safe::ReadClock(),
+                          code = CodeTable::Get().Snapshot()] {
+    if (!std::exchange(index_is_filled_, true)) {
+      code->ForEach([&](const LiveCode& c) { index_.OnCodeCreated(c.range, c.info); });
+    }
+    begin(time, *code);
+  });
+}
+
+void TickProcessor::Add(Session& session) {
+  PostStart([this, &session](Nanoseconds time, const internal::CodeSnapshot& code) {
+    session.Begin(index_, time);
+    if (TickLogWriter* const log = session.log()) {
+      for (const auto& library : unwinder_.libraries().all()) log->OnLibraryLoaded(library.info);
+      code.ForEach([&](const LiveCode& c) { log->OnCodeCreated(c.range, c.info); });
+    }
+    sessions_.push_back(&session);
+    UpdateSharedInterval();
+  });
+}
+
+void TickProcessor::Add(HeapSession& session) {
+  PostStart([this, &session](Nanoseconds time, const internal::CodeSnapshot&) {
+    session.Begin(index_, time);
+    heap_sessions_.push_back(&session);
+  });
+}
+
+Profile TickProcessor::Peek(HeapSession& session) {
+  Profile profile;
+  RunAndWait([&](Nanoseconds now) { profile = session.Peek(now); });
+  return profile;
+}
+
+absl::StatusOr<Profile> TickProcessor::Remove(HeapSession& session) {
+  absl::StatusOr<Profile> profile;
+  RunAndWait([&](Nanoseconds now) {
+    profile = session.Finish(now);
+    std::erase(heap_sessions_, &session);
+  });
+  return profile;
 }
 
 Profile TickProcessor::Peek(Session& session) {
@@ -99,11 +127,15 @@ Profile TickProcessor::Peek(Session& session) {
 
 Session::Outcome TickProcessor::Remove(Session& session) {
   Session::Outcome outcome;
+  bool forgets_threads = false;
   RunAndWait([&](Nanoseconds now) {
     outcome = session.Finish(now);
     std::erase(sessions_, &session);
     UpdateSharedInterval();
+    forgets_threads = must_forget_threads_ = sessions_.empty() && !heap_sessions_.empty();
   });
+  // They are forgotten at the end of that batch, which must come before the next profile starts.
+  if (forgets_threads) RunAndWait([](Nanoseconds) {});
   return outcome;
 }
 
@@ -157,6 +189,9 @@ Nanoseconds TickProcessor::NextBatchTime(bool had_work) {
                        : std::max(kBatchPeriod, kTicksPerBatch * session->options().interval);
     deadline = std::min(deadline, batch_time_ + period);
   }
+  for (HeapSession* session : heap_sessions_) {
+    deadline = std::min(deadline, session->next_deadline());
+  }
   if (!is_idle && unwinder_.libraries().are_changing()) {
     deadline = std::min(deadline, batch_time_ + kBatchPeriodWhileReloading);
   }
@@ -185,7 +220,9 @@ bool TickProcessor::ProcessBatch() {
   events_.clear();
 
   for (Session* session : sessions_) session->EndBatch(batch_time_);
+  for (HeapSession* session : heap_sessions_) session->EndBatch(batch_time_);
   ForgetExitedThreads();
+  if (std::exchange(must_forget_threads_, false)) ForgetAllThreads();
   return has_work;
 }
 
@@ -270,15 +307,25 @@ void TickProcessor::ForgetExitedThreads() {
   exited_.clear();
 }
 
+// Allocation profiles can keep this thread running between two CPU profiles. The second must not
+// take the time since the first for lost ticks.
+void TickProcessor::ForgetAllThreads() {
+  threads_.clear();
+  const std::lock_guard lock(profiler_locks.threads);
+  ThreadRegistry::Get().Reset();
+}
+
 void TickProcessor::SaveForFatalSignal() {
-  for (Session* session : sessions_) {
-    if (!session->options().save_on_fatal_signal) continue;
+  const auto save = [this](auto* session) {
+    if (!session->options().save_on_fatal_signal) return;
     const absl::Status status =
         session->Checkpoint(batch_time_, signal_safe::fatal_signal_state.ending);
     // Not through stdio, whose lock the interrupted thread may hold.
     if (!status.ok())
       platform::WriteAll(STDERR_FILENO, absl::StrCat("tickvm: ", status.message(), "\n"));
-  }
+  };
+  std::ranges::for_each(sessions_, save);
+  std::ranges::for_each(heap_sessions_, save);
 }
 
 template <typename Deliver>
@@ -321,6 +368,19 @@ void TickProcessor::Apply(const std::unique_ptr<RawMarker>& marker) {
   const MarkerEvent event{marker->kind,  marker->name, marker->detail, thread->second.id,
                           marker->start, marker->end,  sample_.stack};
   for (Session* session : sessions_) session->Mark(thread->second, marker->sample.vm, event);
+}
+
+void TickProcessor::Apply(const std::unique_ptr<RawAllocation>& allocation) {
+  decoder_.Decode(allocation->words, sample_);
+  for (HeapSession* session : heap_sessions_) session->Observe(*allocation, sample_);
+}
+
+void TickProcessor::Apply(const std::vector<AllocationNews>& news) {
+  for (HeapSession* session : heap_sessions_) session->Learn(news);
+}
+
+void TickProcessor::Apply(const HeapLimitEvent& limit) {
+  for (HeapSession* session : heap_sessions_) session->NoteHeapLimit(limit.vm);
 }
 
 void TickProcessor::Apply(const ThreadWait& wait) {

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <thread>
@@ -15,11 +16,13 @@
 #include <optional>
 #include "absl/container/node_hash_map.h"
 #include "absl/functional/function_ref.h"
+#include "profiler/events/code_table.h"
 #include "profiler/events/event_queue.h"
 #include "profiler/processor/cpu_ledger.h"
 #include "profiler/processor/lock_step_audit.h"
 #include "profiler/recorder/code_index.h"
 #include "profiler/sampler/tick_channel.h"
+#include "profiler/session/heap_session.h"
 #include "profiler/session/session.h"
 #include "profiler/unwind/native_unwinder.h"
 
@@ -35,6 +38,9 @@ class TickProcessor {
   void Add(Session& session);
   Profile Peek(Session& session);
   Session::Outcome Remove(Session& session);
+  void Add(HeapSession& session);
+  Profile Peek(HeapSession& session);
+  absl::StatusOr<Profile> Remove(HeapSession& session);
 
  private:
   // It waits for an InterpreterReport.
@@ -60,6 +66,8 @@ class TickProcessor {
     Thread* thread;
   };
 
+  // Opens the queue, and has `begin` called at this place in it.
+  void PostStart(std::function<void(Nanoseconds now, const internal::CodeSnapshot&)> begin);
   void RunAndWait(absl::FunctionRef<void(Nanoseconds now)> task);
 
   void Run();
@@ -72,6 +80,7 @@ class TickProcessor {
   void ReviewSourceOf(ThreadRecord& record, Thread& thread);
   void RefreshLibraries();
   void ForgetExitedThreads();
+  void ForgetAllThreads();
   void SaveForFatalSignal();
   void Audit(LockStepAudit& audit, const signal_safe::TickHeader& tick);
 
@@ -90,6 +99,9 @@ class TickProcessor {
   void Apply(const ThreadWait& wait);
   void Apply(const CpuReading& reading);
   void Apply(const InterpreterReport& report);
+  void Apply(const std::unique_ptr<RawAllocation>& allocation);
+  void Apply(const std::vector<AllocationNews>& news);
+  void Apply(const HeapLimitEvent& limit);
   void Apply(const ProcessorTask& task) { task(); }
   void Apply(const PendingTick& tick);
   template <typename Deliver>
@@ -103,6 +115,8 @@ class TickProcessor {
   DecodedSample sample_;
 
   std::vector<Session*> sessions_;
+  std::vector<HeapSession*> heap_sessions_;
+  bool must_forget_threads_ = false;
   Nanoseconds shared_interval_{};
   absl::node_hash_map<const ThreadRecord*, Thread> threads_;
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "profiler/readers/heapprofile_reader.h"
 #include "profiler/readers/node_tree.h"
-#include "profiler/readers/other_formats.h"
 #include "profiler/readers/own_fields.h"
 #include "profiler/readers/sample_timer.h"
 #include "tickvm/export.h"
@@ -22,7 +22,7 @@ class CpuProfileReader {
       : root_(root), head_(MemberOf(root, "head")), own_(root), tree_(builder_, own_.Scripts()) {}
 
   absl::StatusOr<Profile> Read() && {
-    if (MemberOf(head_, "selfSize").IsNumber()) return RefuseFormat("a sampling heap profile");
+    if (IsHeapProfile(root_)) return BadCpuProfile("it is a .heapprofile");
     if (!head_.IsObject() && ArrayOf(root_, "nodes").Empty()) {
       return BadCpuProfile("it has no \"nodes\"");
     }

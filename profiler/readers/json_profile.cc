@@ -10,6 +10,7 @@
 #include "profiler/io/json.h"
 #include "profiler/io/json_scanner.h"
 #include "profiler/readers/cpuprofile_reader.h"
+#include "profiler/readers/heapprofile_reader.h"
 #include "profiler/readers/other_formats.h"
 #include "profiler/readers/trace_reader.h"
 
@@ -49,6 +50,7 @@ class JsonProfileReader {
     const JsonValue* const places[] = {&gathered_, &MemberOf(gathered_, "profile"),
                                        &MemberOf(MemberOf(gathered_, "result"), "profile")};
     for (const JsonValue* json : places) {
+      if (IsHeapProfile(*json)) return ReadHeapProfile(*json);
       if (IsCpuProfile(*json)) return ReadCpuProfile(*json);
     }
     return RefuseFormat("a JSON file with no \"nodes\" or \"traceEvents\"");
@@ -81,7 +83,7 @@ class JsonProfileReader {
       return scanner_.ForEachMember(
           [this](const std::string& id) { return trace_.TakeStackFrame(id); });
     }
-    if (key == "samples" && scanner_.NextIsArrayOfObjects()) {
+    if (key == "samples" && !IsHeapProfile(gathered_) && scanner_.NextIsArrayOfObjects()) {
       return scanner_.ForEachElement([this] { return trace_.TakeSample(); });
     }
     constexpr std::string_view kGathered[] = {"nodes",      "head",      "samples", "timeDeltas",

@@ -18,8 +18,8 @@ struct JsonProfileOptions {
   std::function<void(std::string_view)> warn{};
 };
 
-// Takes a .cpuprofile, or a trace of Chrome's, Node's or Hermes's. Anything else is refused by
-// name.
+// Takes a .cpuprofile, a .heapprofile, or a trace of Chrome's, Node's or Hermes's. Anything else is
+// refused by name.
 absl::StatusOr<Profile> ReadJsonProfile(InputFile& input, const JsonProfileOptions& options = {});
 
 }  // namespace tickvm::exporter

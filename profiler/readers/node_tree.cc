@@ -36,6 +36,21 @@ int PositionOf(const JsonValue& value, int base) {
   return position > 0 && position < INT_MAX ? static_cast<int>(position) : kNoPosition;
 }
 
+FunctionId AddCallFrame(ProfileBuilder& builder, const JsonValue& call_frame,
+                        Profile::Script script, bool is_native, int base) {
+  const std::string_view name = StringOf(MemberOf(call_frame, "functionName"));
+  const std::string_view url = StringOf(MemberOf(call_frame, "url"));
+  const int line = PositionOf(MemberOf(call_frame, "lineNumber"), base);
+  script.url = PathOfUrl(url);
+  return builder.AddFunction({
+      .name = std::string(name),
+      .kind = is_native ? FunctionKind::kNative : KindOfCallFrame(name, url, line),
+      .script = builder.AddScript(script),
+      .line = line,
+      .column = PositionOf(MemberOf(call_frame, "columnNumber"), base),
+  });
+}
+
 VmState StateOfLeaf(FunctionKind kind) {
   switch (kind) {
     case FunctionKind::kGc:
@@ -117,23 +132,13 @@ absl::Status NodeTree::AddNode(const JsonValue& json, NodeId id, std::optional<N
 }
 
 FunctionId NodeTree::AddFunction(const JsonValue& call_frame, bool is_native, int base) {
-  const std::string_view name = StringOf(MemberOf(call_frame, "functionName"));
-  const std::string_view url = StringOf(MemberOf(call_frame, "url"));
-  const int line = PositionOf(MemberOf(call_frame, "lineNumber"), base);
   Profile::Script script;
   if (!scripts_.empty()) {
     const auto known =
         scripts_.find(IntegerOrDigitsOf(MemberOf(call_frame, "scriptId")).value_or(0));
     if (known != scripts_.end()) script = known->second;
   }
-  script.url = PathOfUrl(url);
-  return builder_.AddFunction({
-      .name = std::string(name),
-      .kind = is_native ? FunctionKind::kNative : KindOfCallFrame(name, url, line),
-      .script = builder_.AddScript(script),
-      .line = line,
-      .column = PositionOf(MemberOf(call_frame, "columnNumber"), base),
-  });
+  return AddCallFrame(builder_, call_frame, std::move(script), is_native, base);
 }
 
 void NodeTree::AddCounts(const JsonValue& json, Node& node) {

@@ -19,6 +19,10 @@ namespace tickvm::exporter {
 // A line or column counted from `base`, as one counted from 1.
 int PositionOf(const JsonValue& value, int base);
 
+// The function that one of V8's call frames names. Its URL replaces that of `script`.
+FunctionId AddCallFrame(ProfileBuilder& builder, const JsonValue& call_frame,
+                        Profile::Script script = {}, bool is_native = false, int base = 0);
+
 // The state that a sample must have been in, if this is all that is known of it.
 VmState StateOfLeaf(FunctionKind kind);
 

@@ -196,8 +196,8 @@ void ProfileRecorder::OnTicksDropped(ThreadId, DropReason, uint64_t count) {
   builder_.info().dropped_ticks += count;
 }
 
-StackId ProfileRecorder::AddStack(RawStack stack) {
-  Path path = root_;
+StackId ProfileRecorder::AddStack(RawStack stack, WalkEnd walk_end) {
+  Path path = RootOf(walk_end);
   for (size_t i = stack.size(); i-- > 0;) path = Extend(path, stack[i]);
   return path.stack;
 }
@@ -221,11 +221,16 @@ Profile ProfileRecorder::Take() {
   return profile;
 }
 
-ProfileRecorder::Path ProfileRecorder::NameStack(Thread& thread, RawStack stack, WalkEnd walk_end) {
+ProfileRecorder::Path ProfileRecorder::RootOf(WalkEnd walk_end) {
   Path root = root_;
   if (const char* note = FailedWalkNote(walk_end)) {
     root.stack = root.cause = builder_.AddStack(StackId::kEmpty, NoteFrame(note));
   }
+  return root;
+}
+
+ProfileRecorder::Path ProfileRecorder::NameStack(Thread& thread, RawStack stack, WalkEnd walk_end) {
+  const Path root = RootOf(walk_end);
   std::vector<Path>& paths = thread.paths;
   if (paths.empty() || paths[0].stack != root.stack || thread.index_version != index_.version()) {
     paths.assign(1, root);

@@ -47,7 +47,7 @@ class ProfileRecorder final : public StreamSink {
   void OnTicksDropped(ThreadId thread, DropReason reason, uint64_t count) override;
 
   // Names a stack that is no sample, such as a backtrace. The id is one of partial().
-  StackId AddStack(RawStack stack);
+  StackId AddStack(RawStack stack, WalkEnd walk_end = WalkEnd::kComplete);
   const Profile& partial() const { return builder_.partial(); }
 
   // The inline cache at `address` has seen too many shapes. Only V8's logs tell of this. `line`
@@ -99,6 +99,7 @@ class ProfileRecorder final : public StreamSink {
     std::optional<bool> in_vm;
   };
 
+  Path RootOf(WalkEnd walk_end);
   Path NameStack(Thread& thread, RawStack stack, WalkEnd walk_end);
   bool HidesVmFrames() const { return !mangled_vm_namespace_.empty() && !options_.vm_frames; }
   Path Extend(Path path, Address address);

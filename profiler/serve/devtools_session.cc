@@ -39,8 +39,11 @@ std::string DevToolsSession::Reply(std::string_view message) {
   if (!id || method.empty()) {
     return ErrorReply(id, RpcError::kInvalidRequest, "a message needs an id and a method");
   }
+  const exporter::JsonValue& parameters = MemberOf(request, "params");
   const absl::StatusOr<std::string> result =
-      Call(method, exporter::IntegerOf(MemberOf(MemberOf(request, "params"), "interval")));
+      method.starts_with(HeapDomain::kPrefix)
+          ? heap_.Call(method, parameters)
+          : Call(method, exporter::IntegerOf(MemberOf(parameters, "interval")));
   if (result.ok()) return absl::StrCat(R"({"id":)", *id, R"(,"result":)", *result, "}");
   const RpcError code = absl::IsUnimplemented(result.status())     ? RpcError::kMethodNotFound
                         : absl::IsInvalidArgument(result.status()) ? RpcError::kInvalidParams

@@ -1,4 +1,4 @@
-// The Profiler domain of the DevTools protocol, for one client.
+// One client's DevTools protocol: the messages, and the Profiler domain.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "profiler/serve/heap_domain.h"
 #include "profiler/serve/recording.h"
 
 namespace tickvm::serve {
@@ -15,11 +16,14 @@ namespace tickvm::serve {
 inline constexpr std::string_view kProtocolDescription =
     R"({"version":{"major":"1","minor":"1"},"domains":[{"domain":"Profiler","commands":[)"
     R"({"name":"enable"},{"name":"disable"},{"name":"start"},{"name":"stop"},)"
-    R"({"name":"setSamplingInterval","parameters":[{"name":"interval","type":"integer"}]}]}]})";
+    R"({"name":"setSamplingInterval","parameters":[{"name":"interval","type":"integer"}]}]},)"
+    R"({"domain":"HeapProfiler","commands":[{"name":"enable"},{"name":"disable"},)"
+    R"({"name":"startSampling"},{"name":"getSamplingProfile"},{"name":"stopSampling"}]}]})";
 
 class DevToolsSession {
  public:
-  explicit DevToolsSession(ProfileOptions settings) : settings_(std::move(settings)) {}
+  explicit DevToolsSession(ProfileOptions settings)
+      : settings_(std::move(settings)), heap_(settings_) {}
 
   // Every message, however malformed, gets one reply.
   std::string Reply(std::string_view message);
@@ -32,6 +36,7 @@ class DevToolsSession {
   absl::StatusOr<std::string> Stop();
 
   ProfileOptions settings_;
+  HeapDomain heap_;
   bool enabled_ = false;
   std::optional<Recording> recording_;
 };

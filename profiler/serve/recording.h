@@ -1,10 +1,13 @@
 // One client's running profile. Dropping it stops the sampling.
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "tickvm/cpu_profiler.h"
+#include "tickvm/heap_profiler.h"
 
 namespace tickvm::serve {
 
@@ -21,7 +24,23 @@ class Recording {
  private:
   std::unique_ptr<CpuProfiler> profiler_ = std::make_unique<CpuProfiler>();
   ProfileId id_{};
-  bool source_maps_ = true;
+  ProfileOptions settings_;
 };
+
+class HeapRecording {
+ public:
+  static absl::StatusOr<HeapRecording> Start(const ProfileOptions& settings, uint64_t interval,
+                                             HeapKind kind);
+
+  absl::StatusOr<Profile> Peek() { return profiler_->Peek(id_); }
+
+ private:
+  std::unique_ptr<HeapProfiler> profiler_ = std::make_unique<HeapProfiler>();
+  HeapProfileId id_{};
+};
+
+// With source maps applied, if the settings want that.
+std::string ExportForClient(const Profile& profile, ProfileFormat format,
+                            const ProfileOptions& settings);
 
 }  // namespace tickvm::serve

@@ -14,11 +14,12 @@
 #include "absl/strings/strip.h"
 #include "profiler/io/json.h"
 #include "profiler/serve/devtools_session.h"
+#include "tickvm/status_macros.h"
 
 namespace tickvm::serve {
 namespace {
 
-constexpr int kDefaultPprofSeconds = 30;
+constexpr std::chrono::seconds kDefaultPprofLength(30);
 
 std::string RandomUuid() {
   std::random_device random;
@@ -93,8 +94,11 @@ Response Router::Route(const Request& request, const Wait& wait) const {
     return JsonResponse(R"({"Browser":"tickvm/)" TICKVM_VERSION R"(","Protocol-Version":"1.1"})");
   }
   if (path == "/debug/heapsnapshot") return HeapSnapshotResponse(options_);
-  if (path == kPprofPath) return RecordPprof(parts.second, wait);
-  return {HttpStatus::kNotFound, "Try /json/list or /debug/pprof/profile?seconds=10.\n"};
+  if (path == kPprofPath) return ServePprof(std::nullopt, parts.second, wait);
+  if (path == "/debug/pprof/heap") return ServePprof(HeapKind::kLive, parts.second, wait);
+  if (path == "/debug/pprof/allocs") return ServePprof(HeapKind::kAllocated, parts.second, wait);
+  return {HttpStatus::kNotFound,
+          "Try /json/list, /debug/pprof/heap or /debug/pprof/profile?seconds=10.\n"};
 }
 
 bool Router::AcceptsHost(const std::string& header) const {
@@ -127,25 +131,50 @@ std::string Router::TargetList(const std::string& host_header) const {
   return absl::StrCat("[", target, "]");
 }
 
-Response Router::RecordPprof(std::string_view query, const Wait& wait) const {
-  int seconds = kDefaultPprofSeconds;
+Response Router::ServePprof(std::optional<HeapKind> heap_kind, std::string_view query,
+                            const Wait& wait) const {
+  std::optional<std::chrono::seconds> length;
   for (absl::string_view parameter : absl::StrSplit(std::string(query), '&')) {
-    if (absl::ConsumePrefix(&parameter, "seconds=") &&
-        (!absl::SimpleAtoi(parameter, &seconds) || seconds < 1 ||
-         seconds > kMaxRecording.count())) {
+    if (!absl::ConsumePrefix(&parameter, "seconds=")) continue;
+    int seconds = 0;
+    if (!absl::SimpleAtoi(parameter, &seconds) || seconds < 1 || seconds > kMaxRecording.count()) {
       return {HttpStatus::kBadRequest, absl::StrCat("seconds must be a whole number from 1 to ",
                                                     kMaxRecording.count(), ".\n")};
     }
+    length = std::chrono::seconds(seconds);
   }
-  const auto failure = [](const absl::Status& status) {
-    return Response{HttpStatus::kUnavailable, absl::StrCat(status.message(), "\n")};
-  };
-  absl::StatusOr<Recording> recording = Recording::Start(options_.profile);
-  if (!recording.ok()) return failure(recording.status());
-  if (!wait(std::chrono::seconds(seconds))) return failure(absl::CancelledError("Cancelled."));
-  absl::StatusOr<std::string> profile = recording->Finish(ProfileFormat::kPprof);
-  if (!profile.ok()) return failure(profile.status());
+  absl::StatusOr<std::string> profile =
+      heap_kind ? RecordAllocations(*heap_kind, length, wait)
+                : RecordTime(length.value_or(kDefaultPprofLength), wait);
+  if (!profile.ok()) {
+    return {HttpStatus::kUnavailable, absl::StrCat(profile.status().message(), "\n")};
+  }
   return {HttpStatus::kOk, *std::move(profile), "application/octet-stream"};
+}
+
+absl::StatusOr<std::string> Router::RecordTime(std::chrono::seconds length,
+                                               const Wait& wait) const {
+  Recording recording = TICKVM_TRY(Recording::Start(options_.profile));
+  if (!wait(length)) return absl::CancelledError("Cancelled.");
+  return recording.Finish(ProfileFormat::kPprof);
+}
+
+absl::StatusOr<std::string> Router::RecordAllocations(HeapKind kind,
+                                                      std::optional<std::chrono::seconds> length,
+                                                      const Wait& wait) const {
+  Profile profile;
+  if (length) {
+    HeapRecording recording =
+        TICKVM_TRY(HeapRecording::Start(options_.profile, HeapProfileOptions().interval, kind));
+    if (!wait(*length)) return absl::CancelledError("Cancelled.");
+    profile = TICKVM_TRY(recording.Peek());
+  } else if (options_.allocations) {
+    profile = TICKVM_TRY(options_.allocations());
+    profile.SetHeapKind(kind);
+  } else {
+    return absl::UnavailableError("This process keeps no allocation profile; add ?seconds=10.");
+  }
+  return ExportForClient(profile, ProfileFormat::kPprof, options_.profile);
 }
 
 }  // namespace tickvm::serve

@@ -2,6 +2,7 @@
 // connections.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -58,7 +59,13 @@ class Router {
  private:
   bool AcceptsHost(const std::string& header) const;
   std::string TargetList(const std::string& host_header) const;
-  Response RecordPprof(std::string_view query, const Wait& wait) const;
+  // The CPU profile, or with `heap_kind` the allocations.
+  Response ServePprof(std::optional<HeapKind> heap_kind, std::string_view query,
+                      const Wait& wait) const;
+  absl::StatusOr<std::string> RecordTime(std::chrono::seconds length, const Wait& wait) const;
+  absl::StatusOr<std::string> RecordAllocations(HeapKind kind,
+                                                std::optional<std::chrono::seconds> length,
+                                                const Wait& wait) const;
 
   const ServerOptions options_;
   const std::string target_id_;  // Random: the WebSocket's path.

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
+#include "profiler/export/save.h"
 #include "profiler/signal/handler.h"
 #include "tickvm/status_macros.h"
 
@@ -54,8 +55,9 @@ absl::Status CheckOptions(const ProfileOptions& options) {
     status.Update(
         absl::InvalidArgumentError("max_depth is 1; both ends of a stack need at least 2"));
   }
-  if (status.ok() && !options.output_path.empty()) status = CheckWritable(options.output_path);
-  return status;
+  if (!status.ok() || options.output_path.empty()) return status;
+  TICKVM_TRY(FormatToSave(ProfileUnit::kTime, options.output_path, options.save));
+  return CheckWritable(options.output_path);
 }
 
 Profile JoinParts(const std::deque<Profile>& parts) {

@@ -12,6 +12,7 @@
 #include "profiler/io/sources.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/totals.h"
+#include "profiler/writers/call_frame.h"
 #include "profiler/writers/formats.h"
 #include "tickvm/call_tree.h"
 
@@ -34,7 +35,7 @@ class CpuProfileWriter {
         idle_node_(FindIdleNode()),
         json_(out) {
     for (const Profile::Function& function : profile.functions())
-      call_frames_.push_back(CallFrame(function));
+      call_frames_.push_back(CallFrameJson(profile_, function));
     if (profile.info().facts.timeline) LayOutTimeline();
   }
 
@@ -155,7 +156,7 @@ class CpuProfileWriter {
   void WriteNode(size_t index, const CallTree::Node& node) {
     const bool is_root = index == 0;
     const std::string made_up =
-        node.function ? "" : CallFrame({.name = is_root ? "(root)" : "(idle)"});
+        node.function ? "" : CallFrameJson(profile_, {.name = is_root ? "(root)" : "(idle)"});
     const bool adopts_idle = is_root && NeedsNewIdleNode();
     json_.Object([&] {
       json_.Field("id", index + 1);
@@ -176,16 +177,6 @@ class CpuProfileWriter {
       if (node.function && profile_[*node.function].kind == FunctionKind::kNative) {
         json_.Field("native", true);
       }
-    });
-  }
-
-  std::string CallFrame(const Profile::Function& function) const {
-    return JsonObjectText([&](JsonWriter& json) {
-      json.Field("functionName", function.name);
-      json.Field("scriptId", std::to_string(IndexOf(function.script)));
-      json.Field("url", UrlOfPath(profile_[function.script].url));
-      json.Field("lineNumber", function.line - 1);
-      json.Field("columnNumber", function.column - 1);
     });
   }
 

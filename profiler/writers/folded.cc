@@ -1,6 +1,8 @@
 // Folded stacks: one line for each call path, "outer;inner ticks". A tick is one sampling interval.
+// An allocation profile has bytes in place of ticks.
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -13,6 +15,8 @@
 namespace tickvm::exporter {
 
 void WriteFolded(const Profile& profile, Output& out) {
+  const std::optional<Profile::HeapInfo>& heap = profile.info().heap;
+  if (heap && heap->has_both_kinds) return WriteFolded(profile.OnlyShownBytes(), out);
   std::vector<std::string> names = NamesWithPlaces(profile);
   // The format has no escapes.
   for (std::string& name : names) std::replace(name.begin(), name.end(), ';', ',');
@@ -32,7 +36,10 @@ void WriteFolded(const Profile& profile, Output& out) {
       path += names[IndexOf(*node.function)];
       if (node.self_ticks > 0) {
         out.Write(path);
-        out.Write(absl::StrCat(" ", TicksOfTime(profile, node.self_time), "\n"));
+        out.Write(absl::StrCat(" ",
+                               heap ? static_cast<uint64_t>(BytesOfWeight(node.self_time))
+                                    : TicksOfTime(profile, node.self_time),
+                               "\n"));
       }
       path += ';';
     }

@@ -7,6 +7,7 @@
 namespace tickvm::exporter {
 
 void WriteCpuProfile(const Profile& profile, Output& out);
+void WriteHeapProfile(const Profile& profile, Output& out);
 void WriteFirefox(const Profile& profile, Output& out);
 void WritePprof(const Profile& profile, Output& out);
 void WriteFolded(const Profile& profile, Output& out);

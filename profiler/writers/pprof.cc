@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include <algorithm>
+#include <cmath>
 #include <protozero/pbf_builder.hpp>
 #include <utility>
 #include <vector>
@@ -27,11 +29,12 @@ enum class Profile : Tag {
   kTimeNanos = 9,
   kDurationNanos = 10,
   kPeriodType = 11,
-  kPeriod = 12
+  kPeriod = 12,
+  kDefaultSampleType = 14
 };
 enum class ValueType : Tag { kType = 1, kUnit = 2 };
 enum class Sample : Tag { kLocationId = 1, kValue = 2, kLabel = 3 };
-enum class Label : Tag { kKey = 1, kStr = 2 };
+enum class Label : Tag { kKey = 1, kStr = 2, kNum = 3 };
 enum class Mapping : Tag {
   kId = 1,
   kFilename = 5,
@@ -79,11 +82,7 @@ class PprofWriter {
 
   void Write() {
     const Profile::Info& info = profile_.info();
-    const std::string_view clock = info.clock == SampleClock::kCpu ? "cpu" : "wall";
-    WriteValueType(proto::Profile::kSampleType, "samples", "count");
-    WriteValueType(proto::Profile::kSampleType, clock, "nanoseconds");
-    WriteValueType(proto::Profile::kPeriodType, clock, "nanoseconds");
-    message_.add_int64(proto::Profile::kPeriod, info.interval.count());
+    info.heap ? WriteHeapTypes(*info.heap) : WriteTimeTypes(info);
     message_.add_int64(proto::Profile::kTimeNanos, info.unix_start.count());
     message_.add_int64(proto::Profile::kDurationNanos, (info.end - info.start).count());
     WriteMapping();
@@ -103,6 +102,32 @@ class PprofWriter {
   static constexpr uint64_t kMappingId = 1;
   static constexpr size_t kBatchSize = 64 << 10;
 
+  void WriteTimeTypes(const Profile::Info& info) {
+    const std::string_view clock = info.clock == SampleClock::kCpu ? "cpu" : "wall";
+    WriteValueType(proto::Profile::kSampleType, "samples", "count");
+    WriteValueType(proto::Profile::kSampleType, clock, "nanoseconds");
+    WriteValueType(proto::Profile::kPeriodType, clock, "nanoseconds");
+    message_.add_int64(proto::Profile::kPeriod, info.interval.count());
+  }
+
+  // Go's four, less those that the profile cannot tell.
+  void WriteHeapTypes(const Profile::HeapInfo& heap) {
+    counts_objects_ = std::ranges::all_of(
+        profile_.samples(), [](const Profile::Sample& sample) { return sample.object_size != 0; });
+    for (const HeapKind kind : {HeapKind::kAllocated, HeapKind::kLive}) {
+      if (!heap.has_both_kinds && kind != heap.kind) continue;
+      heap_kinds_.push_back(kind);
+      const std::string prefix = kind == HeapKind::kLive ? "inuse_" : "alloc_";
+      if (counts_objects_) WriteValueType(proto::Profile::kSampleType, prefix + "objects", "count");
+      WriteValueType(proto::Profile::kSampleType, prefix + "space", "bytes");
+      if (kind == heap.kind) {
+        message_.add_int64(proto::Profile::kDefaultSampleType, StringId(prefix + "space"));
+      }
+    }
+    WriteValueType(proto::Profile::kPeriodType, "space", "bytes");
+    message_.add_int64(proto::Profile::kPeriod, static_cast<int64_t>(heap.interval));
+  }
+
   // Samples that differ only in time.
   struct Group {
     const Profile::Sample* first;
@@ -114,6 +139,11 @@ class PprofWriter {
     absl::flat_hash_map<std::pair<uint64_t, uint64_t>, size_t> index;
     std::vector<Group> groups;
     for (const Profile::Sample& sample : profile_.samples()) {
+      // These have no times, so they are summed already.
+      if (profile_.info().heap) {
+        groups.push_back({&sample, sample.ticks, sample.weight});
+        continue;
+      }
       const auto [it, added] = index.try_emplace(
           {IdPair(sample.stack, sample.labels), IdPair(sample.track, sample.state)}, groups.size());
       if (added) groups.push_back({&sample});
@@ -146,6 +176,20 @@ class PprofWriter {
     mapping.add_bool(proto::Mapping::kHasLineNumbers, true);
   }
 
+  std::vector<int64_t> ValuesOf(const Group& group) const {
+    if (!profile_.info().heap) return {group.ticks, group.weight.count()};
+    std::vector<int64_t> values;
+    for (const HeapKind kind : heap_kinds_) {
+      const int64_t bytes = group.first->Is(kind) ? BytesOfWeight(group.weight) : 0;
+      if (counts_objects_) {
+        values.push_back(std::llround(static_cast<double>(bytes) /
+                                      static_cast<double>(group.first->object_size)));
+      }
+      values.push_back(bytes);
+    }
+    return values;
+  }
+
   void WriteSample(const Group& group) {
     const Profile::Sample& first = *group.first;
     protozero::pbf_builder<proto::Sample> sample(message_, proto::Profile::kSample);
@@ -155,8 +199,8 @@ class PprofWriter {
         locations.add_element(IndexOf(profile_[stack].frame) + 1);
       }
     }
-    const int64_t values[] = {group.ticks, group.weight.count()};
-    sample.add_packed_int64(proto::Sample::kValue, std::begin(values), std::end(values));
+    const std::vector<int64_t> values = ValuesOf(group);
+    sample.add_packed_int64(proto::Sample::kValue, values.begin(), values.end());
 
     const auto write_label = [&](std::string_view key, std::string_view value) {
       protozero::pbf_builder<proto::Label> label(sample, proto::Sample::kLabel);
@@ -165,8 +209,14 @@ class PprofWriter {
     };
     const Tier tier = profile_[profile_[first.stack].frame].tier;
     if (tier != Tier::kNone) write_label("tier", TierName(tier));
-    write_label("state", VmStateName(first.state));
-    write_label("thread", profile_[first.track].name);
+    if (!profile_.info().heap) {
+      write_label("state", VmStateName(first.state));
+      write_label("thread", profile_[first.track].name);
+    } else if (first.object_size != 0) {
+      protozero::pbf_builder<proto::Label> label(sample, proto::Sample::kLabel);
+      label.add_int64(proto::Label::kKey, StringId("bytes"));
+      label.add_int64(proto::Label::kNum, static_cast<int64_t>(first.object_size));
+    }
     for (const Label& label : profile_[first.labels]) write_label(label.key, label.value);
   }
 
@@ -194,6 +244,8 @@ class PprofWriter {
 
   const Profile& profile_;
   const std::vector<std::string> names_with_places_ = NamesWithPlaces(profile_);
+  std::vector<HeapKind> heap_kinds_;
+  bool counts_objects_ = false;
   GzipWriter gzip_;
   std::string bytes_;
   protozero::pbf_builder<proto::Profile> message_{bytes_};

@@ -23,6 +23,10 @@ inline void CheckExports(const Profile& profile, size_t choice) {
                                        ProfileFormat::kFolded, ProfileFormat::kHtml};
   const ProfileFormat format = kOthers[choice % std::size(kOthers)];
   if (format != ProfileFormat::kHtml || HasAllSources(profile)) ExportProfile(profile, format);
+  if (profile.info().heap) {
+    return Require(ParseHeapProfile(ExportProfile(profile, ProfileFormat::kHeapProfile)).ok(),
+                   "a .heapprofile that we wrote can be read");
+  }
   Require(ParseCpuProfile(ExportProfile(profile, ProfileFormat::kCpuProfile)).ok(),
           "a .cpuprofile that we wrote can be read");
 }

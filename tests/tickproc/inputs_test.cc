@@ -174,8 +174,6 @@ TEST_F(InputsTest, ReadsACpuProfileOfTheFirstRelease) {
 TEST_F(InputsTest, RefusesOtherFilesByName) {
   const std::pair<std::string, std::string> cases[] = {
       {R"({"nodes":[1,2,3],"snapshot":{"meta":{}}})", "a heap snapshot"},
-      {R"({"head":{"callFrame":{},"selfSize":0},"samples":[{"size":1}]})",
-       "a sampling heap profile"},
       {R"({"meta":{},"libs":[],"threads":[]})", "a Firefox Profiler profile"},
       {R"({"$schema":"","shared":{},"profiles":[]})", "a speedscope profile"},
       {R"({"version":3,"sources":[],"mappings":""})", "a source map"},

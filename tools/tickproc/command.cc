@@ -65,6 +65,7 @@ class TickprocCommand {
   absl::StatusOr<Profile> ReadProfile(InputFile& input);
   absl::Status LoadProfile(InputFile& input);
   absl::Status LoadAllProfiles();
+  absl::Status SettleUnit(Profile& profile);
   absl::Status MergeAndSelect();
   absl::Status ConvertProfiles();
   absl::Status WriteJson(std::ostream& out);
@@ -173,7 +174,8 @@ absl::Status TickprocCommand::LoadProfile(InputFile& input) {
   absl::StatusOr<Profile> profile = ReadProfile(input);
   progress_.Erase();
   if (!profile.ok()) return profile.status();
-  if (profile->samples().empty() && !options_.deopts) HintAtNoTicks(input);
+  if (absl::Status status = SettleUnit(*profile); !status.ok()) return status;
+  if (profile->samples().empty() && !options_.deopts && !profile->info().heap) HintAtNoTicks(input);
   profile->set_unix_saved(input.written());
   if (options_.files.size() > 1) {
     const std::string file_name = profile->info().title;
@@ -185,6 +187,21 @@ absl::Status TickprocCommand::LoadProfile(InputFile& input) {
   for (const std::string& warning : warnings) SayOnce(warning);
   profiles_.push_back(std::move(mapped ? *mapped : *profile));
   return absl::OkStatus();
+}
+
+// All the inputs must measure the same thing. The first decides, unless an option does.
+absl::Status TickprocCommand::SettleUnit(Profile& profile) {
+  const Profile::Info& info = profile.info();
+  const Profile& first = profiles_.empty() ? profile : profiles_.front();
+  if (profile.unit() != first.unit()) {
+    return absl::InvalidArgumentError(absl::StrCat("one of ", first.info().title, " and ",
+                                                   info.title, " measures time, and one bytes"));
+  }
+  if (!info.heap && !options_.heap_kind) return absl::OkStatus();
+  const HeapKind kind = options_.heap_kind ? *options_.heap_kind : first.info().heap->kind;
+  if (profile.SetHeapKind(kind)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(info.title, " does not tell of ", std::string(HeapKindName(kind)), " bytes"));
 }
 
 absl::Status TickprocCommand::LoadAllProfiles() {
@@ -219,7 +236,8 @@ absl::Status TickprocCommand::ConvertProfiles() {
   if (!status.ok()) return status;
   for (const Profile& profile : profiles_) {
     for (const std::string& caveat : CaveatsOf(profile)) SayOnce(caveat);
-    if (options_.convert.format == ProfileFormat::kFirefox && !profile.info().facts.timeline) {
+    if (options_.convert.format == ProfileFormat::kFirefox && !profile.info().facts.timeline &&
+        !profile.info().heap) {
       Say("The input has hit counts but no times, so the order of the samples means nothing.");
     }
   }
@@ -285,8 +303,15 @@ absl::Status TickprocCommand::PrintLog(InputFile& input, std::ostream& out) {
 absl::Status TickprocCommand::PrintViews(std::ostream& out) {
   absl::Status status = MergeAndSelect();
   if (!status.ok()) return status;
-  const Profile& profile = profiles_.front();
+  Profile& profile = profiles_.front();
+  const std::optional<Profile::HeapInfo> heap = profile.info().heap;
+  if (heap) profile = profile.OnlyShownBytes();
   PrintHeading(profile, out);
+  if (heap && heap->has_both_kinds && !options_.heap_kind) {
+    out << (heap->kind == HeapKind::kLive
+                ? "--heap-prof-kind=allocated shows all that was allocated.\n"
+                : "--heap-prof-kind=live shows what was alive at the end.\n");
+  }
   if (options_.top) PrintTopFunctions(profile, *options_.top, out);
   if (options_.top_down) PrintTopDown(profile, options_.trees, out);
   if (options_.bottom_up) PrintBottomUp(profile, options_.trees, out);

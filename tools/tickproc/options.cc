@@ -158,7 +158,8 @@ void AddViewOptions(CLI::App& app, TickprocOptions& options) {
   group.Flag("--deopts", "Print where optimized code was left, and why", options.deopts);
 }
 
-void AddSelectionOptions(CLI::App& app, Selection& selection) {
+void AddSelectionOptions(CLI::App& app, TickprocOptions& options) {
+  Selection& selection = options.selection;
   OptionGroup group(app, "What views and conversions show");
   group.Value("--group-by", "package|file", "Show packages or files in place of functions",
               [&](const auto& text) {
@@ -180,6 +181,14 @@ void AddSelectionOptions(CLI::App& app, Selection& selection) {
                   throw CLI::ValidationError("--label", "\"" + text + "\" is not KEY=VALUE");
                 selection.labels.push_back({text.substr(0, equals), text.substr(equals + 1)});
               });
+  group.Value("--heap-prof-kind", "live|allocated", "Which bytes of a .heapprofile",
+              [&](const auto& text) {
+                options.heap_kind = ParseHeapKind(text);
+                if (!options.heap_kind) {
+                  throw CLI::ValidationError("--heap-prof-kind",
+                                             "\"" + text + "\" is not live or allocated");
+                }
+              });
   group.Value("--thread", "TEXT", "Only threads with TEXT in their name",
               [&](const auto& text) { selection.thread = text; });
 }
@@ -190,7 +199,8 @@ void AddOutputOptions(CLI::App& app, TickprocOptions& options) {
                [&] { options.job = Job::kVmSymbols; });
   group.Action("--preprocess", "Write the JSON that V8's web tools read",
                [&] { options.job = Job::kPreprocess; });
-  group.Value("--format", "FORMAT", "Convert to cpuprofile, pprof, firefox, folded or html",
+  group.Value("--format", "FORMAT",
+              "Convert to cpuprofile, pprof, firefox, folded, html or heapprofile",
               [&](const auto& name) {
                 const absl::StatusOr<ProfileFormat> format = ParseProfileFormat(name);
                 if (!format.ok()) {
@@ -277,7 +287,7 @@ void ChooseJob(TickprocOptions& options, bool shapes_trees) {
   }
   const bool convert = options.convert.format || options.convert.compare;
   // Node's report has no such options, so they ask for a view.
-  if (!options.selection.empty() && !views && !convert) {
+  if ((!options.selection.empty() || options.heap_kind) && !views && !convert) {
     options.top = TickprocOptions::kDefaultTopCount;
     views = true;
   }
@@ -334,7 +344,7 @@ std::variant<TickprocOptions, int> ParseTickprocOptions(const std::vector<std::s
       ->type_name("");
   AddReportOptions(app, options);
   AddViewOptions(app, options);
-  AddSelectionOptions(app, options.selection);
+  AddSelectionOptions(app, options);
   AddOutputOptions(app, options);
   AddFilterOptions(app, options.read);
   AddSymbolOptions(app, options);

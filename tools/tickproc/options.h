@@ -44,6 +44,7 @@ struct TickprocOptions {
   std::vector<std::string> report_source_maps;
 
   Selection selection;
+  std::optional<HeapKind> heap_kind;
 
   static constexpr size_t kDefaultTopCount = 20;
   std::optional<size_t> top;

@@ -22,6 +22,7 @@ The arguments after it are the script's: see process.argv.
 Examples:
   tickvm --cpu-prof app.js                           a profile for Chrome DevTools
   tickvm --cpu-prof --cpu-prof-name=app.html app.js  a flame graph
+  tickvm --heap-prof --heap-prof-name=m.html app.js  who allocates, and what leaks
   tickvm --prof --logfile=app.log app.js             a tick log
   tickvm --prof-process app.log                      its report; this is tickproc)";
 
@@ -93,6 +94,38 @@ void AddProfileOptions(CLI::App& app, ProfilingOptions& options) {
       ->type_name("NAME")
       ->allow_extra_args(false)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void AddHeapProfileOptions(CLI::App& app, ProfilingOptions& options) {
+  app.option_defaults()->group("Allocation profiles");
+  CLI::Option* const heap_prof = app.add_flag(
+      "--heap-prof", options.heap_profile, "Write who allocates and what stays alive, at any end");
+  app.add_option("--heap-prof-dir", options.heap_directory,
+                 "Its directory, which is made if need be")
+      ->type_name("DIR")
+      ->needs(heap_prof);
+  app.add_option("--heap-prof-name", options.heap_name,
+                 "Its name; ${pid} is expanded. The ending picks the format:\n"
+                 ".heapprofile, .html, .pprof or .folded")
+      ->type_name("NAME")
+      ->needs(heap_prof);
+  AddNumber(app, "--heap-prof-interval", "Mean bytes between samples (default 524288)", 1,
+            HeapProfileOptions::kMaxInterval,
+            [&options](uint64_t bytes) { options.heap.interval = bytes; })
+      ->type_name("BYTES")
+      ->needs(heap_prof);
+  const auto set_kind = [&options](const std::string& name) {
+    const std::optional<HeapKind> kind = ParseHeapKind(name);
+    if (!kind) {
+      throw CLI::ValidationError("--heap-prof-kind",
+                                 "'" + name + "' is neither live nor allocated");
+    }
+    options.heap.kind = *kind;
+  };
+  app.add_option_function<std::string>("--heap-prof-kind", set_kind,
+                                       "Which bytes a format with one value holds (default live)")
+      ->type_name("KIND")
+      ->needs(heap_prof);
 }
 
 void AddSamplingOptions(CLI::App& app, Options& options) {
@@ -262,6 +295,7 @@ std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
   app.option_defaults()->take_last();
   AddScriptOptions(app, options);
   AddProfileOptions(app, options.profiling);
+  AddHeapProfileOptions(app, options.profiling);
   AddSamplingOptions(app, options);
   AddSnapshotOptions(app, options.snapshots);
   AddVmOptions(app, options);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tickvm/cpu_profiler.h"
+#include "tickvm/heap_profiler.h"
 #include "tickvm/vm.h"
 #include "tools/tickvm/common/names.h"
 
@@ -24,6 +25,11 @@ struct ProfilingOptions {
   std::string directory;
   std::string name;
   Nanoseconds cpu_profile_interval = sampling.interval;
+
+  bool heap_profile = false;
+  std::string heap_directory;
+  std::string heap_name;
+  HeapProfileOptions heap;
 
   bool tick_log = false;
   std::string log_path;

@@ -31,19 +31,23 @@ const char* ExtensionOf(ProfileFormat format) {
       return "folded";
     case ProfileFormat::kHtml:
       return "html";
+    case ProfileFormat::kHeapProfile:
+      return "heapprofile";
     case ProfileFormat::kCpuProfile:
       break;
   }
   return "cpuprofile";
 }
 
-// Node's: CPU.<date>.<time>.<pid>.<thread>.<sequence>.cpuprofile.
+// Node's: CPU.<date>.<time>.<pid>.<thread>.<sequence>.cpuprofile, or the same with Heap.
 std::string DefaultProfileName(int sequence, ProfileFormat format) {
   const time_t now = std::time(nullptr);
   tm local{};
   char stamp[32];
   std::strftime(stamp, sizeof(stamp), "%Y%m%d.%H%M%S", localtime_r(&now, &local));
-  return absl::StrFormat("CPU.%s.%d.0.%03d.%s", stamp, getpid(), sequence, ExtensionOf(format));
+  return absl::StrFormat("%s.%s.%d.0.%03d.%s",
+                         format == ProfileFormat::kHeapProfile ? "Heap" : "CPU", stamp, getpid(),
+                         sequence, ExtensionOf(format));
 }
 
 std::string ExpandProcessId(const std::string& name) {
@@ -55,6 +59,14 @@ absl::Status CheckIsNotScript(const std::string& output, const std::string& scri
   std::error_code missing;
   if (!std::filesystem::equivalent(output, script, missing)) return absl::OkStatus();
   return absl::InvalidArgumentError("cannot write " + output + ": it is the script");
+}
+
+absl::Status MakeOutputDirectory(const std::string& directory) {
+  std::error_code error;
+  if (!directory.empty()) std::filesystem::create_directories(directory, error);
+  if (!error) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot make the directory ", directory, ": ", error.message()));
 }
 
 void ReportDroppedTicks(const Profile& profile) {
@@ -85,6 +97,8 @@ absl::Status Profiling::Start(Vm& vm, const std::string& script) {
   if (options_.perf_jit_dump) {
     perf_jit_dump_ = TICKVM_TRY(PerfJitDump::Start(".", options_.sampling.save.source_maps));
   }
+  vm_ = &vm;
+  if (options_.heap_profile || options_.server_address) TICKVM_TRY(StartHeapProfile(script));
   if (options_.server_address) TICKVM_TRY(StartServer(script));
   if (options_.tick_log) TICKVM_TRY(StartTickLog(vm));
   if (options_.cpu_profile) TICKVM_TRY(StartCpuProfile());
@@ -100,18 +114,36 @@ std::string Profiling::NextProfilePath(std::string name) {
 }
 
 absl::Status Profiling::StartCpuProfile() {
-  std::error_code error;
-  if (!options_.directory.empty()) std::filesystem::create_directories(options_.directory, error);
-  if (error) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot make the directory ", options_.directory, ": ", error.message()));
-  }
+  TICKVM_TRY(MakeOutputDirectory(options_.directory));
   ProfileOptions options = options_.sampling;
   options.interval = options_.cpu_profile_interval;
   options.output_path = NextProfilePath(options_.name);
   options.save_on_fatal_signal = true;
   running_.push_back(TICKVM_TRY(profiler_->Start(std::move(options))));
   return absl::OkStatus();
+}
+
+absl::Status Profiling::StartHeapProfile(const std::string& script) {
+  HeapProfileOptions options = options_.heap;
+  options.outer_frames = options_.sampling.outer_frames;
+  if (options_.heap_profile) {
+    TICKVM_TRY(MakeOutputDirectory(options_.heap_directory));
+    const std::string name = options_.heap_name.empty()
+                                 ? DefaultProfileName(1, ProfileFormat::kHeapProfile)
+                                 : ExpandProcessId(options_.heap_name);
+    options.output_path = std::filesystem::path(options_.heap_directory) / name;
+    TICKVM_TRY(CheckIsNotScript(options.output_path, script));
+    options.save = {.source_maps = options_.sampling.save.source_maps, .warnings = &warnings_};
+    options.save_on_fatal_signal = options.freeze_at_heap_limit = true;
+  }
+  heap_profile_ = TICKVM_TRY(heap_profiler_.Start(std::move(options)));
+  return absl::OkStatus();
+}
+
+absl::Status Profiling::StopHeapProfile() {
+  // The script is over, and only a collection can tell what it left alive.
+  if (options_.heap_profile) vm_->CollectGarbage();
+  return heap_profiler_.Stop(*std::exchange(heap_profile_, std::nullopt)).status();
 }
 
 absl::Status Profiling::StartTickLog(const Vm& vm) {
@@ -132,6 +164,7 @@ absl::Status Profiling::StartServer(const std::string& script) {
   options.take_heap_snapshot = take_snapshot_;
   options.allowed_hosts = options_.server_allowed_hosts;
   options.profile = options_.sampling;
+  options.allocations = [this, id = *heap_profile_] { return heap_profiler_.Peek(id); };
   server_ = TICKVM_TRY(ProfileServer::Start(std::move(options)));
   // Tools that start Node look for these words.
   return WriteStream(Stream::kError,
@@ -172,6 +205,7 @@ bool Profiling::Finish() {
   }
   if (perf_jit_dump_) outcomes.push_back(perf_jit_dump_->Finish());
   server_.reset();
+  if (heap_profile_) outcomes.push_back(StopHeapProfile());
   for (const std::string& warning : warnings_) Report(warning);
   std::erase(outcomes, absl::OkStatus());
   for (const absl::Status& failure : outcomes) Report(failure);

@@ -3,12 +3,14 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "tickvm/cpu_profiler.h"
+#include "tickvm/heap_profiler.h"
 #include "tickvm/perf_jit_dump.h"
 #include "tickvm/profile_server.h"
 #include "tickvm/vm.h"
@@ -36,6 +38,8 @@ class Profiling {
   };
 
   absl::Status StartCpuProfile();
+  absl::Status StartHeapProfile(const std::string& script);
+  absl::Status StopHeapProfile();
   absl::Status StartTickLog(const Vm& vm);
   absl::Status StartServer(const std::string& script);
   void GiveConsoleProfileAFile(ProfileOptions& options);
@@ -47,6 +51,9 @@ class Profiling {
   std::shared_ptr<CpuProfiler> profiler_ = std::make_shared<CpuProfiler>();
   std::vector<ProfileId> running_;
   std::vector<ConsoleProfile> console_profiles_;  // Those not yet ended.
+  Vm* vm_ = nullptr;
+  HeapProfiler heap_profiler_;
+  std::optional<HeapProfileId> heap_profile_;  // For a file, the server or both.
   std::unique_ptr<PerfJitDump> perf_jit_dump_;
   std::function<absl::StatusOr<std::string>()> take_snapshot_;
   std::unique_ptr<ProfileServer> server_;

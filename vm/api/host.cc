@@ -29,7 +29,7 @@ struct HostCallback : js::Native<HostCallback> {
 struct HostData : js::Native<HostData> {
   HostData(std::shared_ptr<void> data, const std::type_info& type_of_data)
       : object(std::move(data)), cpp_type(type_of_data) {}
-  ~HostData() { js::AdjustExternalMemory(isolate(), -counted_bytes); }
+  ~HostData() { js::RemoveExternalMemory(isolate(), this, counted_bytes); }
   void Trace(js::Tracer&) {}
 
   size_t OwnedBytes() const { return counted_bytes; }
@@ -38,13 +38,14 @@ struct HostData : js::Native<HostData> {
     constexpr size_t kLeast = 256;
     // Past any heap's limit, yet safe to add up.
     constexpr size_t kMost = 2 * VmOptions::kMaxHeapBytes;
-    const auto counted = static_cast<ptrdiff_t>(std::clamp(bytes, kLeast, kMost));
-    js::AdjustExternalMemory(isolate(), counted - std::exchange(counted_bytes, counted));
+    const size_t counted = std::clamp(bytes, kLeast, kMost);
+    js::ResizeExternalMemory(isolate(), this, "(host data)", std::exchange(counted_bytes, counted),
+                             counted);
   }
 
   std::shared_ptr<void> object;
   const std::type_info& cpp_type;
-  ptrdiff_t counted_bytes = 0;
+  size_t counted_bytes = 0;
 };
 
 struct JSHostObject : js::ObjectOfType<js::CellType::kHostObject> {

@@ -13,6 +13,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/heap_limit.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/spaces.h"
 #include "vm/heap/vm_range.h"
 #include "vm/intl/intl.h"
 #include "vm/objects/object.h"
@@ -55,6 +56,7 @@ absl::StatusOr<Isolate::Owner> Isolate::New(const IsolateOptions& options) {
     return NoRoomForVmError();
   }
   vm->execution_ = std::make_unique<Execution>(*vm, *std::move(code_memory));
+  vm->heap().spaces().sampler.ReportTo(vm->execution().profiled());
   MakePinnedConstants(*vm);
   InstallBuiltins(*vm);
 #ifdef TICKVM_INTL

@@ -203,6 +203,18 @@ void Vm::CollectGarbage() { engine_->CollectGarbage(); }
 
 size_t Vm::heap_bytes() const { return engine_->isolate().heap().statistics().used_bytes; }
 
+HeapStatistics Vm::heap_statistics() const {
+  const js::Heap& heap = engine_->isolate().heap();
+  const js::HeapStatistics counts = heap.statistics();
+  return {.limit_bytes = heap.max_bytes(),
+          .used_bytes = counts.used_bytes + counts.nursery_bytes,
+          .young_bytes = counts.nursery_bytes,
+          .external_bytes = counts.external_bytes,
+          .allocated_bytes = counts.allocated_bytes,
+          .nursery_collections = counts.nursery_collections,
+          .full_collections = counts.full_collections};
+}
+
 void Vm::ReloadTimeZone() { js::ForgetLocalTimeZone(engine_->isolate()); }
 
 const ProfiledVm* Vm::profiled() const { return &engine_->profiled(); }

@@ -27,8 +27,8 @@ struct BufferMemory : Native<BufferMemory> {
 
   // How much of the allocation is in use, which is what counts towards the heap's limit.
   void SetSize(size_t byte_count) {
-    const auto new_size = static_cast<ptrdiff_t>(byte_count);
-    AdjustExternalMemory(isolate(), new_size - std::exchange(size, new_size));
+    ResizeExternalMemory(isolate(), this, "(buffer data)", std::exchange(size, byte_count),
+                         byte_count);
   }
   void Free() {
     if (!shared) std::free(bytes);
@@ -40,7 +40,7 @@ struct BufferMemory : Native<BufferMemory> {
   void* bytes;
   // Set if the host uses the bytes too. It then stands for whoever frees them.
   std::optional<std::shared_ptr<void>> shared;
-  ptrdiff_t size = 0;
+  size_t size = 0;
 };
 
 struct BufferPolicy : Extension {

@@ -81,7 +81,7 @@ CompiledRegExp::CompiledRegExp(String* source_atom, regexp::Flags flags)
 
 CompiledRegExp::~CompiledRegExp() {
   if (!parsed_) return;
-  AdjustExternalMemory(isolate(), -external_bytes_);
+  RemoveExternalMemory(isolate(), this, external_bytes_);
   for (const CodeHandle code : parsed_->machine_code) {
     isolate().execution().profiled().CodeDeleted(code);
   }
@@ -119,7 +119,7 @@ absl::Status CompiledRegExp::Parse() {
   absl::StatusOr<regexp::Pattern> pattern = regexp::Pattern::New(source_->ToUtf16(), flags_);
   if (!pattern.ok()) return pattern.status();
   parsed_ = std::make_unique<Parsed>(isolate(), *std::move(pattern));
-  AdjustExternalMemory(isolate(), external_bytes_);
+  AddExternalMemory(isolate(), this, "(code)", external_bytes_);
   return absl::OkStatus();
 }
 

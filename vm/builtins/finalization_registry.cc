@@ -75,7 +75,7 @@ class FinalizationRegistries : public Extension {
 
  private:
   void Sweep(Isolate& vm) {
-    const uint64_t collections = vm.heap().statistics().full_collections;
+    const uint64_t collections = vm.heap().full_collections();
     if (std::exchange(swept_after_, collections) == collections) return;
     registries_.As<WeakList>()->ForEach<JSFinalizationRegistry>(
         [&](JSFinalizationRegistry* registry) { SweepRegistrations(vm, registry); });

@@ -58,7 +58,6 @@ CodeBlock* CodeSpace::Add(NativeCell* owner, std::span<const std::byte> code,
     return nullptr;
   }
   used_ += footprint;
-  AdjustExternalMemory(vm_, static_cast<ptrdiff_t>(footprint));
   if (!rules.empty()) std::memcpy(rules_ + (start - reservation_), rules.data(), rules.size());
 
   const auto address = reinterpret_cast<Address>(start);
@@ -67,6 +66,7 @@ CodeBlock* CodeSpace::Add(NativeCell* owner, std::span<const std::byte> code,
   starts_.push_back(start);
   blocks_.push_back(std::make_unique<CodeBlock>(
       CodeBlock{start, static_cast<uint32_t>(code.size()), handle, owner}));
+  AddExternalMemory(vm_, blocks_.back().get(), "(code)", footprint);
   return blocks_.back().get();
 }
 
@@ -74,7 +74,7 @@ void CodeSpace::Free(CodeBlock* block) {
   vm_.execution().profiled().CodeDeleted(block->handle);
   block->owner = nullptr;
   freed_ += BlockFootprint(block->size);
-  AdjustExternalMemory(vm_, -static_cast<ptrdiff_t>(BlockFootprint(block->size)));
+  RemoveExternalMemory(vm_, block, BlockFootprint(block->size));
 }
 
 size_t CodeSpace::IndexOf(const std::byte* address) const {

@@ -53,6 +53,8 @@ namespace tickvm::js {
   V(ReserveNextSlot, leaf::ReserveNextSlot) \
   V(GrowElements, leaf::GrowElements) \
   V(OnRememberedSlotsFull, leaf::OnRememberedSlotsFull) \
+  V(SampleCell, leaf::SampleCell) \
+  V(SampleArray, leaf::SampleArray) \
   V(SaveRegisters, leaf::SaveRegisters) \
   V(RestoreRegisters, leaf::RestoreRegisters) \
   /* What stubs call */ \

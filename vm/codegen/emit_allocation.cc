@@ -12,6 +12,17 @@ constexpr int kWordsOf = sizeof(T) / kWordSize;
 
 }  // namespace
 
+void Emitter::Allocate(int fixed_words, const Source& words, CodeLabel full, Routine sample) {
+  const CodeLabel again = a_.NewLabel();
+  a_.Bind(again);
+  a_.Allocate(fixed_words, words, a_.Defer([=, this] {
+    a_.Move(kFirstForRoutine, kBase);
+    CallLeaf(sample);
+    a_.JumpIf(ReturnedTrue(), again);
+    a_.Jump(full);
+  }));
+}
+
 void Emitter::NewContext() {
   constexpr OperandIndex kParent{1}, kSlotCount{2};
   constexpr int kFixedWords = kWordsOf<FixedArray> + kContextFirstSlotIndex;
@@ -24,7 +35,7 @@ void Emitter::NewContext() {
   } else if (slots.value() > kMostSlots) {
     a_.Jump(Postpone());
   }
-  a_.Allocate(kFixedWords, slots, Postpone());
+  Allocate(kFixedWords, slots, Postpone());
   a_.FillWithHoles(kFixedWords, slots);
   a_.InitializeFixedArray(0, kContextFirstSlotIndex, slots);
   a_.Store(ElementOf(kResult, kContextParentIndex), parent);
@@ -35,7 +46,7 @@ void Emitter::NewContext() {
 void Emitter::NewClosure() {
   constexpr OperandIndex kShared{1}, kContext{2};
   const Reg context = Boxed(kContext);
-  a_.Allocate(kWordsOf<JSFunction>, 0, Postpone());
+  Allocate(kWordsOf<JSFunction>, 0, Postpone());
   a_.Move(kExtra, operands_.Pinned(kShared));
   a_.Move(kIndex, VM_FIELD(kExtra, SharedFunction, closure_header));
   a_.Store(At(kResult), kIndex);
@@ -51,7 +62,7 @@ void Emitter::NewClosure() {
 void Emitter::NewObject() {
   constexpr OperandIndex kShape{1}, kValues{2};
   const Source count = ListSize(kValues, kIndex);
-  a_.Allocate(kWordsOf<JSObject>, count, Postpone());
+  Allocate(kWordsOf<JSObject>, count, Postpone());
   // The low half of a shape's address is its id.
   a_.Move(kExtra, operands_.Pinned(kShape));
   a_.Store(ShapeIdOf(kResult), kExtra);
@@ -69,7 +80,7 @@ void Emitter::NewArray(bool empty) {
   constexpr OperandIndex kValues{1};
   constexpr int kFixedWords = kWordsOf<JSArray> + kWordsOf<FixedArray>;
   const Source capacity = empty ? slow::kEmptyArrayCapacity : ListSize(kValues, kIndex);
-  a_.Allocate(kFixedWords, capacity, Postpone());
+  Allocate(kFixedWords, capacity, Postpone(), Routine::kSampleArray);
   if (empty) a_.FillWithHoles(kFixedWords, capacity);
   a_.Move(kExtra, VM_ISOLATE_FIELD(array_shape));
   a_.Store(ShapeIdOf(kResult), kExtra);
@@ -92,7 +103,7 @@ void Emitter::NewArray(bool empty) {
 // Puts in kResult an empty plain object of the shape in kExtra.
 void Emitter::AllocateInstance() {
   a_.Move(kIndex32, VM_FIELD(kExtra, Shape, inline_capacity));
-  a_.Allocate(kWordsOf<JSObject>, kIndex32, Postpone());
+  Allocate(kWordsOf<JSObject>, kIndex32, Postpone());
   a_.FillWithHoles(kWordsOf<JSObject>, kIndex32);
   a_.Store(ShapeIdOf(kResult), kExtra);
   a_.InitializeHeader(0, CellType::kObject, kWordsOf<JSObject>, kIndex32);

@@ -149,7 +149,7 @@ void Emitter::Concatenate() {
   a_.Or(kIndex32, kIndex, kResult);
   a_.JumpIf(Below(kExtra32, String::kMinIndirectLength), short_result);
   a_.JumpIf(Above(kExtra32, kMaxUncheckedLength), Miss());
-  a_.Allocate(kStringHeadWords, 2, Miss());
+  Allocate(kStringHeadWords, 2, Miss());
   InitializeString(2);
   a_.And(kIndex32, kIndex, String::kTwoByte);
   a_.Or(kIndex32, kIndex, String::kRope);
@@ -164,7 +164,7 @@ void Emitter::Concatenate() {
   a_.JumpIf(AnyBits(kIndex32, kNotPlainLatin1), Miss());
   a_.Add(kIndex32, kExtra, kWordSize - 1);
   a_.ShiftRight(kIndex32, kIndex, kWordShift);
-  a_.Allocate(kStringHeadWords, kIndex32, Miss());
+  Allocate(kStringHeadWords, kIndex32, Miss());
   InitializeString(kIndex32);
   a_.Move(kIndex32, LengthOf(left));
   a_.Add(kIndex, kIndex, kResult);

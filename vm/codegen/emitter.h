@@ -52,6 +52,9 @@ class Emitter : public CaseWriter {
   void NewClosure();
   void NewObject();
   void NewArray(bool empty);
+  // MacroAssembler::Allocate(), with a call to `sample` if the allocation profiler wants the cell.
+  void Allocate(int fixed_words, const Source& words, CodeLabel full,
+                Routine sample = Routine::kSampleCell);
   void AllocateInstance();
   void NewEmptyObject();
   void NewThis();

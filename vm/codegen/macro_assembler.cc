@@ -66,10 +66,10 @@ void MacroAssembler::LoadCallTarget(absl::FunctionRef<void()> if_function) {
   Bind(loaded);
 }
 
-void MacroAssembler::Allocate(int fixed_words, const Source& words, CodeLabel full) {
+void MacroAssembler::Allocate(int fixed_words, const Source& words, CodeLabel past_limit) {
   Move(kResult, VM_ISOLATE_FIELD(allocation_top));
   LoadAddress(kBase, At(kResult).Indexed(fixed_words, kWordShift).Indexed(words, kWordShift));
-  JumpIf(Above(kBase, VM_ISOLATE_FIELD(allocation_limit)), full);
+  JumpIf(Above(kBase, VM_ISOLATE_FIELD(allocation_limit)), past_limit);
   Store(VM_ISOLATE_FIELD(allocation_top), kBase);
 }
 

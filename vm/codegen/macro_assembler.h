@@ -75,7 +75,8 @@ class MacroAssembler : public Assembler {
   void LoadCallTarget(absl::FunctionRef<void()> if_function = [] {});
 
   // These make a cell in kResult, of `fixed_words + words`, and change kBase.
-  void Allocate(int fixed_words, const Source& words, CodeLabel full);
+  // At `past_limit`, kBase is where the cell would have ended.
+  void Allocate(int fixed_words, const Source& words, CodeLabel past_limit);
   // Makes holes of the `words`, and maybe of the last two fixed words.
   void FillWithHoles(int fixed_words, const Source& words);
   // The header, but for its shape, of the cell at `offset` from kResult.

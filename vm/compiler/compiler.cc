@@ -23,11 +23,12 @@ Origin OriginOf(std::shared_ptr<const Script> script) {
 
 // A script's text is off the heap, yet lives as long as any of its functions.
 std::shared_ptr<const Origin> CountedTowardsHeap(Isolate& vm, Origin origin) {
-  constexpr ptrdiff_t kRecordBytes = 1024;
-  const ptrdiff_t bytes = kRecordBytes + std::ssize(origin.script->info()->source);
-  AdjustExternalMemory(vm, bytes);
-  return {new Origin(std::move(origin)), [&vm, bytes](const Origin* counted) {
-            AdjustExternalMemory(vm, -bytes);
+  constexpr size_t kRecordBytes = 1024;
+  const size_t bytes = kRecordBytes + origin.script->info()->source.size();
+  const auto* const owner = new Origin(std::move(origin));
+  AddExternalMemory(vm, owner, "(source)", bytes);
+  return {owner, [&vm, bytes](const Origin* counted) {
+            RemoveExternalMemory(vm, counted, bytes);
             delete counted;
           }};
 }

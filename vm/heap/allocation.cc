@@ -15,33 +15,52 @@ Heap& HeapOf(IsolateData& vm) { return static_cast<Isolate&>(vm).heap(); }
 
 void* AllocateSlow(IsolateData& vm, size_t bytes) {
   Heap& heap = HeapOf(vm);
-  if (bytes < kLargeCellSize) return heap.spaces().nursery.AllocatePastLimit(bytes);
-  OldSpace& old = heap.spaces().old;
-  std::byte* const cell = old.TopWithRoomFor(bytes);
-  old.SetTop(cell + bytes);
+  Spaces& spaces = heap.spaces();
+  if (bytes < kLargeCellSize || spaces.nursery.HasRoomFor(bytes)) {
+    spaces.sampler.OnYoungCell(vm.allocation_top, bytes);
+    return spaces.nursery.Allocate(bytes);
+  }
+  std::byte* const cell = spaces.old.TopWithRoomFor(bytes);
+  spaces.old.SetTop(cell + bytes);
+  spaces.allocated_bytes += bytes;
+  spaces.sampler.OnOldCell(cell, bytes);
   heap.OnGrowth();
   return cell;
 }
 
 void* AllocatePinnedCell(IsolateData& vm, size_t bytes) {
-  void* const cell = HeapOf(vm).spaces().pinned.AllocateCell(bytes);
+  Spaces& spaces = HeapOf(vm).spaces();
+  void* const cell = spaces.pinned.AllocateCell(bytes);
+  spaces.allocated_bytes += bytes;
+  spaces.sampler.OnPinnedCell(static_cast<std::byte*>(cell), bytes);
   HeapOf(vm).OnGrowth();
   return cell;
 }
 
 void* AllocatePinnedData(IsolateData& vm, size_t bytes) {
-  void* const data = HeapOf(vm).spaces().pinned.AllocateZeroed(bytes);
+  Spaces& spaces = HeapOf(vm).spaces();
+  void* const data = spaces.pinned.AllocateZeroed(bytes);
+  spaces.allocated_bytes += bytes;
+  spaces.sampler.OnGrowth(data, kInternalMemory, 0, bytes);
   HeapOf(vm).OnGrowth();
   return data;
 }
 
 void FreePinnedData(void* data, size_t bytes) {
-  if (data != nullptr) IsolateOf(data).heap().spaces().pinned.Free(data, bytes);
+  if (data == nullptr) return;
+  Spaces& spaces = IsolateOf(data).heap().spaces();
+  spaces.sampler.OnShrinking(data, 0);
+  spaces.pinned.Free(data, bytes);
 }
 
-void AdjustExternalMemory(IsolateData& vm, ptrdiff_t bytes) {
-  HeapOf(vm).spaces().external_bytes += bytes;
-  if (bytes > 0) HeapOf(vm).OnGrowth();
+void ResizeExternalMemory(IsolateData& vm, const void* owner, std::string_view type, size_t from,
+                          size_t to) {
+  Spaces& spaces = HeapOf(vm).spaces();
+  spaces.external_bytes += to - from;
+  if (to <= from) return spaces.sampler.OnShrinking(owner, to);
+  spaces.allocated_bytes += to - from;
+  spaces.sampler.OnGrowth(owner, type, from, to);
+  HeapOf(vm).OnGrowth();
 }
 
 void RememberSlot(Value* slot) {

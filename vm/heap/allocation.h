@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <new>
+#include <string_view>
 #include <utility>
 
 #include "vm/base/cell.h"
@@ -13,7 +14,8 @@
 
 namespace tickvm::js {
 
-// Past the nursery's limit. Large cells go straight to the old space.
+// Past the allocation limit: the nursery is full, or the cell is to be sampled. Large cells that do
+// not fit go straight to the old space.
 void* AllocateSlow(IsolateData& vm, size_t bytes);
 
 // Uninitialized memory for a movable cell. `bytes` is a multiple of the word size.
@@ -33,8 +35,20 @@ void* AllocatePinnedCell(IsolateData& vm, size_t bytes);
 void* AllocatePinnedData(IsolateData& vm, size_t bytes);
 void FreePinnedData(void* data, size_t bytes);
 
-// Counts memory that cells own outside the heap towards the heap's limit and its next collection.
-void AdjustExternalMemory(IsolateData& vm, ptrdiff_t bytes);
+// Count memory that is owned outside the heap towards the heap's limit, its next collection and
+// allocation profiles. `owner` is any address that stays with the memory. `type` is a literal.
+void ResizeExternalMemory(IsolateData& vm, const void* owner, std::string_view type, size_t from,
+                          size_t to);
+inline void AddExternalMemory(IsolateData& vm, const void* owner, std::string_view type,
+                              size_t bytes) {
+  ResizeExternalMemory(vm, owner, type, 0, bytes);
+}
+inline void RemoveExternalMemory(IsolateData& vm, const void* owner, size_t bytes) {
+  ResizeExternalMemory(vm, owner, {}, bytes, 0);
+}
+
+// The type of what means nothing to a script, such as shapes and caches.
+inline constexpr std::string_view kInternalMemory = "(internal)";
 
 // A pinned C++ object whose lifetime the collector manages. A subclass has no virtual function,
 // defines `void Trace(Tracer&)`, and in its destructor touches no other cell.

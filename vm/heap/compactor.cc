@@ -72,6 +72,7 @@ void CompactOldSpace(Isolate& vm, Spaces& spaces, LiveMap& live) {
   const MemoryRange space = live.space();
   // Where next to nothing has died, moving all the rest would cost far more than it frees.
   if (result.start == space.start && space.size - result.size < space.size / 64) return;
+  spaces.sampler.BeforeCompaction(live, result.start);
   Compactor compactor(live, result.start);
   vm.TraceRoots(compactor);
   for (Cell* cell : spaces.pinned.cells()) compactor.UpdatePinned(cell);

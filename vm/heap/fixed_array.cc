@@ -5,6 +5,7 @@
 #include "vm/heap/allocation.h"
 #include "vm/heap/cell_size.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/spaces.h"
 
 namespace tickvm::js {
 namespace {
@@ -60,7 +61,19 @@ void FixedArray::CopyIn(size_t to, std::span<const Value> source) {
 FixedArray* FixedArray::DropFront(uint32_t count) {
   VM_DCHECK(count <= length);
   if (count == 0) return this;
-  return FormatFixedArray(reinterpret_cast<Value*>(this) + count, length - count);
+  return MoveHeader(reinterpret_cast<Value*>(this) + count, length - count);
+}
+
+FixedArray* FixedArray::TakeFront(uint32_t count) {
+  return MoveHeader(reinterpret_cast<Value*>(this) - count, length + count);
+}
+
+FixedArray* FixedArray::MoveHeader(Value* to, uint32_t new_length) {
+  AllocationSampler& sampler = isolate().heap().spaces().sampler;
+  if (sampler.is_on()) [[unlikely]] {
+    sampler.OnHeaderMoved(this, reinterpret_cast<Cell*>(to));
+  }
+  return FormatFixedArray(to, new_length);
 }
 
 }  // namespace tickvm::js

@@ -37,8 +37,13 @@ struct FixedArray : Cell {
   void CopyIn(size_t to, std::span<const Value> source);
   // Drops the first `count` values in constant time. This array must have no other referrer.
   [[nodiscard]] FixedArray* DropFront(uint32_t count);
+  // The reverse, for words that it has dropped since it last moved. The caller fills the new slots.
+  [[nodiscard]] FixedArray* TakeFront(uint32_t count);
 
   uint64_t length;
+
+ private:
+  FixedArray* MoveHeader(Value* to, uint32_t new_length);
 };
 
 // A zeroed T: a subclass of FixedArray that names its entries, as any cell names its fields.

@@ -51,6 +51,9 @@ size_t Heap::AllocatedBytes() const { return UsedBytes() + spaces_->nursery.used
 HeapStatistics Heap::statistics() const {
   HeapStatistics result = statistics_;
   result.used_bytes = UsedBytes();
+  result.nursery_bytes = spaces_->nursery.used().size;
+  result.external_bytes = spaces_->external_bytes;
+  result.allocated_bytes = spaces_->allocated_bytes + result.nursery_bytes;
   return result;
 }
 
@@ -72,7 +75,10 @@ void Heap::KeepForever(const Cell* cell) { spaces_->permanent_cells.insert(cell)
 void Heap::AddWeakTable(WeakTable* table) { spaces_->weak_tables.push_back(table); }
 
 void Heap::EmptyNursery() {
+  spaces_->allocated_bytes += spaces_->nursery.used().size;
+  spaces_->sampler.BeforeScavenge();
   const ScavengeResult result = Scavenge(vm_, *spaces_);
+  spaces_->sampler.AfterScavenge();
   spaces_->nursery.Reset(result.survived_bytes, result.root_count);
 }
 
@@ -92,6 +98,7 @@ void Heap::CollectAll() {
   ClearSharedCaches(vm_);
   LiveMap live(spaces_->old.used());
   const size_t temporary_bytes = MarkLiveCells(vm_, *spaces_, live, is_overrun());
+  spaces_->sampler.AfterMarking(live);
   for (WeakTable* table : spaces_->weak_tables) table->RemoveDead();
   spaces_->pinned.Sweep();
   CompactOldSpace(vm_, *spaces_, live);

@@ -32,6 +32,9 @@ struct HeapStatistics {
   uint64_t full_collections = 0;
   // Outside the nursery, external memory included, and garbage too until a full collection.
   size_t used_bytes = 0;
+  size_t nursery_bytes = 0;
+  size_t external_bytes = 0;
+  uint64_t allocated_bytes = 0;
 };
 
 class Heap {
@@ -57,6 +60,7 @@ class Heap {
   }
   size_t max_bytes() const { return limit_.bytes(); }
   HeapStatistics statistics() const;
+  uint64_t full_collections() const { return statistics_.full_collections; }
 
   // Whether earlier calls have left the heap over its limit: see heap_limit.h.
   bool is_overrun() const { return limit_.is_overrun(); }

@@ -29,6 +29,7 @@ enum Interrupt : uint32_t {
   kCollectNursery = 1 << 0,
   kCollectAll = 1 << 1,
   kTerminate = 1 << 2,
+  kRefreshSampler = 1 << 3,  // An allocation profile has started or stopped.
 };
 
 struct IsolateData {

@@ -69,14 +69,6 @@ class Scavenger final : public Tracer {
     return top;
   }
 
-  // The string that can stand in for a slice, such as a flattened rope, that covers all of it.
-  static Cell* WholeBaseOf(Cell* cell) {
-    if (cell->type != CellType::kString) return nullptr;
-    const auto* const string = static_cast<StringCell*>(cell);
-    StringCell* const base = string->SliceBase();
-    return base != nullptr && base->length == string->length ? base : nullptr;
-  }
-
   [[gnu::always_inline]] static Value Copy(Cell* cell, std::byte*& top) {
     // Most cells fit one block, which makes the copy free of branches that are hard to predict.
     constexpr size_t kBlock = 64;

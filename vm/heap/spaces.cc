@@ -46,17 +46,26 @@ Nursery::Nursery(Isolate& vm)
 
 // Under stress, every allocation is past the limit.
 void Nursery::SetLimit(std::byte* limit) {
-  vm_.allocation_limit = vm_.options().gc_stress ? vm_.allocation_top : limit;
-  memory_.Ensure(vm_.allocation_limit - memory_.origin() + kSpaceEndMargin);
+  limit_ = vm_.options().gc_stress ? vm_.allocation_top : limit;
+  memory_.Ensure(limit_ - memory_.origin() + kSpaceEndMargin);
+  SetPickedByte(picked_byte_);
 }
+
+void Nursery::SetPickedByte(Address byte) {
+  picked_byte_ = byte;
+  vm_.allocation_limit = limit_ - (AddressOf(limit_) - std::min(AddressOf(limit_), byte));
+}
+
+bool Nursery::HasRoomFor(size_t bytes) const { return vm_.allocation_top + bytes <= limit_; }
 
 MemoryRange Nursery::used() const {
   return {start_, static_cast<size_t>(vm_.allocation_top - start_)};
 }
 
-void* Nursery::AllocatePastLimit(size_t bytes) {
+void* Nursery::Allocate(size_t bytes) {
   std::byte* const cell = vm_.allocation_top;
   vm_.allocation_top += bytes;
+  if (vm_.allocation_top <= limit_) return cell;
   SetLimit(vm_.allocation_top + kOverdraftStep);
   vm_.RequestInterrupt(kCollectNursery);
   return cell;
@@ -73,6 +82,7 @@ void Nursery::Reset(size_t survived_bytes, size_t root_count) {
     Resize(survived_bytes, root_count);
     memory_.Trim(kMaxNurserySize + kOverdraftStep);
   }
+  if (picked_byte_ != kNoPickedByte) picked_byte_ += AddressOf(start_) - AddressOf(left.end());
   vm_.allocation_top = start_;
   SetLimit(start_ + std::min(capacity_, max_capacity_));
 }
@@ -162,6 +172,7 @@ void RememberedSlots::Release() {
   platform::DiscardPages(std::as_writable_bytes(std::span(buffer_.get(), capacity_)));
 }
 
-Spaces::Spaces(Isolate& vm) : nursery(vm), old(vm), pinned(BaseOf(vm)), remembered_slots(vm) {}
+Spaces::Spaces(Isolate& vm)
+    : nursery(vm), old(vm), pinned(BaseOf(vm)), sampler(vm, nursery), remembered_slots(vm) {}
 
 }  // namespace tickvm::js

@@ -4,11 +4,13 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "vm/heap/allocation_sampler.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/mapping.h"
 #include "vm/heap/pinned_space.h"
@@ -28,14 +30,21 @@ struct MemoryRange {
   size_t size;
 };
 
-// Where new cells go. Its top and limit are in IsolateData.
+// Where new cells go. Its top is in IsolateData, and so is the allocation limit: the lower of its
+// own limit and the byte that the AllocationSampler has picked.
 class Nursery {
  public:
+  static constexpr Address kNoPickedByte = UINT64_MAX;
+
   explicit Nursery(Isolate& vm);
 
   MemoryRange used() const;
-  // Moves the limit out of the way and asks for a collection.
-  void* AllocatePastLimit(size_t bytes);
+  bool HasRoomFor(size_t bytes) const;
+  // If it has no room, moves the limit out of the way and asks for a collection.
+  void* Allocate(size_t bytes);
+  // It stays the same distance ahead of the top when the nursery is reset.
+  void SetPickedByte(Address byte);
+  Address picked_byte() const { return picked_byte_; }
   // Starts afresh, at a size that suits what the collection just ended had to do.
   void Reset(size_t survived_bytes, size_t root_count);
   // From now on, asks for a collection after this many bytes at most.
@@ -53,6 +62,8 @@ class Nursery {
   Mapping memory_;
   // Differs from the memory's origin only under stress.
   std::byte* start_;
+  std::byte* limit_ = nullptr;
+  Address picked_byte_ = kNoPickedByte;
   size_t capacity_;
   size_t max_capacity_;
   size_t total_allocated_ = 0;
@@ -111,6 +122,9 @@ struct Spaces {
   OldSpace old;
   PinnedSpace pinned;
   size_t external_bytes = 0;
+  // Since the VM was made, but for what is in the nursery now.
+  uint64_t allocated_bytes = 0;
+  AllocationSampler sampler;
 
   RememberedSlots remembered_slots;
   absl::flat_hash_set<const Cell*> permanent_cells;

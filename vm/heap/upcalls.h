@@ -1,6 +1,8 @@
 // What the heap needs of the layers above it, which define these.
 #pragma once
 
+#include <string>
+
 #include "vm/base/result.h"
 
 namespace tickvm::js {
@@ -13,6 +15,11 @@ class Tracer;
 void TraceFrames(Isolate& vm, Tracer& tracer);
 // The last step of a full collection: frees dead machine code and compacts it and the bytecode.
 void CompactCode(Isolate& vm);
+
+// Defined in vm/code/allocation_types.cc.
+
+// What an allocation profile calls the cell. Allocates no cell, and runs no script.
+std::string AllocationTypeOf(const Cell* cell);
 
 // Defined in vm/caches/property_caches.cc.
 

@@ -29,14 +29,14 @@ struct JSIntlObject : ObjectOfType<CellType::kIntl> {
 template <typename T>
 struct StateCell : Native<StateCell<T>> {
   StateCell(Isolate& vm, T initial, size_t owned_bytes)
-      : state(std::move(initial)), external_bytes(static_cast<ptrdiff_t>(owned_bytes)) {
-    AdjustExternalMemory(vm, external_bytes);
+      : state(std::move(initial)), external_bytes(owned_bytes) {
+    AddExternalMemory(vm, this, kInternalMemory, external_bytes);
   }
-  ~StateCell() { AdjustExternalMemory(this->isolate(), -external_bytes); }
+  ~StateCell() { RemoveExternalMemory(this->isolate(), this, external_bytes); }
   void Trace(Tracer&) {}
 
   T state;
-  const ptrdiff_t external_bytes;
+  const size_t external_bytes;
 };
 
 // About what an instance holds of ICU's, beyond the formatters that it shares.

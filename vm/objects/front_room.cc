@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "vm/heap/cell_size.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
 
@@ -12,7 +11,7 @@ namespace {
 // Differs after any collection that could have moved the cell, and is never zero.
 ShapeId PlacementOf(const FixedArray* elements) {
   if (IsYoung(elements)) return ShapeId{1};
-  return static_cast<ShapeId>(2 * (elements->isolate().heap().statistics().full_collections + 1));
+  return static_cast<ShapeId>(2 * (elements->isolate().heap().full_collections() + 1));
 }
 
 Value* WordsOf(FixedArray* elements) { return reinterpret_cast<Value*>(elements); }
@@ -55,11 +54,7 @@ void DropFrontElements(JSArray* array, uint32_t count) {
 bool TryAddFrontElements(JSArray* array, uint32_t count) {
   if (RoomBefore(array->elements) < count && !TryMakeRoomBefore(array, count)) return false;
   const uint32_t room = RoomBefore(array->elements) - count;
-  const uint64_t length = array->elements->length + count;
-  auto* const elements = reinterpret_cast<FixedArray*>(WordsOf(array->elements) - count);
-  static_cast<Cell&>(*elements) =
-      MakeHeader(ShapeId{}, CellType::kFixedArray, 0, FixedArray::SizeFor(length));
-  elements->length = length;
+  FixedArray* const elements = array->elements->TakeFront(count);
   std::fill_n(elements->at(0).slot(), count, Value::Hole());
   SetElementsWithRoom(array, elements, room);
   return true;

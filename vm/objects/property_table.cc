@@ -15,9 +15,7 @@ PropertyTable::PropertyTable(IsolateData& vm, std::span<const PropertyEntry> ent
   Rebuild(entries, entries.size());
 }
 
-PropertyTable::~PropertyTable() {
-  AdjustExternalMemory(vm_, -static_cast<ptrdiff_t>(counted_bytes_));
-}
+PropertyTable::~PropertyTable() { RemoveExternalMemory(vm_, this, counted_bytes_); }
 
 void PropertyTable::Add(PropertyKey key, PropertyInfo info) {
   if (IsFull()) Rebuild(entries_, entries_.size() - gap_count_);
@@ -54,7 +52,8 @@ void PropertyTable::Rebuild(std::span<const PropertyEntry> entries, size_t count
 
   const size_t bytes =
       sizeof(*this) + capacity * sizeof(PropertyEntry) + buckets_.size() * sizeof(uint32_t);
-  AdjustExternalMemory(vm_, static_cast<ptrdiff_t>(bytes - std::exchange(counted_bytes_, bytes)));
+  RemoveExternalMemory(vm_, this, std::exchange(counted_bytes_, bytes));
+  AddExternalMemory(vm_, this, "(property table)", bytes);
 }
 
 }  // namespace tickvm::js

@@ -17,10 +17,10 @@ ptrdiff_t BytesOfLabels(const std::vector<Label>& labels) {
 }  // namespace
 
 JobLabels::JobLabels(Isolate& vm, std::vector<Label> copied) : labels(std::move(copied)) {
-  AdjustExternalMemory(vm, BytesOfLabels(labels));
+  AddExternalMemory(vm, this, kInternalMemory, BytesOfLabels(labels));
 }
 
-JobLabels::~JobLabels() { AdjustExternalMemory(isolate(), -BytesOfLabels(labels)); }
+JobLabels::~JobLabels() { RemoveExternalMemory(isolate(), this, BytesOfLabels(labels)); }
 
 void JobContext::Trace(Tracer& tracer) {
   tracer.VisitPinned(labels_);

@@ -7,6 +7,8 @@
 #include "vm/code/frames.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/spaces.h"
+#include "vm/objects/array.h"
 #include "vm/objects/deleted_elements.h"
 #include "vm/runtime/conversions.h"
 
@@ -64,6 +66,23 @@ bool GrowElements(Isolate& vm, JSObject* object, uint32_t index) {
 }
 
 void OnRememberedSlotsFull(Isolate& vm) { vm.heap().OnRememberedSlotsFull(); }
+
+bool SampleCell(Isolate& vm, std::byte* end) {
+  Spaces& spaces = vm.heap().spaces();
+  const auto bytes = static_cast<size_t>(end - vm.allocation_top);
+  if (!spaces.nursery.HasRoomFor(bytes)) return false;
+  spaces.sampler.OnYoungCell(vm.allocation_top, bytes);
+  return true;
+}
+
+bool SampleArray(Isolate& vm, std::byte* end) {
+  Spaces& spaces = vm.heap().spaces();
+  const auto bytes = static_cast<size_t>(end - vm.allocation_top);
+  if (!spaces.nursery.HasRoomFor(bytes)) return false;
+  spaces.sampler.OnYoungCell(vm.allocation_top, sizeof(JSArray));
+  spaces.sampler.OnYoungCell(vm.allocation_top + sizeof(JSArray), bytes - sizeof(JSArray));
+  return true;
+}
 
 void SaveRegisters(Isolate&, std::byte* frame, FixedArray* saved) {
   const std::span<Value> registers = RegistersOf(frame);

@@ -24,6 +24,11 @@ void ReserveNextSlot(Isolate& vm, JSObject* object);
 // Makes room for the element, unless it is too far out to be dense.
 bool GrowElements(Isolate& vm, JSObject* object, uint32_t index);
 void OnRememberedSlotsFull(Isolate& vm);
+// For an allocation from the nursery's top to `end`, which is past the allocation limit. If the
+// nursery has room, these sample it and move that limit, so that it succeeds when tried again.
+bool SampleCell(Isolate& vm, std::byte* end);
+// The same for an array followed by its elements, either of which may outlive the other.
+bool SampleArray(Isolate& vm, std::byte* end);
 
 void SaveRegisters(Isolate& vm, std::byte* frame, FixedArray* saved);
 void RestoreRegisters(Isolate& vm, std::byte* frame, FixedArray* saved);

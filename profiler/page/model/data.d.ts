@@ -53,7 +53,17 @@ export interface ComparisonData {
   fates: ('' | 'new' | 'gone')[];
 }
 
+export interface HeapData {
+  /** Those that the input can tell, the one to show first. */
+  kinds: ('live' | 'allocated')[];
+  /** Each sample's bytes. */
+  live: Packed;
+  allocated: Packed;
+}
+
 export interface PageData {
+  /** Only in an allocation profile, whose samples' times and weights mean nothing. */
+  heap?: HeapData;
   /** Only in a comparison, whose two runs are threads 0 and 1. */
   comparison?: ComparisonData;
   title: string;

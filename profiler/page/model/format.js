@@ -17,6 +17,14 @@ export function formatTime(us) {
   return `${(us / 1e3).toFixed(us >= 1e5 || us === 0 ? 0 : us >= 1e3 ? 1 : 2)} ms`;
 }
 
+/** A size, to at most three digits. @param {number} bytes */
+export function formatBytes(bytes) {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
+  let power = 0;
+  for (; bytes >= 999.5 && power < units.length - 1; power++) bytes /= 1000;
+  return `${bytes.toFixed(power && bytes < 9.95 ? 1 : 0)} ${units[power]}`;
+}
+
 /** A moment, with the digits that tell it from one `step` later. @param {number} us @param {number} step */
 export function formatMoment(us, step) {
   const [size, unit] = us >= 1e6 || step >= 1e5 ? [1e6, 's'] : [1e3, 'ms'];

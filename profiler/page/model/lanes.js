@@ -124,7 +124,7 @@ export class Lane {
     const cost = { ticks: 0, weight: 0 };
     for (let i = first; i <= last; i++) {
       cost.ticks += this.profile.samples.ticks[this.samples[i]];
-      cost.weight += this.profile.measure.weights[this.samples[i]];
+      cost.weight += this.profile.measures[0].weights[this.samples[i]];
     }
     return cost;
   }

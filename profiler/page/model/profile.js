@@ -1,5 +1,5 @@
 // The profile's tables, unpacked from the page's data.
-import { Measure } from './measure.js';
+import { measuresOf } from './measure.js';
 import { unpackSamples } from './samples.js';
 
 /** A category is a tier of script code or a kind of other code. Each has a colour in page.css. */
@@ -15,7 +15,7 @@ export class Profile {
     this.data = data;
     this.facts = data.facts;
     this.samples = unpackSamples(data.samples);
-    this.measure = new Measure(data, this.samples.duration);
+    this.measures = measuresOf(data, this.samples.duration);
     this.duration = Math.max(data.duration, 1);
     this.isComparison = data.comparison !== undefined;
     this.hasTimeline = data.facts.timeline && !this.isComparison;
@@ -50,7 +50,7 @@ export class Profile {
   labelValues() {
     const { labelSets } = this.data;
     const weights = new Float64Array(labelSets.length);
-    if (labelSets.length > 1) this.samples.labels.forEach((set, i) => { weights[set] += this.measure.weights[i]; });
+    if (labelSets.length > 1) this.samples.labels.forEach((set, i) => { weights[set] += this.measures[0].weights[i]; });
     /** @type {Map<string, Map<string, number>>} */
     const keys = new Map();
     labelSets.forEach((labels, set) => {

@@ -13,6 +13,9 @@ function unpackInto(digits, column) {
   return column;
 }
 
+/** @param {import('./data.js').Packed} digits @param {number} count */
+export const unpackNumbers = (digits, count) => unpackInto(digits, new Float64Array(count));
+
 /** @param {import('./data.js').Runs} runs @param {number} length */
 function expandRuns(runs, length) {
   const column = new Uint32Array(length);

@@ -32,7 +32,7 @@ export class Scene {
     this.#memo = previous ? previous.#memo : new Memo();
     this.profile = profile;
     this.state = state;
-    this.measure = profile.measure;
+    this.measure = profile.measures.find(({ id }) => id === state.measure) ?? profile.measures[0];
     this.stacks = this.#stacksBy(state.group);
     this.items = this.stacks.items;
     const compared = profile.data.comparison;
@@ -111,7 +111,7 @@ export class Scene {
     const { range, idle, labels } = this.state;
     const filter = { thread, range, idle, labels };
     return this.#memo.get(`selection by ${grouping} ${this.profile.isComparison && thread}`,
-      [this.measure, JSON.stringify(filter)], () => new Selection(this.#stacksBy(grouping), filter));
+      [this.measure, JSON.stringify(filter)], () => new Selection(this.#stacksBy(grouping), filter, this.measure.weights));
   }
 
   /** The item that changed most, or else the heaviest, with a preference for one that has source. */

@@ -50,15 +50,15 @@ export function sampleTest({ data, samples, isIdle }, { thread, range, idle, lab
 }
 
 export class Selection {
-  /** @param {Stacks} stacks @param {Filter} filter */
-  constructor(stacks, filter) {
-    const { samples, measure: { weights } } = stacks.profile;
+  /** @param {Stacks} stacks @param {Filter} filter @param {Float64Array} weights By sample. */
+  constructor(stacks, filter, weights) {
+    const { samples } = stacks.profile;
     const passes = sampleTest(stacks.profile, filter);
     this.stacks = stacks;
     /** By stack. */
     const self = (this.self = new Costs(stacks.count));
     for (let i = 0; i < samples.count; i++) {
-      if (!passes(i)) continue;
+      if (!weights[i] || !passes(i)) continue;
       const stack = stacks.folded[samples.stack[i]];
       self.ticks[stack] += samples.ticks[i];
       self.weight[stack] += weights[i];

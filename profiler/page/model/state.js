@@ -6,6 +6,7 @@
  *
  * @typedef {object} State
  * @property {'graph' | 'chart'} view
+ * @property {string} measure The id of what samples weigh; empty for the profile's default.
  * @property {boolean} inverted
  * @property {Grouping} group
  * @property {'after' | 'before'} run Which run of a comparison gives the graph its shape.
@@ -26,7 +27,7 @@
 
 /** @type {Readonly<State>} */
 const DEFAULT_STATE = {
-  view: 'graph', inverted: false, group: 'function', run: 'after', thread: -1, labels: [], idle: false,
+  view: 'graph', measure: '', inverted: false, group: 'function', run: 'after', thread: -1, labels: [], idle: false,
   range: null, zoom: null, window: null, search: '', selected: -1, sort: '', pane: 'functions',
 };
 
@@ -59,6 +60,7 @@ export function decodeState(text, profile) {
   const [thread] = numbers('thread'), [stack, depth] = numbers('zoom');
   return {
     view: choice('view', profile.hasTimeline ? ['graph', 'chart'] : ['graph']),
+    measure: choice('measure', profile.measures.map(({ id }) => id)),
     inverted: parameters.get('inverted') === 'true',
     group: choice('group', ['function', 'file', 'package']),
     run: choice('run', ['after', 'before']),

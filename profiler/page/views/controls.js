@@ -20,6 +20,7 @@ export class Controls {
     const { threads } = profile.data;
     byId('views').hidden = !profile.hasTimeline;
     byId('runs').hidden = !profile.isComparison;
+    byId('measures').hidden = profile.measures.length < 2;
     byId('idle-label').hidden = !profile.hasIdle;
     this.#thread.hidden = profile.isComparison || threads.length < 2;
     threads.forEach((name, index) => this.#thread.append(new Option(name, String(index))));
@@ -41,6 +42,7 @@ export class Controls {
       'reset-range': { range: null, window: null },
       'reset-zoom': { zoom: null, window: null },
     };
+    profile.data.heap?.kinds.forEach((kind, index) => { buttons[`measure-${kind}`] = { measure: profile.measures[index].id }; });
     for (const [id, changes] of Object.entries(buttons)) byId(id).onclick = () => update(changes);
     this.#inverted.onchange = () => update({ inverted: this.#inverted.checked, zoom: null });
     this.#idle.onchange = () => update({ idle: this.#idle.checked });
@@ -60,6 +62,9 @@ export class Controls {
     for (const button of [...byId('views').children, ...byId('runs').children]) {
       button.ariaPressed = String(button.id === `view-${state.view}` || button.id === `run-${state.run}`);
     }
+    scene.profile.data.heap?.kinds.forEach((kind, index) => {
+      byId(`measure-${kind}`).ariaPressed = String(scene.profile.measures[index] === scene.measure);
+    });
     this.#inverted.checked = state.inverted && !isChart;
     this.#inverted.disabled = isChart;
     this.#idle.checked = state.idle;

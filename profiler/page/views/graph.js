@@ -49,7 +49,7 @@ export class Graph {
     byId('axis').hidden = !isChart;
     byId('flame-empty').hidden = selection.all.ticks > 0;
     byId('flame-empty').textContent = scene.profile.samples.count
-      ? 'No samples match. Try a wider range, another thread or label, or Idle.' : 'This profile has no samples.';
+      ? `No samples match. Try ${scene.profile.data.heap ? 'another label, or Allocated' : 'a wider range, another thread or label, or Idle'}.` : 'This profile has no samples.';
     this.#memo.get('shape', [state.view, state.inverted, state.group, state.run], () => { this.#pane.scrollTop = 0; });
     const place = isChart ? [scene.lanes, String(scene.window)] : [scene.zoomed, null];
     this.#memo.get('bars', [...place, this.#pane.clientWidth], () => { this.#cursor = undefined; });

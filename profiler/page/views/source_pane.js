@@ -1,4 +1,4 @@
-// The selected function's file, with the samples of each line and what the VM noted there.
+// The selected function's file, with the samples or bytes of each line and what the VM noted there.
 import { formatCount, formatCountOf } from '../model/format.js';
 import { Memo } from '../model/scene.js';
 import { makeSourceRows } from '../model/source_rows.js';
@@ -8,10 +8,11 @@ import { VirtualList } from './virtual_list.js';
 
 /**
  * @import { Site } from '../model/data.js'
+ * @import { LineUnit } from '../model/measure.js'
  * @import { Scene } from '../model/scene.js'
  * @import { Selection } from '../model/selection.js'
  * @import { SourceRow } from '../model/source_rows.js'
- * @typedef {{self: Float64Array, total: Float64Array | null, peak: number}} LineCounts
+ * @typedef {{self: Float64Array, total: Float64Array | null, peak: number, format: (amount: number) => string}} LineCounts
  */
 
 /** @type {Record<Site['kind'], string>} */
@@ -35,7 +36,7 @@ export class SourcePane {
 
   /** @param {Scene} scene @param {Selection} run @param {number} fn @param {number} width In characters. */
   #fill(scene, run, fn, width) {
-    const { profile } = scene, { items } = run.stacks;
+    const { profile, measure: { lineUnit } } = scene, { items } = run.stacks;
     byId('source-title').replaceChildren(...(fn < 0 ? ['Source'] : [items.nameOf(fn), ' ', element('span', 'faint', items.placeOf(fn))]));
     const absence = this.#whyNoSource(scene, fn);
     byId('source-empty').textContent = absence;
@@ -53,14 +54,14 @@ export class SourcePane {
     const lines = this.#memo.get('lines', [script], () => script.source?.split(/\r\n|[\n\r\u2028\u2029]/) ?? []);
     const { rows, startRow } = makeSourceRows(lines, script.sites, width, start);
     const whyNoCounts = this.#whyNoCounts(scene);
-    const counts = whyNoCounts ? null : this.#countLines(run, lines.length, (other) => profile.scriptOf(other) === script);
+    const counts = whyNoCounts ? null : this.#countLines(run, lineUnit, lines.length, (other) => profile.scriptOf(other) === script);
     byId('source-note').textContent = script.warning || whyNoCounts || this.#captionOf(scene, fn);
     byId('source-note').className = script.warning ? 'warning' : '';
     this.#showSites(rows, script.sites);
     this.#list.show(rows.length, (index) => this.#makeRow(rows[index], index === startRow, counts));
 
     this.#memo.get('scrolled', [fn], () => {
-      const own = counts && this.#countLines(run, lines.length, (other) => other === fn);
+      const own = counts && this.#countLines(run, lineUnit, lines.length, (other) => other === fn);
       const hottest = own?.self.indexOf(own.peak) ?? -1;
       const hotRow = hottest < 0 || hottest === start.line ? startRow : rows.findIndex(({ line }) => line === hottest);
       // The function is shown from its start if that leaves its hottest line in view.
@@ -81,8 +82,8 @@ export class SourcePane {
   }
 
   /** @param {Scene} scene */
-  #whyNoCounts({ profile, knowsDetails }) {
-    if (!profile.hasLines) return 'This profile has no samples by line.';
+  #whyNoCounts({ profile, measure, knowsDetails }) {
+    if (!profile.hasLines) return `This profile has no ${measure.lineUnit.name} by line.`;
     return knowsDetails ? '' : 'This profile has samples by line only for the whole run.';
   }
 
@@ -90,17 +91,17 @@ export class SourcePane {
   #captionOf(scene, fn) {
     const { profile, comparison } = scene;
     if (scene.isOnlyInEarlierRun(fn)) return 'Not in the later run. This is its source in the earlier one.';
-    const counts = profile.facts.callerLines ? 'Self and total samples by line' : 'Self samples by line';
+    const counts = `${profile.facts.callerLines ? 'Self and total' : 'Self'} ${scene.measure.lineUnit.name} by line`;
     return `${counts}${comparison ? ', in the later run' : ''}${profile.facts.callerLines ? '' : '. This profile lacks the lines of calls.'}`;
   }
 
-  /** @param {Selection} run @param {number} lineCount @param {(fn: number) => boolean} counts @returns {LineCounts} */
-  #countLines(run, lineCount, counts) {
+  /** @param {Selection} run @param {LineUnit} unit @param {number} lineCount @param {(fn: number) => boolean} counts @returns {LineCounts} */
+  #countLines(run, { field, format }, lineCount, counts) {
     const { profile } = run.stacks;
     const { frames, stacks } = profile.data;
     const keys = Int32Array.from(frames.line, (line, frame) => (line > 0 && line <= lineCount && counts(frames.function[frame]) ? line : -1));
     const { self, total } = run.sumBy(lineCount + 1, (stack) => keys[stacks.frame[stack]]);
-    return { self: self.ticks, total: profile.facts.callerLines ? total.ticks : null, peak: self.ticks.reduce((a, b) => Math.max(a, b), 1) };
+    return { self: self[field], total: profile.facts.callerLines ? total[field] : null, peak: self[field].reduce((a, b) => Math.max(a, b), 1), format };
   }
 
   /** A button for each kind of note, which steps through them. @param {SourceRow[]} rows @param {Site[]} sites */
@@ -121,8 +122,8 @@ export class SourcePane {
   /** @param {SourceRow} row @param {boolean} isStart @param {LineCounts | null} counts */
   #makeRow({ line, text, isFirst, site }, isStart, counts) {
     const isLabelled = isFirst || isStart;
-    /** @param {Float64Array | null | undefined} ticks */
-    const countIn = (ticks) => (ticks ? [element('span', 'count', isLabelled && ticks[line] ? formatCount(ticks[line]) : '')] : []);
+    /** @param {Float64Array | null | undefined} amounts */
+    const countIn = (amounts) => (counts && amounts ? [element('span', 'count', isLabelled && amounts[line] ? counts.format(amounts[line]) : '')] : []);
     const cells = [...countIn(counts?.self), ...countIn(counts?.total)];
     if (counts && !site) cells[0].style.setProperty('--heat-share', `${100 * Math.sqrt(counts.self[line] / counts.peak)}%`);
     const label = site && (site.kind === 'deopt' ? `deopt ×${formatCount(site.count)}` : site.kind);
