@@ -5,6 +5,7 @@
 
 #include "platform/threads.h"
 #include "vm/api/error_text.h"
+#include "vm/assembler/code_writing.h"
 #include "vm/caches/property_caches.h"
 #include "vm/code/function_source.h"
 #include "vm/compiler/compiler.h"
@@ -87,6 +88,8 @@ Engine::~Engine() {
 }
 
 void Engine::SetStackLimit(Address here) {
+  // The first entry after the VM has passed between threads comes this way.
+  js::AcquireCodeOfOtherThreads();
   AddressRange& stack = this_threads_stack_;
   if (stack.end == 0) stack = platform::StackOfThisThread();
   last_entry_ = here;
@@ -98,8 +101,10 @@ void Engine::SetStackLimit(Address here) {
   vm.stack_floor = stack.Contains(here) ? stack.start : 0;
   if (limit == vm.real_stack_limit) return;
   vm.real_stack_limit = limit;
-  // An interrupt that this overwrites is pending still, and is polled for next.
   vm.stack_limit = limit;
+  // That may have overwritten another thread's request. The next poll cannot be relied on to see
+  // it, since arm64 may perform a relaxed load before the store above.
+  if (vm.interrupts.load() != 0) vm.stack_limit = UINTPTR_MAX;
 }
 
 js::Thrown Engine::ThrowForeignValue() const {

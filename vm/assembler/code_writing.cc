@@ -31,4 +31,10 @@ bool WriteCode(std::span<std::byte> range, absl::FunctionRef<void()> write) {
   return true;
 }
 
+void AcquireCodeOfOtherThreads() {
+#if defined(__aarch64__)
+  asm volatile("isb" ::: "memory");
+#endif
+}
+
 }  // namespace tickvm::js

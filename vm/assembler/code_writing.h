@@ -13,4 +13,8 @@ namespace tickvm::js {
 // denies executable memory this fails at once, so code that shares a page with `range` still runs.
 [[nodiscard]] bool WriteCode(std::span<std::byte> range, absl::FunctionRef<void()> write);
 
+// For a thread that is about to run code which another thread wrote. The lock that passed the VM
+// between them orders only data: an arm64 core may still hold instructions that it fetched earlier.
+void AcquireCodeOfOtherThreads();
+
 }  // namespace tickvm::js
