@@ -15,11 +15,12 @@ namespace tickvm {
 // It may be resumed on any thread, and destroyed once no thread is on it.
 class Fiber {
  public:
-  // `stack` must be readable throughout, so without its guard page.
+  // `stack` must outlive this object and be readable throughout, so without its guard page.
   explicit Fiber(std::span<const std::byte> stack)
       : stack_{AddressOf(stack.data()), AddressOf(stack.data()) + stack.size()} {}
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
+  ~Fiber();
 
   // Call this just before each switch, also the last one of a fiber that is ending. Null is the
   // thread's own stack. It costs a few stores, whether or not a profile is running.

@@ -1,7 +1,9 @@
 #include "tickvm/fibers.h"
 
+#include <mutex>
 #include <utility>
 
+#include "profiler/events/locks.h"
 #include "profiler/signal/fiber_stacks.h"
 
 namespace tickvm {
@@ -18,6 +20,11 @@ void ReplaceRange(AddressRange& range, AddressRange value) {
 }
 
 }  // namespace
+
+Fiber::~Fiber() {
+  // The sampler thread may still be walking the stack, if it found a thread blocked there.
+  const std::lock_guard lock(profiler_locks.code);
+}
 
 // Never inlined: the caller may wake on another thread, and must not keep this one's addresses.
 [[gnu::noinline]] void Fiber::WillSwitchTo(Fiber* next) {

@@ -63,20 +63,27 @@ void WaitWatch::Look(ThreadRecord& thread, Nanoseconds now) {
 
   const auto registers = ReadBlockedRegisters(thread, cpu_time_ == cpu_before);
   if (!registers) return;
-  // The lock keeps every VM alive, and its code in place.
+  // The lock keeps every VM and Fiber alive, and code in place.
   const std::lock_guard lock(profiler_locks.code);
   // The walk is true only if the thread stood still throughout. The fences keep its plain reads
-  // between the two readings of the clock.
+  // between the readings of the clock.
   std::atomic_thread_fence(std::memory_order_acquire);
+  const auto has_run = [&] {
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return signal_safe::ReadClock(thread.cpu_clock) != cpu_time_;
+  };
+  // A thread that wakes and switches can leave one fiber's start with another's end. The walk
+  // trusts these bounds, so they are checked before it.
+  const signal_safe::FiberStacks fibers = signal_safe::CopyFiberStacks(*thread.fibers);
+  if ((fibers.current.end != 0 || fibers.previous.end != 0) && has_run()) return;
   auto sample = std::make_unique<CapturedSample>(
       CaptureSample({.thread = thread.state,
                      .stack = thread.stack,
                      .native_frames = signal_safe::handler_state.native_frames.load(),
                      .live_vms = CodeTable::Get().vms(),
-                     .fibers = thread.fibers},
+                     .fibers = &fibers},
                     *registers));
-  std::atomic_thread_fence(std::memory_order_acquire);
-  if (signal_safe::ReadClock(thread.cpu_clock) != cpu_time_) return;  // It ran meanwhile.
+  if (has_run()) return;
   blocked_since_ = now;
   EventQueue::Get().Post(ThreadWait{&thread, now, duration, std::move(sample)});
 }

@@ -344,4 +344,6 @@ Address InnermostScope(const internal::ThreadState& thread) noexcept {
   return AddressOf(thread.top_scope);
 }
 
+FiberStacks CopyFiberStacks(const FiberStacks& fibers) noexcept { return fibers; }
+
 }  // namespace tickvm::signal_safe

@@ -56,4 +56,7 @@ WalkResult WalkStack(const WalkRequest& request, const Registers& registers,
 // The address of another thread's innermost scope, which may be gone by the time it is returned.
 Address InnermostScope(const internal::ThreadState& thread) noexcept;
 
+// A copy of another thread's, which is torn if that thread switches meanwhile.
+FiberStacks CopyFiberStacks(const FiberStacks& fibers) noexcept;
+
 }  // namespace tickvm::signal_safe
