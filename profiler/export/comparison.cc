@@ -112,6 +112,12 @@ class ProfilePairer {
     return columns;
   }
 
+  // The earlier run's own functions join `functions_` as they are met, and are no match for others.
+  bool IsInLaterRun(const Key& key) const {
+    const auto it = functions_.find(key);
+    return it != functions_.end() && IndexOf(it->second) < later_functions_;
+  }
+
   // The later key of an earlier function, if that is now on `new_line`.
   std::optional<Key> MovedToLine(const Key& key, int64_t new_line) const {
     // A minified line has many, of which each run samples others, so there their order says little.
@@ -126,7 +132,7 @@ class ProfilePairer {
       return Key(name, new_line, later->second[rank]);
     }
     const Key moved(name, new_line, column);
-    return functions_.contains(moved) ? std::optional(moved) : std::nullopt;
+    return IsInLaterRun(moved) ? std::optional(moved) : std::nullopt;
   }
 
   // A function with an ambiguous name has most likely moved as far as one of its neighbours.
@@ -141,7 +147,7 @@ class ProfilePairer {
     }
     lines.push_back(line);
     for (const int64_t new_line : lines) {
-      if (functions_.contains(Key(name, new_line, column))) return *MovedToLine(key, new_line);
+      if (IsInLaterRun({name, new_line, column})) return MovedToLine(key, new_line).value_or(key);
     }
     for (const int64_t new_line : lines) {
       if (const std::optional<Key> moved = MovedToLine(key, new_line)) return *moved;

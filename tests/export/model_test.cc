@@ -136,6 +136,23 @@ TEST(ProfileComparisonTest, KeepsTheOrderOfTwoArrowsOnAnEditedLine) {
   for (const auto& change : comparison.changes()) EXPECT_EQ(change.before, change.after);
 }
 
+TEST(ProfileComparisonTest, KeepsVanishedNamesakesApartWhenMetOnSeveralLines) {
+  ProfileBuilder before;
+  for (const int start : {10, 20}) {
+    const FunctionId function =
+        before.AddFunction({"", FunctionKind::kScript, before.AddScript("app.js"), start, 1});
+    for (const int line : {start, start + 1}) {
+      const FrameId frame = before.AddFrame({function, Tier::kNone, line});
+      before.AddSample({.weight = 1ms * start, .stack = before.AddStack(StackId::kEmpty, frame)});
+    }
+  }
+  const ProfileComparison comparison(std::move(before).Build(),
+                                     MadeProfile().Add(1, "main").Build());
+  std::vector<int64_t> times;
+  for (const auto& change : comparison.changes()) times.push_back(change.before / 1ms);
+  EXPECT_THAT(times, ElementsAre(0, 20, 40));
+}
+
 TEST(ProfileComparisonTest, NamesAVanishedFunctionWhoseTimeWasAllInItsCallees) {
   const ProfileComparison comparison(
       MadeProfile().Add(400, "main>wrapper>work").Add(1, "main>rare>work").Build(),
