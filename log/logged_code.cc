@@ -4,6 +4,9 @@
 #include <charconv>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "profiler/io/text.h"
 
 namespace tickvm {
@@ -50,11 +53,32 @@ size_t GuessNameLength(std::string_view text) {
   return std::min(text.rfind(' ', path), text.size());
 }
 
+// What the last `//# sourceURL=` comment that ends a line calls the script.
+std::optional<std::string> FindSourceUrl(absl::string_view source) {
+  std::optional<std::string> url;
+  for (absl::string_view line : absl::StrSplit(source, absl::ByAnyChar("\r\n"))) {
+    constexpr absl::string_view kKey = "sourceURL=";
+    const size_t key = line.rfind(kKey);
+    if (key == line.npos) continue;
+    const absl::string_view opener = absl::StripTrailingAsciiWhitespace(line.substr(0, key));
+    const absl::string_view name = absl::StripAsciiWhitespace(line.substr(key + kKey.size()));
+    if ((absl::EndsWith(opener, "//#") || absl::EndsWith(opener, "//@")) && !name.empty() &&
+        name.find_first_of(" \t\"'") == name.npos) {
+      url = std::string(name);
+    }
+  }
+  return url;
+}
+
 }  // namespace
 
 void LoggedCode::AddScript(uint32_t id, EscapedText url, EscapedText source) {
-  auto script = std::make_shared<LoggedScript>(ScriptInfo{id, url.Unescape(), source.Unescape()});
-  scripts_by_url_[script->info()->url] = script;
+  ScriptInfo info{id, url.Unescape(), source.Unescape()};
+  // V8's word for the URL of an eval, whatever its text calls it.
+  const bool is_eval = info.url == "<unknown>";
+  if (is_eval) info.url = FindSourceUrl(info.source).value_or("<anonymous>");
+  auto script = std::make_shared<LoggedScript>(std::move(info));
+  if (!is_eval) scripts_by_url_[script->info()->url] = script;
   scripts_[id] = std::move(script);
 }
 
@@ -130,6 +154,8 @@ LoggedFunction LoggedCode::ParseFunction(const std::string& whole,
     if (script && text.size() > url.size() && text.ends_with(url) &&
         text[text.size() - url.size() - 1] == ' ') {
       name_length = text.size() - url.size() - 1;
+    } else if (script && text.ends_with(' ')) {
+      name_length = text.size() - 1;  // An eval's functions are logged with no URL.
     } else {
       name_length = GuessNameLength(text);
       const std::string guess(text.substr(std::min(name_length + 1, text.size())));
