@@ -70,7 +70,8 @@ absl::StatusOr<ReadCounts> LogReader::Run() {
             ? absl::StrCat(input_.name(), " is not a tick log: ", why)
             : absl::StrCat(input_.name(), ": ", exporter::RefuseFormat(looks_like).message()));
   };
-  if (input_.Peek().empty()) return refuse("it is empty");
+  if (input_.Peek().empty())
+    return absl::InvalidArgumentError(absl::StrCat(input_.name(), " is empty"));
   // An archive may hold a log as it is, among its own bytes.
   if (input_.Peek().substr(0, looks_like.empty() ? 16 : 512).find('\0') != std::string_view::npos) {
     return refuse("it is binary data or UTF-16 text");

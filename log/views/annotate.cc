@@ -102,6 +102,9 @@ void PrintScript(const Profile& profile, ScriptId id, const exporter::ScriptSour
       exporter::SplitSourceLines(source.text ? exporter::WithoutBom(*source.text) : "");
   out << "\n [" << Printable(profile[id].url) << "]:\n";
   if (!source.Warning().empty()) out << "  " << source.Warning() << '\n';
+  if (source.state == exporter::SourceState::kMissing) {
+    out << "  The input does not hold this script's text, and no source file here has its name.\n";
+  }
   out << (has_totals ? "   self    total      line\n" : "   self      line\n");
   int64_t printed = 0;
   for (const auto& entry : lines) {

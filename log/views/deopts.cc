@@ -14,7 +14,7 @@
 
 namespace tickvm {
 
-void PrintDeopts(const Profile& profile, std::ostream& out) {
+void PrintDeopts(const Profile& profile, std::ostream& out, bool is_range_of_log) {
   // By text, which joins the exits of a function's several tiers.
   std::map<std::string, uint64_t> counts;
   for (const Profile::Site& site : profile.sites()) {
@@ -31,8 +31,9 @@ void PrintDeopts(const Profile& profile, std::ostream& out) {
                    [](const auto& a, const auto& b) { return a.second > b.second; });
   out << "\n [Exits from optimized code]:\n";
   if (rows.empty()) {
-    out << "  The input records none. Only tick logs have them, and Node's only with "
-           "--log-deopt.\n";
+    out << (is_range_of_log ? "  The log records none within --range.\n"
+                            : "  The input records none. Only tick logs have them, and Node's only "
+                              "with --log-deopt.\n");
     return;
   }
   out << "  count  place and reason\n";

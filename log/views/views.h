@@ -43,7 +43,7 @@ absl::Status PrintCallersAndCallees(const Profile& profile, std::string_view nam
 absl::Status PrintAnnotatedSource(const Profile& profile, std::string_view url_part,
                                   std::ostream& out);
 
-// Where optimized code was left, how often and why.
-void PrintDeopts(const Profile& profile, std::ostream& out);
+// Where optimized code was left, how often and why. The profile may be only a range of a log.
+void PrintDeopts(const Profile& profile, std::ostream& out, bool is_range_of_log = false);
 
 }  // namespace tickvm

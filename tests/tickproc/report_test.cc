@@ -293,13 +293,13 @@ TEST_F(ReadingTest, ReportsABadFirstLine) {
 }
 
 TEST_F(ReadingTest, RefusesWhatIsNoTickLog) {
-  for (const std::string& text :
-       {std::string(), std::string("a,b\n1,2\n"), std::string("tick,tock\n")}) {
+  for (const std::string& text : {std::string("a,b\n1,2\n"), std::string("tick,tock\n")}) {
     const Outcome outcome = Process(text);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("test.log is not a tick log"));
     EXPECT_THAT(outcome.out, IsEmpty());
   }
+  EXPECT_THAT(Process("").err, testing::EndsWith("test.log is empty\n"));
   EXPECT_THAT(Process(absl::StrReplaceAll(kLog, {{"\n", "\r"}})).err, HasSubstr("CR alone"));
   EXPECT_THAT(Process("tickvm-log,2,whatever\n").err, HasSubstr("version 2"));
 }

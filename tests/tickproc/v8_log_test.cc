@@ -52,6 +52,32 @@ TEST_F(V8LogTest, GivesInlinedFunctionsTheirFramesAndLines) {
                           "outer:4 > outer:3", "outer:4 > middle:2 > leaf:6 > leaf:5"));
 }
 
+TEST_F(V8LogTest, KeepsEvalsApartAndNamesThemByTheirSourceUrl) {
+  std::string log;
+  int id = 0;
+  for (const char* source : {R"(one\n//# sourceURL=old.js\n//# sourceURL=my-eval.js \n})", "two",
+                             "three('//# sourceURL=quoted.js')"}) {
+    const std::string code = absl::StrCat("0x", ++id, "00");
+    absl::StrAppend(&log, "script-source,", id, ",<unknown>,", source, "\ncode-creation,JS,10,1,",
+                    code, ",8,f :1:1,0x9", id, ",~\ncode-source-info,", code, ",", id,
+                    ",0,3,C0O0,,\ntick,", code, ",", id, ",0,0x0,0\n");
+  }
+  EXPECT_THAT(Stacks(Replay(log)), ElementsAre("f", "f", "f"));
+  EXPECT_THAT(Rows(Process(log, {"--annotate=my-eval"}), "my-eval.js"),
+              testing::Contains("1 1 1 one"));
+  EXPECT_THAT(Process(log, {"--annotate=<anonymous>"}).out,
+              testing::AllOf(HasSubstr("1  two"), HasSubstr("1  three")));
+}
+
+TEST_F(V8LogTest, BlamesTheRangeForExitsOutsideIt) {
+  const std::string log = kInlinedCode +
+                          "code-deopt,5000,64,0x100,-1,4,deopt-eager,<a.js:3:1>,not a Smi\n"
+                          "tick,0x108,1,0,0x0,0\n";
+  EXPECT_THAT(Process(log, {"--deopts"}).out, HasSubstr("not a Smi"));
+  EXPECT_THAT(Process(log, {"--deopts", "--range=0,1"}).out,
+              testing::AllOf(HasSubstr("none within --range"), Not(HasSubstr("Only tick logs"))));
+}
+
 TEST_F(V8LogTest, LeavesInlinedFunctionsOutOfNodesReport) {
   EXPECT_THAT(Rows(Process(kInlinedCode + "tick,0x118,1,0,0x0,0\n"), "JavaScript"),
               ElementsAre("1 100.0% 100.0% JS: *outer a.js:3:1"));

@@ -109,6 +109,31 @@ TEST_F(ProfileViewsTest, ChargesHiddenFramesToTheirCallers) {
               ElementsAre("100 100.0% 50 main", "50 50.0% 50 read"));
 }
 
+TEST_F(ProfileViewsTest, HidesWorkThatHasNoCaller) {
+  Add(10, "main@a.js");
+  for (const VmState state : {VmState::kIdle, VmState::kGc, VmState::kOther}) {
+    builder_.AddSample(
+        {.time = std::chrono::milliseconds(builder_.partial().samples().size()), .state = state});
+  }
+  for (const std::string name : {"(idle)", "(garbage collector)", "(program)"}) {
+    EXPECT_THAT(View({"--top-down"}).out, HasSubstr(name));
+    EXPECT_THAT(View({"--top-down", "--hide=" + name}).out,
+                testing::AllOf(HasSubstr("main"), Not(HasSubstr(name))));
+  }
+}
+
+TEST_F(ProfileViewsTest, RefusesToWritePlainTextUnderAGzipName) {
+  AddApp();
+  EXPECT_THAT(View({"--output=" + Path("o.cpuprofile.gz")}).err, HasSubstr("only pprof"));
+  EXPECT_FALSE(std::filesystem::exists(Path("o.cpuprofile.gz")));
+  EXPECT_EQ(View({"--output=" + Path("o.pb.gz")}).status, 0);
+}
+
+TEST_F(ProfileViewsTest, SaysWhyAScriptHasNoText) {
+  Add(1, "f@my-eval.js");
+  EXPECT_THAT(View({"--annotate"}).out, HasSubstr("does not hold this script's text"));
+}
+
 TEST_F(ProfileViewsTest, KeepsTheSamplesOfALabel) {
   AddApp();
   EXPECT_THAT(Rows(View({"--label=route=/b"}), "Top by self"),

@@ -81,6 +81,7 @@ class TickprocCommand {
   std::set<std::string> said_;
   std::optional<InputFile> first_input_;  // Opened to learn its kind, and not yet read.
   std::vector<Profile> profiles_;
+  bool replayed_log_ = false;
 };
 
 absl::Status TickprocCommand::Run(std::ostream& out) {
@@ -161,6 +162,7 @@ absl::StatusOr<Profile> TickprocCommand::ReadProfile(InputFile& input) {
   const std::string title = std::filesystem::path(input.name()).filename();
   const bool timeline = NeedsTimeline(options_);
   if (!exporter::HoldsJson(input)) {
+    replayed_log_ = true;
     return ReplayLog(input, options_.read, options_.symbols, {title, options_.vm_frames, timeline});
   }
   absl::StatusOr<Profile> profile =
@@ -315,7 +317,7 @@ absl::Status TickprocCommand::PrintViews(std::ostream& out) {
   if (options_.top) PrintTopFunctions(profile, *options_.top, out);
   if (options_.top_down) PrintTopDown(profile, options_.trees, out);
   if (options_.bottom_up) PrintBottomUp(profile, options_.trees, out);
-  if (options_.deopts) PrintDeopts(profile, out);
+  if (options_.deopts) PrintDeopts(profile, out, replayed_log_ && HasRange(options_.read));
   if (options_.function) status.Update(PrintCallersAndCallees(profile, *options_.function, out));
   if (options_.annotate) status.Update(PrintAnnotatedSource(profile, *options_.annotate, out));
   return status;

@@ -10,6 +10,7 @@
 #include <functional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -307,6 +308,11 @@ void ChooseJob(TickprocOptions& options, bool shapes_trees) {
     throw CLI::ValidationError(options.job == Job::kPreprocess
                                    ? "--preprocess takes one log"
                                    : "--serialize-vm-symbols takes one log");
+  }
+  if (absl::EndsWithIgnoreCase(options.output, ".gz") &&
+      options.convert.format != ProfileFormat::kPprof) {
+    throw CLI::ValidationError(
+        "--output ends in .gz, but only pprof is compressed; drop the .gz and run gzip afterwards");
   }
   if (views) options.job = Job::kViews;
   if (convert) options.job = Job::kConvert;

@@ -12,6 +12,7 @@
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
 #include "profiler/model/places.h"
+#include "profiler/model/state_work.h"
 #include "tickvm/profile_builder.h"
 
 namespace tickvm {
@@ -34,8 +35,26 @@ bool IsHidden(const Profile& profile, const Profile::Function& function,
   });
 }
 
+// A wait is no caller's work, and "(program)" or the collector may have no caller to take its time.
+bool IsHiddenWhole(const Profile& profile, const Profile::Sample& sample,
+                   const std::vector<bool>& is_hidden) {
+  const auto function_of = [&](StackId stack) { return profile[profile[stack].frame].function; };
+  const FunctionId leaf = function_of(sample.stack);
+  const FunctionKind work = WorkOfState(sample.state).value_or(FunctionKind::kOther);
+  if (!is_hidden[IndexOf(leaf)] || profile[leaf].kind != work) return false;
+  if (work == FunctionKind::kIdle) return true;
+  StackId stack = sample.stack;
+  while (stack != StackId::kEmpty && is_hidden[IndexOf(function_of(stack))]) {
+    stack = profile[stack].caller;
+  }
+  return stack == StackId::kEmpty;
+}
+
 // Says what could have been asked for.
 absl::Status NothingSelected(const Profile& profile, const Selection& selection) {
+  if (!selection.thread && selection.labels.empty()) {
+    return absl::NotFoundError(absl::StrCat("--hide leaves no sample of ", profile.info().title));
+  }
   constexpr size_t kMaxListed = 20;
   std::set<std::string> known;
   const auto note = [&](std::string text) {
@@ -114,7 +133,8 @@ absl::StatusOr<Profile> Select(Profile profile, const Selection& selection) {
     });
   }
   importer.ImportAll([&](const Profile::Sample& sample) {
-    return HasLabels(profile[sample.labels], selection.labels);
+    return HasLabels(profile[sample.labels], selection.labels) &&
+           !IsHiddenWhole(profile, sample, is_hidden);
   });
   if (builder.partial().samples().empty() && !profile.samples().empty()) {
     return NothingSelected(profile, selection);
