@@ -169,12 +169,15 @@ class GraphReader {
       edges.targets.reserve(stated_edges_);
       edges.labels.reserve(stated_edges_);
     }
+    const double nodes_per_number = 1.0 / static_cast<double>(node_.width);
     for (; !rows.empty(); rows = rows.subspan(edge_.width)) {
       if (rows[edge_.type] >= edge_kinds_.size()) {
         return BadSnapshot("edge ", edges.targets.size(),
                            " has a type that the header does not list");
       }
-      const uint64_t target = rows[edge_.target] / node_.width;
+      // Quicker than dividing, and checked by multiplying back.
+      const auto target =
+          static_cast<uint64_t>((static_cast<double>(rows[edge_.target]) + 0.5) * nodes_per_number);
       const bool is_node = target < kNoNode && target * node_.width == rows[edge_.target];
       edges.targets.push_back(is_node ? target : kNoNode);
       edges.labels.push_back({edge_kinds_[rows[edge_.type]], NameOf(rows[edge_.name])});

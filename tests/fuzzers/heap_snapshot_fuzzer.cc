@@ -5,6 +5,7 @@
 
 #include "log/snapshot/reader.h"
 #include "log/snapshot/tables.h"
+#include "log/snapshot/tree_profile.h"
 #include "tests/fuzzers/fuzzer.h"
 #include "tests/fuzzers/input_file.h"
 
@@ -17,6 +18,7 @@ void tickvm::Fuzz(std::string_view input) {
   Require(heap.RetainedBytesAt(0) == heap.bytes(), "the root retains everything");
   std::ostringstream out;
   PrintRetainers(heap, "after", 20, out);
+  ProfileOfDominators(heap, "", snapshot::StringContents::kShown);
   snapshot::Baseline before(heap, "before");
   before.classes.clear();
   before.objects.resize(before.objects.size() / 2);

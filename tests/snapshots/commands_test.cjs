@@ -81,6 +81,17 @@ test('tickproc reads gzip and standard input, and refuses what is cut or makes n
   assert.match(run(TICKPROC, '--compare', 'a', 'a'), /No class grew/);
 });
 
+test('the page has strings and keys only if asked, and is then private', (context) => {
+  const { run, file } = workspace(context);
+  run(TICKVM, '-e', `${HOLD} held["hidden" + "key"] = "password".repeat(1e5).toUpperCase(); v8.writeHeapSnapshot("a")`);
+  run(TICKPROC, '--output=plain.html', 'a');
+  run(TICKPROC, '--output=full.html', '--show-strings', 'a');
+  const found = (page) => ['Held', 'hiddenkey', 'PASSWORD'].filter((word) => fs.readFileSync(file(page), 'utf8').includes(word));
+  assert.deepEqual(found('plain.html'), ['Held']);
+  assert.deepEqual(found('full.html'), ['Held', 'hiddenkey', 'PASSWORD']);
+  assert.equal(fs.statSync(file('full.html')).mode & 0o777, 0o600);
+});
+
 test("tickproc reads Node's snapshots", (context) => {
   const { run } = workspace(context);
   run(process.execPath, '-e', `${HOLD} v8.writeHeapSnapshot("a")`);

@@ -103,6 +103,9 @@ absl::Status TickprocCommand::RunOnSnapshots(std::ostream& out) {
   const std::string text =
       TICKVM_TRY(ProcessSnapshots(options_, [this](const auto& path) { return Open(path); }));
   progress_.Erase();
+  if (options_.snapshot_strings) {
+    return exporter::WritePrivateFile(options_.output, [&](auto& file) { file.Write(text); });
+  }
   if (options_.output != "-") return exporter::WriteWholeFile(options_.output, text);
   return out << text << std::flush ? absl::OkStatus()
                                    : absl::UnavailableError("cannot write to standard output");

@@ -198,6 +198,8 @@ void AddOutputOptions(CLI::App& app, TickprocOptions& options) {
   OptionGroup group(app, "Other output");
   group.Action("--serialize-vm-symbols", "Write the symbols of the log's libraries as JSON",
                [&] { options.job = Job::kVmSymbols; });
+  group.Flag("--show-strings", "Put strings and property names in a heap snapshot's page",
+             options.snapshot_strings);
   group.Action("--preprocess", "Write the JSON that V8's web tools read",
                [&] { options.job = Job::kPreprocess; });
   group.Value("--format", "FORMAT",

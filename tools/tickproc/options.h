@@ -56,6 +56,7 @@ struct TickprocOptions {
   std::optional<std::string> annotate;
 
   ConvertOptions convert;
+  bool snapshot_strings = false;
 };
 
 // Gives the exit status instead if there is nothing to run, having printed help or an error.

@@ -1,11 +1,14 @@
 #include "tools/tickproc/snapshots.h"
 
+#include <filesystem>
 #include <new>
 #include <sstream>
 #include <utility>
 
 #include "log/snapshot/reader.h"
 #include "log/snapshot/tables.h"
+#include "log/snapshot/tree_profile.h"
+#include "tickvm/export.h"
 #include "tickvm/status_macros.h"
 
 namespace tickvm {
@@ -20,7 +23,7 @@ bool SuitsSnapshots(const TickprocOptions& options) {
                               options.job == TickprocOptions::Job::kVmSymbols;
   if (has_other_view || !options.selection.empty()) return false;
   if (!options.convert.format) return options.convert.compare || options.files.size() == 1;
-  return false;
+  return options.convert.format == ProfileFormat::kHtml && options.files.size() == 1;
 }
 
 absl::StatusOr<snapshot::Analysis> AnalyzeSnapshot(const OpenInput& open, const std::string& path) {
@@ -44,6 +47,12 @@ absl::StatusOr<std::string> DescribeSnapshots(const TickprocOptions& options,
     return std::move(out).str();
   }
   const snapshot::Analysis heap = TICKVM_TRY(AnalyzeSnapshot(open, first));
+  if (options.convert.format) {
+    const auto contents = options.snapshot_strings ? snapshot::StringContents::kShown
+                                                   : snapshot::StringContents::kHidden;
+    const std::string title = "Dominators in " + std::filesystem::path(first).filename().string();
+    return ExportProfile(ProfileOfDominators(heap, title, contents), ProfileFormat::kHtml);
+  }
   PrintRetainers(heap, first, row_count, out);
   return std::move(out).str();
 }
@@ -55,7 +64,7 @@ absl::StatusOr<std::string> ProcessSnapshots(const TickprocOptions& options,
   if (!SuitsSnapshots(options)) {
     return absl::InvalidArgumentError(
         options.files.front() +
-        " is a heap snapshot. Give one, with --top if you like, or two with "
+        " is a heap snapshot. Give one, with --top or --format=html if you like, or two with "
         "--compare.");
   }
   try {
