@@ -12,6 +12,7 @@ if(TICKVM_VM)
 endif()
 install(DIRECTORY include/tickvm TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
+install(FILES profiler/valgrind.supp DESTINATION ${CMAKE_INSTALL_DATADIR}/tickvm)
 
 # The notices of the code that is compiled or linked in, as docs/licences.md lists it.
 foreach(package libabsl-dev libasmjit-dev libboost-dev libcli11-dev libdouble-conversion-dev

@@ -41,7 +41,7 @@ bool CopyFromMemory(uintptr_t from, std::span<std::byte> to) {
   if (prctl(PR_GET_SECCOMP) == 0) {
     const iovec local{to.data(), to.size()};
     const iovec remote{reinterpret_cast<void*>(from), to.size()};
-    const long copied = syscall(SYS_process_vm_readv, gettid(), &local, 1, &remote, 1, 0);
+    const long copied = syscall(SYS_process_vm_readv, gettid(), &local, 1UL, &remote, 1UL, 0UL);
     if (copied >= 0 || errno == EFAULT) return copied == static_cast<long>(to.size());
   }
   // This way a page could still vanish in the instant between its check and its copy.

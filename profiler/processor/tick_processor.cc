@@ -3,7 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <future>
+#include <condition_variable>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -140,17 +141,22 @@ Session::Outcome TickProcessor::Remove(Session& session) {
 }
 
 void TickProcessor::RunAndWait(absl::FunctionRef<void(Nanoseconds)> task) {
-  const auto done = std::make_shared<std::promise<void>>();
-  const std::future<void> future = done->get_future();
+  // Not a std::future, whose atomics a host's ThreadSanitizer cannot see in this library.
+  std::mutex mutex;
+  std::condition_variable finished;
+  bool is_done = false;
   {
     const std::lock_guard lock(profiler_locks.code);
-    EventQueue::Get().Post([task, done, now = signal_safe::ReadClock()] {
+    EventQueue::Get().Post([&, now = signal_safe::ReadClock()] {
       task(now);
-      done->set_value();
+      const std::lock_guard done_lock(mutex);
+      is_done = true;
+      finished.notify_one();
     });
   }
   WakeProcessor();
-  future.wait();
+  std::unique_lock lock(mutex);
+  finished.wait(lock, [&] { return is_done; });
 }
 
 void TickProcessor::Run() {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "platform/debuggers.h"
 #include "vm/assembler/code_writing.h"
 #include "vm/code/execution.h"
 #include "vm/code/frame_rules.h"
@@ -17,6 +18,21 @@ constexpr size_t RoundUpTo(size_t size, size_t unit) { return (size + unit - 1) 
 
 // Leaves a gap after each block, so that a return address at its very end still lies in it.
 constexpr size_t BlockFootprint(size_t size) { return RoundUpTo(size + 1, 16); }
+
+// Made with a VM's first JIT code, so that a start pays nothing for it.
+class JitCodeForDebuggers final : public Extension {
+ public:
+  explicit JitCodeForDebuggers(Isolate& vm)
+      : code_(RangeOf(vm.execution().code().machine_code())) {}
+
+ private:
+  static AddressRange RangeOf(const CodeSpace& space) {
+    return {AddressOf(space.reservation()),
+            AddressOf(space.reservation()) + space.reservation_size()};
+  }
+
+  platform::FramePointerCode code_;
+};
 
 }  // namespace
 
@@ -57,6 +73,7 @@ CodeBlock* CodeSpace::Add(NativeCell* owner, std::span<const std::byte> code,
       !Write({start, code.size()}, [&] { std::ranges::copy(code, start); })) {
     return nullptr;
   }
+  if (contents_ == Contents::kMachineCode) vm_.extension<JitCodeForDebuggers>();
   used_ += footprint;
   if (!rules.empty()) std::memcpy(rules_ + (start - reservation_), rules.data(), rules.size());
 

@@ -1,0 +1,23 @@
+# Hosts under their own tools, with tickvm built as it is shipped: without a sanitizer.
+if(CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  return()
+endif()
+
+# host_under_tools(<name> SOURCE <file> LINK <library> [SANITIZE <kind>] TOOLS <tool>...)
+function(host_under_tools name)
+  cmake_parse_arguments(arg "" "SOURCE;LINK;SANITIZE" "TOOLS" ${ARGN})
+  tickvm_executable(${name} SOURCES ${arg_SOURCE} LINK ${arg_LINK})
+  target_compile_options(${name} PRIVATE -O0)
+  if(arg_SANITIZE)
+    target_compile_options(${name} PRIVATE -fsanitize=${arg_SANITIZE})
+    target_link_options(${name} PRIVATE -fsanitize=${arg_SANITIZE})
+  endif()
+  foreach(tool IN LISTS arg_TOOLS)
+    add_test(NAME under_${tool} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${tool} $<TARGET_FILE:${name}>)
+    set_tests_properties(under_${tool} PROPERTIES TIMEOUT 300)
+  endforeach()
+endfunction()
+
+host_under_tools(faulty_host SOURCE faulty_host.cc LINK tickvm::vm SANITIZE address TOOLS gdb asan)
+host_under_tools(tsan_host SOURCE profiled_host.cc LINK tickvm::profiler SANITIZE thread TOOLS tsan)
+host_under_tools(plain_host SOURCE profiled_host.cc LINK tickvm::profiler TOOLS valgrind)
