@@ -3,6 +3,9 @@
 
 #include "linking/deferred/deferred_library.h"
 
+// libdw marks parameters as never null, which has no bearing on their types.
+#pragma GCC diagnostic ignored "-Wignored-attributes"
+
 namespace tickvm::linking {
 
 constexpr char kDwarf[] = "libdw.so.1";
