@@ -20,3 +20,4 @@ endfunction()
 
 host_under_tools(faulty_host SOURCE faulty_host.cc LINK tickvm::vm SANITIZE address TOOLS gdb asan)
 host_under_tools(tsan_host SOURCE profiled_host.cc LINK tickvm::profiler SANITIZE thread TOOLS tsan)
+host_under_tools(plain_host SOURCE profiled_host.cc LINK tickvm::profiler TOOLS valgrind)
