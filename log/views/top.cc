@@ -18,8 +18,20 @@
 namespace tickvm {
 namespace {
 
-// Of bytes, the same number is megabytes.
 double InMs(Nanoseconds time) { return std::chrono::duration<double, std::milli>(time).count(); }
+
+// The unit of a profile's columns.
+struct ColumnUnit {
+  static ColumnUnit Of(const Profile& profile) {
+    if (!profile.info().heap) return {"ms", 1e6};
+    const bool is_small = BytesOfWeight(RunTime::Of(profile).all) < 10'000'000;
+    return is_small ? ColumnUnit{"kB", 1e3} : ColumnUnit{"MB", 1e6};
+  }
+  double Count(Nanoseconds weight) const { return static_cast<double>(weight.count()) / size; }
+
+  const char* name;
+  double size;  // In nanoseconds or bytes.
+};
 
 std::string DescribeRunTime(RunTime time) {
   std::string text = absl::StrFormat("%.1f ms", InMs(time.all));
@@ -40,8 +52,10 @@ std::string ShortDescription(const Profile::Function& function,
 
 void PrintHeapHeading(const Profile& profile, std::ostream& out) {
   const Profile::HeapInfo& heap = *profile.info().heap;
-  out << absl::StrFormat("Allocation profile of %s: %.2f MB %s. A tick is 1 kB.\n",
-                         Printable(profile.info().title), InMs(RunTime::Of(profile).all),
+  const ColumnUnit unit = ColumnUnit::Of(profile);
+  out << absl::StrFormat("Allocation profile of %s: %.2f %s %s. A tick is 1 kB.\n",
+                         Printable(profile.info().title), unit.Count(RunTime::Of(profile).all),
+                         unit.name,
                          heap.kind == HeapKind::kLive ? "alive at the end" : "allocated");
 }
 
@@ -58,9 +72,10 @@ void PrintTopTypes(const Profile& profile, size_t count, std::ostream& out) {
   std::ranges::stable_sort(rows, std::greater<>(), [](const auto& row) { return row.second; });
   rows.resize(std::min(count, rows.size()));
   const Nanoseconds whole = RunTime::Of(profile).all;
-  out << "\n [Top types]:\n         MB   share  name\n";
+  const ColumnUnit unit = ColumnUnit::Of(profile);
+  out << "\n [Top types]:\n         " << unit.name << "   share  name\n";
   for (const auto& [type, bytes] : rows) {
-    out << absl::StrFormat("  %9.1f  %s%s\n", InMs(bytes), ShareColumn(bytes, whole),
+    out << absl::StrFormat("  %9.1f  %s%s\n", unit.Count(bytes), ShareColumn(bytes, whole),
                            Printable(type));
   }
 }
@@ -101,20 +116,20 @@ void PrintTopFunctions(const Profile& profile, size_t count, std::ostream& out) 
   const Nanoseconds whole = RunTime::Of(profile).all;
   const std::vector<std::string> files = ShortFileNames(profile);
   std::vector<std::pair<FunctionId, SelfAndTotal>> rows(sums.begin(), sums.end());
+  const ColumnUnit unit = ColumnUnit::Of(profile);
   using Measure = Nanoseconds SelfAndTotal::*;
   const auto print = [&](const char* title, Measure first, Measure second) {
     std::sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
       return std::tie(b.second.*first, b.second.*second, a.first) <
              std::tie(a.second.*first, a.second.*second, b.first);
     });
-    out << "\n [Top by " << title
-        << (profile.info().heap ? " bytes]:\n    self MB    self   total MB   total  name\n"
-                                : " time]:\n    self ms    self   total ms   total  name\n");
+    out << absl::StrFormat("\n [Top by %s %s]:\n    self %s    self   total %s   total  name\n",
+                           title, profile.info().heap ? "bytes" : "time", unit.name, unit.name);
     for (size_t i = 0; i < std::min(count, rows.size()); ++i) {
       const auto& [id, sum] = rows[i];
       if (sum.*first == Nanoseconds::zero()) break;
-      out << absl::StrFormat("  %9.1f  %s%9.1f  %s%s\n", InMs(sum.self),
-                             ShareColumn(sum.self, whole), InMs(sum.total),
+      out << absl::StrFormat("  %9.1f  %s%9.1f  %s%s\n", unit.Count(sum.self),
+                             ShareColumn(sum.self, whole), unit.Count(sum.total),
                              ShareColumn(sum.total, whole), ShortDescription(profile[id], files));
     }
   };

@@ -112,7 +112,7 @@ test("tickproc shows either kind of ours, by function, type and line", () => {
 });
 
 test("tickproc reads Node's, and claims only what that can tell", () => {
-  const code = "function leak() { return globalThis.kept = Array.from({length: 3e5}, (_, i) => ({i})); } leak();";
+  const code = "function leak() { return globalThis.kept = Array.from({length: 1e6}, (_, i) => ({i})); } leak();";
   succeed(process.execPath, "--heap-prof", "--heap-prof-name=node.heapprofile", "-e", code);
   const sum = (node) => node.children.reduce((bytes, child) => bytes + sum(child), node.selfSize);
   const megabytes = (sum(JSON.parse(read("node.heapprofile")).head) / 1e6).toFixed(2);
