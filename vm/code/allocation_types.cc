@@ -1,10 +1,9 @@
 // Says what a sampled cell is, in the words of the program that made it.
 
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "vm/code/function.h"
+#include "vm/code/constructors.h"
 #include "vm/heap/allocation.h"
 #include "vm/heap/isolate.h"
 #include "vm/heap/upcalls.h"
@@ -14,19 +13,11 @@
 namespace tickvm::js {
 namespace {
 
-// The name of the nearest constructor on the prototype chain. It runs no getter.
 std::string ConstructorNameOf(const JSObject* object) {
-  const PropertyKey key = Name<"constructor">(object->isolate());
-  for (JSObject* holder = object->shape()->prototype.get(); holder != nullptr;
-       holder = holder->shape()->prototype.get()) {
-    const std::optional<PropertyInfo> found = holder->shape()->Find(key);
-    if (!found || (found->attributes & kVirtual) != 0) continue;
-    const JSFunction* const constructor = holder->SlotAt(found->slot)->TryAs<JSFunction>();
-    if (constructor != nullptr && !constructor->info->profile_name().empty()) {
-      return std::string(constructor->info->profile_name());
-    }
-  }
-  return "Object";
+  const SharedFunction* const constructor =
+      NamedConstructorOn(object->shape()->prototype.get(), Name<"constructor">(object->isolate()));
+  const std::string_view name = constructor != nullptr ? constructor->profile_name() : "";
+  return std::string(name.empty() ? "Object" : name);
 }
 
 }  // namespace

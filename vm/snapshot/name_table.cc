@@ -1,17 +1,15 @@
 #include "vm/snapshot/name_table.h"
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "vm/base/utf.h"
+#include "vm/code/constructors.h"
 
 namespace tickvm::js::snapshot {
 namespace {
 
 constexpr uint32_t kMaxShownLength = 1024;
-// A program can make a chain of any length, with a class to be named at each link.
-constexpr int kMaxPrototypesSearched = 64;
 
 bool IsRope(const String* string) { return (string->flags & String::kRope) != 0; }
 
@@ -21,16 +19,8 @@ std::string NameOfFunction(const SharedFunction* function) {
 }
 
 std::string NameOfConstructor(JSObject* prototype, PropertyKey constructor_key) {
-  for (int i = 0; prototype != nullptr && i < kMaxPrototypesSearched; ++i) {
-    const std::optional<PropertyInfo> property = prototype->shape()->Find(constructor_key);
-    if (property && (property->attributes & kVirtual) == 0) {
-      const auto* const constructor = prototype->SlotAt(property->slot)->TryAs<JSFunction>();
-      std::string name = constructor != nullptr ? NameOfFunction(constructor->info) : "";
-      if (!name.empty()) return name;
-    }
-    prototype = prototype->prototype();
-  }
-  return "Object";
+  const SharedFunction* const constructor = NamedConstructorOn(prototype, constructor_key);
+  return constructor != nullptr ? NameOfFunction(constructor) : "Object";
 }
 
 }  // namespace
