@@ -255,6 +255,21 @@ test("with async stacks, a handler of `then` is under the function that awaits i
   assert.match(directory.read("out.folded"), /^main [^;]*;handler [^;]*;spin /m);
 });
 
+test("with async stacks, a function that awaits is on the line of its `await`", () => {
+  const directory = project({
+    "a.mjs": `async function work() { await 0; ${SPIN} }
+      async function main() {
+        await 0;
+        await work();
+      }
+      await main();`,
+  });
+  directory.run(["--prof", "--logfile=log", "--prof-async-stacks", "a.mjs"]);
+  const { out } = directory.run(["--prof-process", "--annotate=a.mjs", "log"]);
+  assert.match(out, /^ +\d+ +[1-9]\d* +4 +await work\(\);$/m);
+  assert.match(out, /^ +\d+ +[1-9]\d* +6 +await main\(\);$/m);
+});
+
 test("a log's name may hold the process id, and the log is not overwritten by a slip", () => {
   const directory = project({ "a.js": "" });
   for (let run = 0; run < 2; run++) directory.run(["--prof", "--logfile=${pid}.log", "a.js"]);

@@ -41,7 +41,9 @@ void ForEachWaiter(JSPromise* promise, CoroutineFrame* running,
 
 void AddAwaitingCallers(AsyncCallersScope& callers, JSPromise* promise, CoroutineFrame* running) {
   ForEachWaiter(promise, running, [&](CoroutineFrame& waiter) {
-    return callers.Add(reinterpret_cast<Address>(waiter.function()->info->bytecode_start));
+    const std::byte* const code =
+        CodeOfResumePoint(*waiter.function()->info.get(), waiter.resume_point());
+    return callers.Add(reinterpret_cast<Address>(code));
   });
 }
 

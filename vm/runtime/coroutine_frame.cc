@@ -14,18 +14,19 @@ Result<Value> CoroutineFrame::Resume(Isolate& vm, CoroutineFrame* frame, Corouti
   return Enter(vm, Root(vm, frame->function()), Value::Undefined(), frame, {});
 }
 
+// The function's first few instructions end in a switch, whose jumps lead to just after each
+// suspension. So the cost does not grow with the function.
+const std::byte* CodeOfResumePoint(const SharedFunction& function, uint32_t resume_point) {
+  const std::byte* code = function.bytecode_start;
+  while (Instruction(code).opcode() != Opcode::kSwitch) code += Instruction(code).size();
+  constexpr OperandIndex kJumps = OperandAt(2);
+  const OperandIndex jump = EntryOf(kJumps, static_cast<int>(resume_point));
+  return code + Instruction(code).operand(IndexOf(jump)) - Instruction::kUnitSize;
+}
+
 uint32_t SourceOffsetOfResumePoint(const SharedFunction& function, uint32_t resume_point) {
-  const auto noted_in = static_cast<Register>(
-      function.parameter_count + static_cast<uint32_t>(CoroutineRegister::kResumePoint));
-  for (uint32_t offset = 0; offset < function.bytecode->size;) {
-    const Instruction instruction(function.bytecode_start + offset);
-    if (instruction.opcode() == Opcode::kLoadInt && instruction.reg(0) == noted_in &&
-        static_cast<uint32_t>(instruction.operand(1)) == resume_point) {
-      return function.bytecode->SourceOffsetOf(BytecodeOffset{offset});
-    }
-    offset += instruction.size();
-  }
-  return function.source->position();
+  return function.bytecode->SourceOffsetOf(static_cast<BytecodeOffset>(
+      CodeOfResumePoint(function, resume_point) - function.bytecode_start));
 }
 
 }  // namespace tickvm::js

@@ -6,6 +6,7 @@
 // The array holds no code address, so the code may move or change tier in between.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "vm/code/function.h"
@@ -56,6 +57,9 @@ struct CoroutineFrame : FixedArray {
   // After Resume(): it returned without suspending, so the signal is still the one it was sent.
   bool HasFinished() { return signal() <= CoroutineSignal::kReturn; }
 };
+
+// An address in the instruction that suspends the function at this resume point.
+const std::byte* CodeOfResumePoint(const SharedFunction& function, uint32_t resume_point);
 
 // The place of the `await` or `yield` that has this resume point.
 uint32_t SourceOffsetOfResumePoint(const SharedFunction& function, uint32_t resume_point);
