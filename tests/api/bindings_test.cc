@@ -109,6 +109,19 @@ TEST_F(BindingsTest, ADeadlineFailsEveryCallUntilItEnds) {
   EXPECT_TRUE(absl::IsDeadlineExceeded(Failure("/(a+)+\\1b/.test('a'.repeat(99)); for (;;);")));
 }
 
+TEST_F(BindingsTest, LentMemoryIsTakenBackAfterADeadlineHasPassed) {
+  std::array<std::byte, 2> memory{};
+  const absl::StatusOr<Value> buffer = vm_->NewBuffer({memory});
+  SetGlobal("lent", buffer);
+  {
+    const Deadline deadline(*vm_, 1ms);
+    EXPECT_TRUE(absl::IsDeadlineExceeded(Failure("for (;;);")));
+    EXPECT_TRUE(vm_->DetachBuffer(*buffer).ok());
+    EXPECT_TRUE(absl::IsDeadlineExceeded(Failure("for (;;);")));
+  }
+  EXPECT_EQ(Text("lent.length"), "0");
+}
+
 TEST_F(BindingsTest, ADeadlineLeavesNothingBehindButARequestToTerminate) {
   { const Deadline unused(*vm_, 0s); }
   EXPECT_EQ(Text("1"), "1");

@@ -51,7 +51,7 @@ absl::StatusOr<Value> Vm::NewBuffer(SharedBytes shared) {
 }
 
 absl::Status Vm::DetachBuffer(const Value& buffer) {
-  return engine_->Run([&](js::Isolate& vm) -> js::Result<void> {
+  return engine_->CleanUp([&](js::Isolate& vm) -> js::Result<void> {
     const js::Root target(vm, TRY(engine_->Unwrap(buffer)));
     if (BufferBehind(*target) == nullptr) {
       return js::ThrowTypeError(vm, js::Describe(vm, *target),

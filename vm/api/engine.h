@@ -101,6 +101,12 @@ class Engine {
     if (!failure.ok()) result = std::move(failure);
     return result;
   }
+  // The same for a `body` that runs no code and that a termination must not skip.
+  template <typename Body>
+  auto CleanUp(const Body& body) {
+    const Entry entry(*this, VmState::kOther);
+    return Export(body(isolate()));
+  }
   // The same for a `body` that only makes a value.
   template <typename Body>
   Value Make(const Body& body) {
