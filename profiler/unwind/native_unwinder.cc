@@ -232,6 +232,8 @@ void NativeUnwinder::GuessUnknownFp(const StackCopy& stack, UnwindRule rule, Unw
   Word guess = (frame.sp + locals_size + kFrameAlignment - 1) & -kFrameAlignment;
   for (Word word; ReadCopy(stack, guess + fp_to_slot, word); guess += kFrameAlignment) {
     if (!libraries_.Find(PcOfCall(word))) continue;
+    // A pointer to a library's constants has no rule.
+    if (ReadRule({.pc = PcOfCall(word), .sp = 0, .fp = {}}).kind == RuleKind::kMissing) continue;
     *fp = guess;
     frame.is_guessed = true;
     return;
