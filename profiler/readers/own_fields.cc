@@ -140,12 +140,6 @@ void OwnFields::ReadInfo(Profile::Info& info) const {
     if (known == kSignalSourceNames.end()) continue;
     info.sources.insert(static_cast<SignalSource>(known - kSignalSourceNames.begin()));
   }
-  for (const JsonValue& name : ArrayOf(own_, "signalSources")) {
-    const auto known =
-        std::find(kSignalSourceNames.begin(), kSignalSourceNames.end(), StringOf(name));
-    if (known == kSignalSourceNames.end()) continue;
-    info.sources.insert(static_cast<SignalSource>(known - kSignalSourceNames.begin()));
-  }
   info.facts.caller_lines = MemberOf(own_, "callerLines").IsTrue();
   info.facts.lines_by_sample = MemberOf(own_, "linesBySample").IsTrue();
   info.facts.inlined_frames = MemberOf(own_, "inlinedFrames").IsTrue();

@@ -212,8 +212,6 @@ class CpuProfileWriter {
     json_.Array("signalSources", [&] {
       for (const SignalSource source : info.sources) json_.Value(SignalSourceName(source));
     });
-    json_.Column("signalSources", info.sources,
-                 [](SignalSource source) { return kSignalSourceNames[IndexOf(source)]; });
     json_.Field("callerLines", info.facts.caller_lines);
     json_.Field("linesBySample", info.facts.lines_by_sample);
     json_.Field("inlinedFrames", info.facts.inlined_frames);
