@@ -221,7 +221,7 @@ absl::StatusOr<Value> CallConverting(std::index_sequence<kIndices...>, const Hos
     return mismatch;
   }
   const auto invoke = [&]() -> decltype(auto) {
-    return std::invoke(function, given..., *std::get<kIndices>(std::move(arguments))...);
+    return std::invoke(function, given..., *std::move(std::get<kIndices>(arguments))...);
   };
   using Result = std::remove_cvref_t<decltype(invoke())>;
   if constexpr (std::is_void_v<Result>) {

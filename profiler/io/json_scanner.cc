@@ -122,7 +122,7 @@ absl::Status JsonScanner::ScanWord() {
 absl::Status JsonScanner::Scan(bool keep) {
   strings_.clear();
   value_depth_ = 0;
-  const std::optional<char> first = Peek();
+  const char first = Peek().value_or(' ');
   if (first != '{' && first != '[' && first != '"') return ScanWord();
 
   size_t next = 0;  // In what is unread. It passes the end if that is a backslash.

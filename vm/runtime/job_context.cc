@@ -8,15 +8,16 @@
 namespace tickvm::js {
 namespace {
 
-ptrdiff_t BytesOfLabels(const std::vector<Label>& labels) {
+ptrdiff_t BytesOfLabels(const std::vector<tickvm::Label>& labels) {
   size_t bytes = 0;
-  for (const Label& label : labels) bytes += sizeof label + label.key.size() + label.value.size();
+  for (const tickvm::Label& label : labels)
+    bytes += sizeof label + label.key.size() + label.value.size();
   return static_cast<ptrdiff_t>(bytes);
 }
 
 }  // namespace
 
-JobLabels::JobLabels(Isolate& vm, std::vector<Label> copied) : labels(std::move(copied)) {
+JobLabels::JobLabels(Isolate& vm, std::vector<tickvm::Label> copied) : labels(std::move(copied)) {
   AddExternalMemory(vm, this, kInternalMemory, BytesOfLabels(labels));
 }
 
@@ -29,7 +30,7 @@ void JobContext::Trace(Tracer& tracer) {
 
 void JobContext::CopyLabels() {
   labels_are_known_ = true;
-  std::vector<Label> current = CurrentLabels();
+  std::vector<tickvm::Label> current = CurrentLabels();
   if (current.empty()) {
     labels_ = nullptr;
   } else if (labels_ == nullptr || labels_->labels != current) {

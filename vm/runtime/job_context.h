@@ -12,11 +12,11 @@ namespace tickvm::js {
 
 // A copy of a thread's labels. Jobs that are made in a row share one.
 struct JobLabels : Native<JobLabels> {
-  JobLabels(Isolate& vm, std::vector<Label> copied);
+  JobLabels(Isolate& vm, std::vector<tickvm::Label> copied);
   ~JobLabels();
   void Trace(Tracer&) {}
 
-  const std::vector<Label> labels;
+  const std::vector<tickvm::Label> labels;
 };
 
 class JobContext : public Extension {

@@ -301,7 +301,7 @@ Result<void> RunJobs(Isolate& vm) {
   Result<void> outcome;
   while (outcome.ok() && HasReadyJob(vm, queue)) {
     JobLabels* const labels = queue.ready.front()->labels;
-    WithLabels(labels != nullptr ? labels->labels : std::span<const Label>(),
+    WithLabels(labels != nullptr ? labels->labels : std::span<const tickvm::Label>(),
                [&] { outcome = RunJobsLabelled(vm, labels); });
     context.ForgetLabels();
   }
