@@ -315,7 +315,38 @@ test("an absent module can be imported, and its use is an error that names it", 
   const { out, err } = project({}).run(["-"], "import { Agent, get } from 'node:http'; class A extends Agent {} console.log('ok'); get()");
   assert.equal(out, "ok\n");
   assert.match(err, /node:http\.get is not available/);
-  assert.match(project({}).run(["-p", "http.STATUS_CODES[404]"]).err, /STATUS_CODES is not available/);
+});
+
+test("an absent module's data is Node's, or an error", () => {
+  const data = "[http.STATUS_CODES[404], http.METHODS[0], http.maxHeaderSize, zlib.constants.Z_BEST_SPEED, dns.NODATA].join()";
+  assert.equal(project({}).run(["-p", data]).out, "Not Found,ACL,16384,1,ENODATA\n");
+  assert.match(project({}).run(["-p", "http.globalAgent.maxSockets"]).err, /globalAgent\.maxSockets is not available/);
+});
+
+test("Node's common options are taken", () => {
+  const options = ["--expose-gc", "--no-warnings", "--max-old-space-size=8192"];
+  assert.deepEqual(project({}).run([...options, "-p", "process.emitWarning('w'); gc()"]), { status: 0, out: "undefined\n", err: "" });
+  const filling = "for (const all = []; ; ) all.push(new Array(1e5).fill(0))";
+  assert.match(project({}).run(["--max_old_space_size=8", "-e", filling]).err, /limited to 8 MB/);
+  const { out, err } = project({}).run(["--enable-source-maps", "-p", "typeof gc"]);
+  assert.equal(out, "undefined\n");
+  assert.match(err, /not to error stacks/);
+});
+
+test("the main module is whole, whichever part of it is used first", () => {
+  const uses = {
+    "require('util').inspect(module).split(' ')[0]": "Module",
+    "(console.log(module), '')": /^Module \{\n {2}id: '\.'/,
+    "module.parent": "null",
+    "module.constructor._cache === require.cache && require.cache[__filename] === require.main": "true",
+    "(module.require = (id) => id + '!', require('a') + Object.hasOwn(module, 'require'))": "a!true",
+    "(require.extensions['.x'] = (m) => { m.exports = m.parent === module; }, require('./b.x'))": "true",
+    "module instanceof require('module') && module.paths[0]": "./node_modules",
+  };
+  for (const [use, expected] of Object.entries(uses)) {
+    const { out } = project({ "a.js": `console.log(${use})`, "b.x": "" }).run(["a.js"]);
+    (typeof expected === "string" ? assert.equal : assert.match)(out.trim(), expected);
+  }
 });
 
 test("packages are found by Node's rules", () => {

@@ -77,6 +77,14 @@ absl::StatusOr<Value> AccessGlobal(Library& library, const LazyGlobal& global,
 
 }  // namespace
 
+absl::Status InstallGc(Vm& vm) {
+  const auto collect = [](const HostCall& call) -> absl::StatusOr<Value> {
+    call.vm().CollectGarbage();
+    return Value();
+  };
+  return vm.Set(vm.global(), "gc", vm.NewFunction("gc", collect));
+}
+
 absl::Status InstallGlobals(Library& library) {
   Vm& vm = library.vm();
   for (const LazyGlobal& global : kLazyGlobals) {

@@ -7,4 +7,7 @@ namespace shell {
 
 absl::Status InstallGlobals(Library& library);
 
+// For --expose-gc.
+absl::Status InstallGc(Vm& vm);
+
 }  // namespace shell

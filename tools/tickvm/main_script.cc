@@ -1,5 +1,7 @@
 #include "tools/tickvm/main_script.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <string_view>
 #include <system_error>
@@ -45,11 +47,49 @@ absl::Status Preload(Library& library, const std::vector<std::string>& requests)
   return library.Call(kOtherStarts, "preload", {directory, names}).status();
 }
 
+bool IsUnderPackageFile(std::string_view path) {
+  for (size_t slash = path.find('/'); slash != path.npos; slash = path.find('/', slash + 1)) {
+    const std::string file = std::string(path.substr(0, slash)) + "/package.json";
+    if (access(file.c_str(), F_OK) == 0) return true;
+  }
+  return false;
+}
+
+// Whether the file's name and package leave it to be CommonJS if it parses as that.
+absl::StatusOr<bool> IsNamedAsCommonJs(Library& library, const std::string& path) {
+  if (!path.ends_with(".js")) return path.ends_with(".cjs");
+  if (!IsUnderPackageFile(path)) return true;
+  Vm& vm = library.vm();
+  const Value scope = TICKVM_TRY(
+      library.Call("internal/modules/packages", "scopeOf", {TICKVM_TRY(vm.NewString(path))}));
+  return scope.IsUndefined() || TICKVM_TRY(vm.Get(scope, "type")).AsString() != "module";
+}
+
+// The usual start, which spares a short run the parsing of the loader. Undefined if the loader must
+// decide, as it does about every file that fails to compile.
+absl::StatusOr<Value> PlanPlainCommonJs(Library& library, const std::string& path,
+                                        const std::string& source) {
+  constexpr std::string_view kParameters[] = {"exports", "require", "module", "__filename",
+                                              "__dirname"};
+  if (!TICKVM_TRY(IsNamedAsCommonJs(library, path))) return Value();
+  Vm& vm = library.vm();
+  const absl::StatusOr<Value> body = vm.CompileFunction(source, path, kParameters);
+  if (!body.ok()) return Value();
+  const Value filename = TICKVM_TRY(vm.NewString(path));
+  const Value directory =
+      TICKVM_TRY(vm.NewString(std::filesystem::path(path).parent_path().native()));
+  return library.Call("internal/modules/seed", "planMain", {*body, filename, directory});
+}
+
 // See js/internal/modules/main.js. Undefined stands for a classic script.
 absl::StatusOr<Value> Plan(Library& library, const Options& options, const MainScript& script) {
   Vm& vm = library.vm();
   const Value path = TICKVM_TRY(vm.NewString(script.path));
   if (options.is_classic_script) return library.Call(kOtherStarts, "prepareScript", {path});
+  if (script.is_file() && !options.is_module && options.preloads.empty()) {
+    const Value plan = TICKVM_TRY(PlanPlainCommonJs(library, script.path, script.source));
+    if (!plan.IsUndefined()) return plan;
+  }
   const Value source = TICKVM_TRY(vm.NewString(script.source));
   if (script.is_file())
     return library.Call("internal/modules/main", "planFile", {source, path, options.is_module});

@@ -3,8 +3,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <cstdint>
 #include <iostream>
 #include <map>
 #include <span>
@@ -236,6 +238,24 @@ void AddVmOptions(CLI::App& app, Options& options) {
       ->type_name("MB");
 }
 
+// Those that people's commands for Node often have.
+void AddNodeOptions(CLI::App& app, Options& options) {
+  app.option_defaults()->group("As in Node");
+  AddNumber(app, "--max-old-space-size,--max_old_space_size",
+            "--max-heap-size, brought into its range", 1, UINT32_MAX,
+            [&options](uint64_t megabytes) {
+              options.vm.max_heap_bytes = std::clamp<uint64_t>(
+                  megabytes << 20, VmOptions::kMinHeapBytes, VmOptions::kMaxHeapBytes);
+            })
+      ->type_name("MB");
+  app.add_flag("--expose-gc,--expose_gc", options.exposes_gc, "Define the global function gc");
+  app.add_flag("--no-warnings", options.hides_warnings, "Do not print process warnings");
+  app.add_flag_callback(
+      "--enable-source-maps",
+      [] { std::cerr << "tickvm: source maps apply to profiles, but not to error stacks\n"; },
+      "Only says that error stacks are not mapped");
+}
+
 // CLI11 would take the script for the value, and `--logfile=$UNSET app.js data` would overwrite it.
 void RefuseEmptyValues(std::span<const std::string> options) {
   for (const std::string& option : options) {
@@ -294,6 +314,7 @@ std::variant<Options, int> ParseOptions(std::vector<std::string> arguments) {
   app.set_version_flag("-v,--version", "tickvm " TICKVM_VERSION, "Print the version and exit");
   app.option_defaults()->take_last();
   AddScriptOptions(app, options);
+  AddNodeOptions(app, options);
   AddProfileOptions(app, options.profiling);
   AddHeapProfileOptions(app, options.profiling);
   AddSamplingOptions(app, options);

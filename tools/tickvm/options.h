@@ -54,6 +54,8 @@ struct Options {
   std::vector<std::string> script_arguments;
   std::vector<std::string> conditions;
   std::vector<std::string> preloads;
+  bool exposes_gc = false;
+  bool hides_warnings = false;
   bool is_module = false;
   bool is_classic_script = false;
   VmOptions vm;

@@ -50,6 +50,7 @@ class Shell {
  private:
   absl::Status Prepare(const MainScript& script) {
     if (script.is_file()) script_argument_ = script.path;
+    if (options_.exposes_gc) TICKVM_TRY(InstallGc(vm_));
     library_.AddBinding("loop", std::bind_front(&EventLoop::Bind, &event_loop_));
     library_.AddBinding("snapshots", std::bind_front(&Snapshots::Bind, &snapshots_));
     if (options_.snapshots.is_served) {
@@ -71,6 +72,7 @@ class Shell {
     binding.Set("command", vm_.NewString(program_invocation_name));
     binding.Set("version", vm_.NewString(TICKVM_VERSION));
     binding.Set("console", console_);
+    binding.Set("hidesWarnings", Value(options_.hides_warnings));
     binding.Add("exit", [this](int status) { Exit(status); });
     binding.Add("write",
                 [this](int descriptor, const Value& data) { return Print(descriptor, data); });

@@ -13,20 +13,21 @@ function standIn(name) {
   return Object.defineProperty(refuse, "name", { value: name.slice(name.lastIndexOf(".") + 1) });
 }
 
-// The members that are tables in Node. Reading an entry of one gives a stand-in for that entry.
-const TABLES = new Set(["constants", "promises", "globalAgent", "ucs2"]);
-// In these tables a stand-in would pass for an answer, so reading an entry fails at once.
-const LOOKUPS = new Set(["STATUS_CODES", "METHODS", "rootCertificates"]);
+// Objects that hold only functions in Node.
+const NAMESPACES = new Set(["promises", "ucs2", "console", "Network", "NetworkResources", "DOMStorage", "promiseHooks", "mock", "snapshot", "assert"]);
+// Objects that hold data. A stand-in would pass for an answer, so reading an entry fails at once.
+const RECORDS = new Set(["constants", "globalAgent", "rootCertificates"]);
 
 function memberStandIn(name, member) {
-  if (LOOKUPS.has(member)) return new Proxy({}, { get: standIn(name), has: standIn(name), ownKeys: standIn(name) });
-  if (!TABLES.has(member)) return standIn(name);
-  return new Proxy({}, { get: (_, key) => (typeof key === "string" ? standIn(`${name}.${key}`) : undefined) });
+  if (!NAMESPACES.has(member) && !RECORDS.has(member)) return standIn(name);
+  const entryOf = (key) => (RECORDS.has(member) ? standIn(`${name}.${key}`)() : standIn(`${name}.${key}`));
+  const get = (_, key) => (typeof key === "string" ? entryOf(key) : undefined);
+  return new Proxy({}, RECORDS.has(member) ? { get, has: standIn(name), ownKeys: standIn(name) } : { get });
 }
 
 // What is true of a process that can start no other.
 const FACTS = {
-  cluster: { isPrimary: true, isMaster: true, isWorker: false },
+  cluster: { isPrimary: true, isMaster: true, isWorker: false, workers: {}, settings: {} },
   domain: { active: null },
   v8: { startupSnapshot: { isBuildingSnapshot: () => false } },
 };
@@ -39,6 +40,7 @@ function absentModule(name) {
     for (const key of require("internal/absent_names")[name]?.split(/\s+/) ?? []) {
       defineLazily(exports, { [key]: () => memberStandIn(`node:${name}.${key}`, key) });
     }
+    Object.assign(exports, require("internal/absent_data")[name]?.());
     modules.set(name, Object.assign(exports, name === "stream/web" ? require("internal/web/streams") : FACTS[name]));
   }
   return modules.get(name);

@@ -20,33 +20,80 @@ function checkRange(value, min, max, suffix = "") {
   if (value < min || value > max) throw errors().outOfRange("value", `>= ${min}${suffix} and <= ${max}${suffix}`, value);
 }
 
-// `first` is where the lowest byte is, and `step` leads to the next. These are the hottest methods,
-// so they make no call in the usual case.
-function addIntegers(methods, order, size, isSigned) {
-  const [first, step] = order === "BE" ? [size - 1, -1] : [0, 1];
-  const name = `${isSigned ? "" : "U"}Int${8 * size}${order}`;
-  const [min, max] = isSigned ? [-(2 ** (8 * size - 1)), 2 ** (8 * size - 1) - 1] : [0, 2 ** (8 * size) - 1];
-  const unused = 32 - 8 * size;
-  methods["read" + name] = function (offset = 0) {
-    if (!((offset | 0) === offset && offset >= 0 && offset + size <= this.length)) checkOffset(this, offset, size);
-    const at = offset + first;
-    let bits = this[at];
-    if (size > 1) bits |= this[at + step] << 8;
-    if (size > 2) bits |= (this[at + 2 * step] << 16) | (this[at + 3 * step] << 24);
-    return isSigned ? (bits << unused) >> unused : bits >>> 0;
-  };
-  methods["write" + name] = function (given, offset = 0) {
-    const value = +given;
-    if (value < min || value > max) checkRange(value, min, max);
-    if (!((offset | 0) === offset && offset >= 0 && offset + size <= this.length)) checkOffset(this, offset, size);
-    const at = offset + first;
-    this[at] = value;
-    if (size > 1) this[at + step] = value >> 8;
-    if (size > 2) {
-      this[at + 2 * step] = value >> 16;
-      this[at + 3 * step] = value >> 24;
-    }
-    return offset + size;
+// The hottest methods. The JIT inlines no call and folds no captured variable, so each size and
+// order is written out, and makes no call in the usual case.
+function integerMethods(isSigned) {
+  const [min8, min16, min32] = isSigned ? [-0x80, -0x8000, -0x80000000] : [0, 0, 0];
+  const [max8, max16, max32] = isSigned ? [0x7f, 0x7fff, 0x7fffffff] : [0xff, 0xffff, 0xffffffff];
+  return {
+    readInt8(offset = 0) {
+      if ((offset | 0) !== offset || offset < 0 || offset + 1 > this.length) checkOffset(this, offset, 1);
+      const bits = this[offset];
+      return isSigned ? (bits << 24) >> 24 : bits;
+    },
+    writeInt8(given, offset = 0) {
+      const value = +given;
+      if (value < min8 || value > max8) checkRange(value, min8, max8);
+      if ((offset | 0) !== offset || offset < 0 || offset + 1 > this.length) checkOffset(this, offset, 1);
+      this[offset] = value;
+      return offset + 1;
+    },
+    readInt16LE(offset = 0) {
+      if ((offset | 0) !== offset || offset < 0 || offset + 2 > this.length) checkOffset(this, offset, 2);
+      const bits = this[offset] | (this[offset + 1] << 8);
+      return isSigned ? (bits << 16) >> 16 : bits;
+    },
+    writeInt16LE(given, offset = 0) {
+      const value = +given;
+      if (value < min16 || value > max16) checkRange(value, min16, max16);
+      if ((offset | 0) !== offset || offset < 0 || offset + 2 > this.length) checkOffset(this, offset, 2);
+      this[offset] = value;
+      this[offset + 1] = value >> 8;
+      return offset + 2;
+    },
+    readInt16BE(offset = 0) {
+      if ((offset | 0) !== offset || offset < 0 || offset + 2 > this.length) checkOffset(this, offset, 2);
+      const bits = this[offset + 1] | (this[offset] << 8);
+      return isSigned ? (bits << 16) >> 16 : bits;
+    },
+    writeInt16BE(given, offset = 0) {
+      const value = +given;
+      if (value < min16 || value > max16) checkRange(value, min16, max16);
+      if ((offset | 0) !== offset || offset < 0 || offset + 2 > this.length) checkOffset(this, offset, 2);
+      this[offset + 1] = value;
+      this[offset] = value >> 8;
+      return offset + 2;
+    },
+    readInt32LE(offset = 0) {
+      if ((offset | 0) !== offset || offset < 0 || offset + 4 > this.length) checkOffset(this, offset, 4);
+      const bits = this[offset] | (this[offset + 1] << 8) | (this[offset + 2] << 16) | (this[offset + 3] << 24);
+      return isSigned ? bits : bits >>> 0;
+    },
+    writeInt32LE(given, offset = 0) {
+      const value = +given;
+      if (value < min32 || value > max32) checkRange(value, min32, max32);
+      if ((offset | 0) !== offset || offset < 0 || offset + 4 > this.length) checkOffset(this, offset, 4);
+      this[offset] = value;
+      this[offset + 1] = value >> 8;
+      this[offset + 2] = value >> 16;
+      this[offset + 3] = value >> 24;
+      return offset + 4;
+    },
+    readInt32BE(offset = 0) {
+      if ((offset | 0) !== offset || offset < 0 || offset + 4 > this.length) checkOffset(this, offset, 4);
+      const bits = this[offset + 3] | (this[offset + 2] << 8) | (this[offset + 1] << 16) | (this[offset] << 24);
+      return isSigned ? bits : bits >>> 0;
+    },
+    writeInt32BE(given, offset = 0) {
+      const value = +given;
+      if (value < min32 || value > max32) checkRange(value, min32, max32);
+      if ((offset | 0) !== offset || offset < 0 || offset + 4 > this.length) checkOffset(this, offset, 4);
+      this[offset + 3] = value;
+      this[offset + 2] = value >> 8;
+      this[offset + 1] = value >> 16;
+      this[offset] = value >> 24;
+      return offset + 4;
+    },
   };
 }
 
@@ -87,13 +134,13 @@ function addAnySize(methods, order, isSigned) {
   };
 }
 
-const methods = {};
-for (const isSigned of [false, true]) addIntegers(methods, "", 1, isSigned);
+const methods = integerMethods(true);
+for (const [signedName, method] of Object.entries(integerMethods(false))) {
+  const name = signedName.replace("Int", "UInt");
+  methods[name] = Object.defineProperty(method, "name", { value: name });
+}
 for (const order of ["LE", "BE"]) {
-  for (const isSigned of [false, true]) {
-    for (const size of [2, 4]) addIntegers(methods, order, size, isSigned);
-    addAnySize(methods, order, isSigned);
-  }
+  for (const isSigned of [false, true]) addAnySize(methods, order, isSigned);
   addWide(methods, order, "Float", new Float32Array(1));
   addWide(methods, order, "Double", new Float64Array(1));
   addWide(methods, order, "BigInt64", new BigInt64Array(1), -(2n ** 63n), 2n ** 63n - 1n);

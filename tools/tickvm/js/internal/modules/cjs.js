@@ -3,6 +3,7 @@
 "use strict";
 
 const native = binding("modules");
+const seed = require("internal/modules/seed");
 const { directoryOf, scopeOf } = require("internal/modules/packages");
 
 const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
@@ -23,6 +24,14 @@ function Module(id = "", parent = undefined) {
   parents.set(this, parent);
   parent?.children?.push(this);
 }
+
+Module.prototype = seed.prototype;
+Module._cache = seed.state._cache;
+Module._main = seed.state._main;
+Module._extensions = seed.state._extensions;
+if (Module._main !== undefined) parents.set(Module._main, null);
+const defineMember = (key, value) => Object.defineProperty(Module.prototype, key, { value, writable: true });
+defineMember("constructor", Module);
 
 Object.defineProperty(Module.prototype, "parent", {
   configurable: true,
@@ -51,39 +60,15 @@ function compileFile(source, filename, format) {
   }
 }
 
-function makeRequire(owner) {
-  const require = (id) => owner.require(id);
-  require.resolve = (id, options) => Module._resolveFilename(loader().checkRequest(id), owner, false, options);
-  require.resolve.paths = (id) => Module._resolveLookupPaths(id, owner);
-  require.main = Module._main;
-  require.extensions = Module._extensions;
-  require.cache = Module._cache;
-  return require;
-}
+const makeRequire = (owner) => seed.makeRequire(owner, Module);
 
-Module._cache = Object.create(null);
-Module._main = undefined;
 Module._preloaded = false;
-Module._extensions = {
-  __proto__: null,
-  ".js": (target, filename) => loader().loadScript(target, filename),
-  ".json": (target, filename) => loader().loadJson(target, filename),
-  ".node": (target, filename) => loader().refuseAddon(filename),
-};
 Module._load = (request, parent, isMain) => loader().load(request, parent, isMain);
 Module._resolveFilename = (request, parent, isMain, options) => loader().resolveFilename(request, parent, options);
 Module._resolveLookupPaths = (request, parent) => loader().lookupPaths(request, parent);
 Module._findPath = (request, paths) => require("internal/modules/search").findPath(request, paths);
 
-Module._nodeModulePaths = (from) => {
-  const paths = [];
-  let directory = from[0] === "/" && !from.includes("/.") ? from : require("path").resolve(from);
-  for (; directory !== "/"; directory = directoryOf(directory)) {
-    if (!directory.endsWith("/node_modules")) paths.push(directory + (directory.endsWith("/") ? "" : "/") + "node_modules");
-  }
-  paths.push("/node_modules");
-  return paths;
-};
+Module._nodeModulePaths = (from) => seed.searchPathsOf(from[0] === "/" && !from.includes("/.") ? from : require("path").resolve(from));
 
 Module._newMain = (filename) => {
   const main = (Module._main = Module._cache[filename] = new Module(filename, null));
@@ -93,16 +78,16 @@ Module._newMain = (filename) => {
   return main;
 };
 
-Module.prototype.require = function (id) {
+defineMember("require", function (id) {
   return Module._load(loader().checkRequest(id), this, false);
-};
+});
 
-Module.prototype.load = function (filename) {
+defineMember("load", function (filename) {
   loader().loadInto(this, filename);
-};
+});
 
-Module.prototype._compile = function (source, filename, format) {
+defineMember("_compile", function (source, filename, format) {
   return loader().run(this, source, filename, format);
-};
+});
 
 module.exports = { Module, compileFile, directoryOf, formatOf, makeRequire };

@@ -1,4 +1,4 @@
-// Decides what the main file is. Each run loads this, cjs.js and packages.js, so all three stay short.
+// Decides what the main file is, unless main_script.cc has found it to be plain CommonJS.
 "use strict";
 
 const { Module, compileFile, formatOf, makeRequire } = require("internal/modules/cjs");

@@ -4,7 +4,7 @@
 const process = require("process");
 
 function print(warning) {
-  if (process.env.NODE_NO_WARNINGS === "1") return;
+  if (binding("shell").hidesWarnings || process.env.NODE_NO_WARNINGS === "1") return;
   const code = warning.code ? `[${warning.code}] ` : "";
   const detail = typeof warning.detail === "string" ? "\n" + warning.detail : "";
   require("console").error(`(node:${process.pid}) ${code}${warning.name}: ${warning.message}${detail}`);

@@ -42,7 +42,9 @@ function showKey(key, { stylize }) {
 // Null if there is no constructor to name.
 function classNameOf(object) {
   for (let holder = object; holder !== null; holder = Object.getPrototypeOf(holder)) {
-    const constructor = Object.getOwnPropertyDescriptor(holder, "constructor")?.value;
+    const { get, value } = Object.getOwnPropertyDescriptor(holder, "constructor") ?? {};
+    // No getter is run, but for the one that stands for `Module` until it is loaded.
+    const constructor = get && holder === require("internal/modules/seed").prototype ? holder.constructor : value;
     if (typeof constructor !== "function" || constructor.name === "") continue;
     if (Object.prototype.isPrototypeOf.call(constructor.prototype ?? {}, object)) {
       return String(constructor.name);
