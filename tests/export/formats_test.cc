@@ -272,7 +272,8 @@ TEST(SaveProfileTest, TheOptionOrElseTheNameChoosesTheFormat) {
   EXPECT_THAT(saved("a.firefox.json"), StartsWith("{\"meta\""));
   EXPECT_THAT(saved("a.other"), StartsWith("{\"nodes\""));
   EXPECT_EQ(saved("a.HTML", {.format = ProfileFormat::kFolded}), "f app.js:1 1\n");
-  EXPECT_THAT(ParseProfileFormat("svg").status().ToString(), HasSubstr("folded and html"));
+  EXPECT_THAT(ParseProfileFormat("svg").status().ToString(),
+              HasSubstr("folded, html and heapprofile"));
 }
 
 TEST(SaveProfileTest, ReplacesThroughALinkAndLeavesNothingBehind) {
