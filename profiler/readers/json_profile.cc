@@ -18,7 +18,10 @@ namespace tickvm::exporter {
 namespace {
 
 bool IsCpuProfile(const JsonValue& json) {
-  return MemberOf(json, "nodes").IsArray() || MemberOf(json, "head").IsObject();
+  const JsonValue& nodes = MemberOf(json, "nodes");
+  // A heap snapshot has nodes too, which are numbers.
+  if (nodes.IsArray()) return nodes.Empty() || !nodes[0].IsNumber();
+  return MemberOf(json, "head").IsObject();
 }
 
 // A trace's members are streamed to a TraceReader, and a .cpuprofile's gathered in a document.
