@@ -210,8 +210,13 @@ TEST_F(ProfilerTest, AReplayedLogGivesTheLiveProfile) {
   auto input = tickvm::InputFile::Open(PathOf("log"));
   const Profile replayed = tickvm::ReplayLog(input.value(), {}, {}, {}).value();
   EXPECT_GT(TimeIn(live, ";a,b?c\nü;host;*;toy::Burn"), 0);
-  EXPECT_EQ(ExportProfile(replayed, tickvm::ProfileFormat::kCpuProfile),
-            ExportProfile(live, tickvm::ProfileFormat::kCpuProfile));
+  // A log does not hold the CPU time of threads that were not sampled.
+  const auto logged_part = [](const Profile& profile) {
+    std::string text = ExportProfile(profile, tickvm::ProfileFormat::kCpuProfile);
+    const size_t field = text.find("\"unseenCpuTime\":");
+    return text.erase(field, text.find(',', field) - field);
+  };
+  EXPECT_EQ(logged_part(replayed), logged_part(live));
 }
 
 TEST_F(ProfilerTest, NamesABacktraceAfterItsCodeAndThreadHaveGone) {
