@@ -39,7 +39,9 @@ function run(command, ...args) {
 }
 
 // The nodes of the profile, each with its `name`, its `stack` as ";outer;inner;" and `self` time.
-function readNodes() {
+// qemu takes as long to translate the VM's start as a case runs, so there the samples before the
+// first one in the function `first` are left out.
+function readNodes(first) {
   const profile = JSON.parse(fs.readFileSync(path.join(folder, 'p.cpuprofile'), 'utf8'));
   const byId = new Map(profile.nodes.map((node) => [node.id, Object.assign(node, { self: 0 })]));
   profile.nodes[0].stack = ';';
@@ -50,6 +52,10 @@ function readNodes() {
     }
   }
   profile.samples.forEach((id, i) => { byId.get(id).self += (profile.timeDeltas[i + 1] ?? 0) / 1000; });
+  if (isEmulated && first) {
+    const start = profile.samples.findIndex((id) => byId.get(id).name === first);
+    for (const id of profile.samples.slice(0, start)) byId.get(id).hitCount--;
+  }
   return profile.nodes.filter((node) => node.hitCount > 0);
 }
 
@@ -146,7 +152,7 @@ const CASES = {
       assert.deepEqual(ending, [null, signal]);
       between('the logged ticks of stuckLoop', readReport(tickproc).ticksOf('stuckLoop'), 1);
       if (signal === 'SIGKILL') continue;
-      const nodes = readNodes();
+      const nodes = readNodes('stuckLoop');
       between('stuckLoop', ticks(under(nodes, 'stuckLoop')) * MICROSECONDS / 1000, 200);
       share('stuckLoop', under(nodes, 'stuckLoop'), busy(nodes), 85);
     }
@@ -166,10 +172,10 @@ const CASES = {
   },
 
   'waiting-is-not-work'({ args }) {
-    // qemu takes longer to translate the VM's start than ten bursts last.
-    const length = isEmulated ? 15 : 1;
+    // The log's total includes the start, which is long under qemu.
+    const length = isEmulated ? 8 : 1;
     run(tickvm, ...args, String(length));
-    const nodes = busy(readNodes());
+    const nodes = busy(readNodes('burst'));
     // On a busy machine the bursts get less than their 200 ms.
     between('burst', sum(under(nodes, 'burst'), (node) => node.self) / length, 20, 250);
     share('burst', under(nodes, 'burst'), nodes, 85);
@@ -181,7 +187,7 @@ async function check(name, { flags, source }) {
   const args = [...flags, ...PROFILING, path.join(__dirname, 'cases', `${name}.js`)];
   const profileOnce = (...more) => {
     run(tickvm, ...more, ...args);
-    return readNodes();
+    return readNodes(name === 'function-names' ? 'Disc' : undefined);
   };
   const profile = (...more) => {
     const nodes = [];
