@@ -37,7 +37,9 @@ function stacksOfCpuProfile(name) {
   nodes[0].stack = [];
   for (const { stack, children = [] } of nodes) {
     for (const child of children.map((id) => byId.get(id))) {
-      const { functionName, url, lineNumber } = child.callFrame;
+      const { functionName, scriptId, lineNumber } = child.callFrame;
+      // An eval has a script and no URL.
+      const url = child.callFrame.url || (scriptId !== '0' && '<anonymous>');
       child.stack = url ? [...stack, `${functionName || '(anonymous)'} ${path.basename(url)}:${lineNumber + 1}`] : stack;
     }
   }

@@ -31,15 +31,15 @@ test('names functions and lines', () => {
 
 function checkTopIsNamed(data, name) {
   const rows = report(data, 'sym');
-  assert.equal(rows[0][0], name);
+  assert.match(rows[0][0], name);
   assert.ok(total(rows.filter(([symbol]) => symbol.startsWith('0x'))) < 0.03 * total(rows));
 }
 
 test("names the interpreter's code", () =>
-  checkTopIsNamed(record('interpreted', '--no-jit', program('workload.js')), '(interpreter)'));
+  checkTopIsNamed(record('interpreted', '--no-jit', program('workload.js')), /^tickvm_handler_\w+$/));
 
 test("names a regular expression's code", () =>
-  checkTopIsNamed(record('pattern', program('pattern.js')), 'RegExp: ^(?:a+)+b'));
+  checkTopIsNamed(record('pattern', program('pattern.js')), /^RegExp: \^\(\?:a\+\)\+b$/));
 
 test('follows source maps', () => {
   const data = record('mapped', bundle('linked'));
