@@ -237,7 +237,9 @@ uint64_t TickProcessor::TakeBatch() {
   RenewSignalHandlers();
   ThreadRegistry& registry = ThreadRegistry::Get();
   registry.LookForGuests();
+  const bool signals_were_lost = TickSignalWasTaken();
   for (const auto& record : registry.threads()) {
+    if (signals_were_lost && record->source) record->source->ResumeAfterLostSignal();
     if (const auto thread = threads_.find(record.get()); thread != threads_.end()) {
       ReviewSourceOf(*record, thread->second);
     }

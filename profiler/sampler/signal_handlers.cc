@@ -24,6 +24,7 @@ using signal_safe::ActionSlot;
 constinit HandledSignals handled_signals = HandledSignals::kNone;
 // The signals whose wrapper has been installed, and not taken out again.
 constinit std::bitset<NSIG> wrapped_signals;
+constinit bool tick_signal_was_taken = false;
 
 struct sigaction InstalledAction(int signal) {
   struct sigaction action {};
@@ -66,6 +67,7 @@ void WrapSignal(int signal) {
   if (wrapped && installed.sa_flags & SA_SIGINFO) return;
   if (wrapped_signals[signal] && !wrapped && signal_safe::WrapsAnotherCopy(installed)) return;
   if (installed.sa_handler == SIG_IGN && signal != signal_safe::kTickSignal) return;
+  if (signal == signal_safe::kTickSignal && wrapped_signals[signal]) tick_signal_was_taken = true;
   wrapped_signals[signal] = true;
   ReplaceAction(signal, installed,
                 signal_safe::WrapperOf(wrapped ? *wrapped : SlotFor(installed), signal));
@@ -128,5 +130,7 @@ void RenewSignalHandlers() {
   for (const int signal : signal_safe::kTerminationSignals) WrapSignal(signal);
   for (const int signal : signal_safe::kCrashSignals) WrapSignal(signal);
 }
+
+bool TickSignalWasTaken() { return std::exchange(tick_signal_was_taken, false); }
 
 }  // namespace tickvm

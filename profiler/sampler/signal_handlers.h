@@ -15,4 +15,7 @@ void SetHandledSignals(HandledSignals handled);
 // Wraps the actions that the program has installed since.
 void RenewSignalHandlers();
 
+// Whether the tick signal has had to be won back from the program since the last call.
+bool TickSignalWasTaken();
+
 }  // namespace tickvm

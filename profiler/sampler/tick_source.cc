@@ -29,6 +29,8 @@ class PosixThreadSource final : public TickSource {
 
   bool NeedsRounds() const override { return true; }
 
+  void ResumeAfterLostSignal() override { target_.handler_side.signal_on_its_way = false; }
+
   void OnRound(Nanoseconds elapsed) override {
     const Nanoseconds cpu_before = std::exchange(cpu_time_, platform::ReadClock(target_.cpu_clock));
     const bool in_vm = SignalThroughGate(target_.gate, [this] {
@@ -74,6 +76,11 @@ class CpuTimerSource : public TickSource {
   }
 
   ~CpuTimerSource() override { ForbidRetuning(); }
+
+  // From Linux 6.13, a timer whose signal was ignored by default stays stopped until it is set.
+  void ResumeAfterLostSignal() override {
+    if (timer_) platform::SetCpuTimerPeriod(timer_->id(), target_.handler_side.cpu_timer_period);
+  }
 
  protected:
   const TickTarget& target() const { return target_; }

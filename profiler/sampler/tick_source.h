@@ -45,6 +45,10 @@ class TickSource {
   // Whether the program has taken away something that it needs.
   virtual bool IsBroken() { return false; }
 
+  // A source sends its next signal only once the last has arrived. This has it go on after one that
+  // never will, because the program had replaced the handler.
+  virtual void ResumeAfterLostSignal() = 0;
+
  protected:
   TickSource() = default;
 };

@@ -15,6 +15,9 @@ constexpr std::chrono::nanoseconds kPollPause = std::chrono::milliseconds(1);
 constexpr int kPollsPerStall = 100;
 // After five seconds without progress, the process is let die without its profile.
 constexpr int kMaxStalls = 50;
+// A handler that may let the process live waits one second. Either the machine is busy, or the
+// interrupted code holds a lock that the saver needs.
+constexpr int kMaxStallsBeforeHandler = 10;
 // Some programs handle signals all the time. Between saves they run this many times as long as one
 // takes, so that they are never starved.
 constexpr int kRunTimePerSaveForCrash = 20;
@@ -58,8 +61,8 @@ bool AwaitSave() {
   return true;
 }
 
-void AwaitSavePatiently() {
-  for (int stalls = 0; stalls < kMaxStalls && !AwaitSave();) ++stalls;
+void AwaitSavePatiently(int max_stalls = kMaxStalls) {
+  for (int stalls = 0; stalls < max_stalls && !AwaitSave();) ++stalls;
 }
 
 void TakeDefaultAction(int signal) {
@@ -79,11 +82,7 @@ void SaveBeforeHandler(int signal) noexcept {
   const std::chrono::nanoseconds start = ReadClock();
   if (signal != SIGABRT && start < next_save.load()) return;
   RequestSave();
-  if (is_crash) {
-    AwaitSavePatiently();
-  } else {
-    AwaitSave();
-  }
+  AwaitSavePatiently(is_crash ? kMaxStalls : kMaxStallsBeforeHandler);
   const int run_time_per_save = is_crash ? kRunTimePerSaveForCrash : kRunTimePerSaveForTermination;
   next_save.store(start + (ReadClock() - start) * (1 + run_time_per_save));
 }
