@@ -58,6 +58,10 @@ class OwnedDescriptor {
   State state_;
 };
 
+// Gives the calling thread an empty table of descriptors to itself, where the system allows that.
+// What it opens from then on takes no number from the program, which cannot close it either.
+void UseOwnDescriptorTable();
+
 // Marks the open file behind `descriptor` in a way that a program's own files are not, and reads
 // that mark. It tells our /dev/null, say, from the program's.
 int MarkOpenFile(int descriptor);

@@ -2,9 +2,12 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <limits>
+
+#include "platform/linux/seccomp.h"
 
 namespace tickvm::platform {
 namespace {
@@ -31,6 +34,11 @@ bool OwnedDescriptor::SendSignals(int signal) {
   if (fcntl(state_.number, F_SETSIG, signal) != 0) return false;
   state_.mark = signal;
   return fcntl(state_.number, F_SETFL, O_ASYNC) == 0;
+}
+
+void UseOwnDescriptorTable() {
+  if (HasSystemCallFilter()) return;
+  close_range(0, std::numeric_limits<unsigned>::max(), CLOSE_RANGE_UNSHARE);
 }
 
 // The mark is the signal that the file would send if it were asked to send any.

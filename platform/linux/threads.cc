@@ -80,10 +80,12 @@ void AskToBePunctual() {
 
 ThreadActivity ActivityOf(ThreadId thread) {
   char text[256] = {};
-  const int file =
-      open(absl::StrCat("/proc/self/task/", thread, "/syscall").c_str(), O_RDONLY | O_CLOEXEC);
-  const bool readable = file >= 0 && read(file, text, sizeof text - 1) > 0;
-  if (file >= 0) close(file);
+  // Not through the C library. ThreadSanitizer watches that, and would take a number in the
+  // caller's own table of descriptors for the program's.
+  const std::string path = absl::StrCat("/proc/self/task/", thread, "/syscall");
+  const long file = syscall(SYS_openat, AT_FDCWD, path.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool readable = file >= 0 && syscall(SYS_read, file, text, sizeof text - 1) > 0;
+  if (file >= 0) syscall(SYS_close, file);
   if (!readable) return {};
 
   // The line is "running", or ends with sp and pc.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "platform/descriptors.h"
 #include "platform/threads.h"
 #include "profiler/events/locks.h"
 #include "profiler/sampler/thread_registry.h"
@@ -65,6 +66,7 @@ SamplerThread::~SamplerThread() {
 
 void SamplerThread::Run() {
   platform::AskToBePunctual();
+  platform::UseOwnDescriptorTable();  // On the wall clock it opens a file for each wait.
   ThreadRegistry& registry = ThreadRegistry::Get();
   Nanoseconds deadline = Nanoseconds::max();
   for (uint64_t round = 0;; ++round) {
