@@ -163,6 +163,14 @@ std::vector<Host> HostsWithHandlers() {
                        }});
     }
   }
+  hosts.push_back({"ticks_are_discarded_for_a_while", "exit 0", 2, [](HostRun& run) {
+                     run.Start();
+                     run.Work();
+                     run.WhileProfilerRests([&] { Handle(SIGURG, SIG_DFL), run.WorkAside(); });
+                     run.LetProfilerLook();
+                     run.Work();
+                     run.Stop();
+                   }});
   return hosts;
 }
 

@@ -3,10 +3,30 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <latch>
+#include <memory>
+#include <mutex>
+
 #include "platform/descriptors.h"
 #include "tests/sampler/support/stacks.h"
 
 namespace toy {
+namespace {
+
+// The tick log asks for positions on the profiler's thread, which these keep waiting.
+struct StallingPositions : tickvm::PositionTable {
+  std::vector<tickvm::LineEntry> Decode() const override {
+    std::call_once(first_call, [this] { reached.count_down(); });
+    released.wait();
+    return {};
+  }
+
+  mutable std::once_flag first_call;
+  mutable std::latch reached{1};
+  std::latch released{1};
+};
+
+}  // namespace
 
 void HostRun::Start() {
   if (!source_) return;
@@ -38,8 +58,23 @@ void HostRun::Work() {
 }
 
 void HostRun::LetProfilerLook() {
-  if (source_) profiler_.Peek(id_).value();
+  if (!source_) return;
+  // The first may be answered by a batch that had begun before the host's change.
+  profiler_.Peek(id_).value();
+  profiler_.Peek(id_).value();
 }
+
+void HostRun::WhileProfilerRests(const std::function<void()>& change) {
+  if (!source_) return change();
+  const auto positions = std::make_shared<StallingPositions>();
+  vm_.profiled().CodeCreated({8, 16}, {tickvm::CodeKind::kInterpreted,
+                                       std::make_shared<tickvm::FunctionInfo>(), positions});
+  positions->reached.wait();
+  change();
+  positions->released.count_down();
+}
+
+void HostRun::WorkAside() { vm_.Spin(aside_, kWorkMilliseconds); }
 
 void Say(std::string_view text) { tickvm::platform::WriteAll(STDOUT_FILENO, text); }
 

@@ -30,11 +30,16 @@ class HostRun {
   void Work();
   // Returns once the profiler has had the chance to notice what the host has done.
   void LetProfilerLook();
+  // Calls `change` while the profiler's thread is held at a point where it is using no descriptor.
+  void WhileProfilerRests(const std::function<void()>& change);
+  // Spins in another script function, whose time the profile need not hold.
+  void WorkAside();
 
  private:
   const std::optional<tickvm::SignalSource> source_;
   Vm vm_;
   const Vm::Function work_ = vm_.Compile("work");
+  const Vm::Function aside_ = vm_.Compile("aside");
   tickvm::CpuProfiler profiler_;
   tickvm::ProfileId id_{};
   int works_done_ = 0;

@@ -24,14 +24,27 @@ namespace {
 constexpr int kDescriptorsToReuse = 64;
 
 // Makes its change between two stretches of work.
-Host Midway(
+Host Midway(std::string name, std::string behaviour, std::function<void()> change) {
+  return {std::move(name), std::move(behaviour), 2, [change = std::move(change)](HostRun& run) {
+            run.Start();
+            run.Work();
+            change();
+            run.Work();
+            run.Stop();
+          }};
+}
+
+// Likewise, but not at an instant when the profiler is using a descriptor. The manual promises
+// nothing for that.
+Host MidwayWithDescriptors(
     std::string name, std::string behaviour, std::function<void()> change,
     std::function<void()> after_stop = [] {}) {
   return {std::move(name), std::move(behaviour), 2,
           [change = std::move(change), after_stop = std::move(after_stop)](HostRun& run) {
             run.Start();
             run.Work();
-            change();
+            run.WhileProfilerRests(change);
+            run.LetProfilerLook();
             run.Work();
             run.Stop();
             after_stop();
@@ -91,14 +104,14 @@ std::vector<Host> HostsThatChangeTheirProcess() {
              [] { Require(mkdir("other", 0700) == 0 && chdir("other") == 0); }),
       Midway("changes_root", "exit 0",
              [] { Require(mkdir("root", 0700) == 0 && chroot("root") == 0 && chdir("/") == 0); }),
-      Midway(
+      MidwayWithDescriptors(
           "reuses_descriptors_for_a_file", "untouched exit 0", [] { ReuseAllDescriptors("own"); },
           SayIfReusedDescriptorsAreUntouched),
-      Midway(
+      MidwayWithDescriptors(
           "reuses_descriptors_for_dev_null", "untouched exit 0",
           [] { ReuseAllDescriptors("/dev/null"); }, SayIfReusedDescriptorsAreUntouched),
-      Midway("counts_on_the_lowest_descriptor", "3 exit 0",
-             [] { Say(std::to_string(dup(STDERR_FILENO)) + " "); }),
+      MidwayWithDescriptors("counts_on_the_lowest_descriptor", "3 exit 0",
+                            [] { Say(std::to_string(dup(STDERR_FILENO)) + " "); }),
       Midway("forks", "5 15 0 exit 0",
              [] {
                SayHowChildEnds([] { Burn(10), std::exit(5); });
