@@ -49,7 +49,12 @@ absl::Status ChunkedProfile::AddChunk(int64_t microseconds, const JsonValue& dat
   return absl::OkStatus();
 }
 
-absl::Status ChunkedProfile::Finish(SampleTimer& timer, TrackId track) {
+int64_t ChunkedProfile::start_microseconds() const {
+  return start_microseconds_.value_or(
+      std::ranges::min_element(chunks_, {}, &Chunk::microseconds)->microseconds);
+}
+
+absl::Status ChunkedProfile::Finish(SampleTimer& timer, TrackId track, Nanoseconds& covered_until) {
   // A trace whose buffer wrapped around has lost its first chunks, and the nodes in them.
   if (absl::Status status = tree_.Link(/*whole=*/false); !status.ok()) return status;
   std::stable_sort(chunks_.begin(), chunks_.end(),
@@ -58,7 +63,8 @@ absl::Status ChunkedProfile::Finish(SampleTimer& timer, TrackId track) {
   info.facts.caller_lines = false;
   if (tree_.deals_counts()) info.facts.lines_by_sample = false;
 
-  int64_t microseconds = start_microseconds_.value_or(chunks_.front().microseconds);
+  const Nanoseconds first_wanted = covered_until;
+  int64_t microseconds = start_microseconds();
   for (Chunk& chunk : chunks_) {
     const std::string bytes = std::move(chunk.samples);
     const char* const end = bytes.data() + bytes.size();
@@ -72,6 +78,8 @@ absl::Status ChunkedProfile::Finish(SampleTimer& timer, TrackId track) {
       const int line = chunk.has_lines ? static_cast<int>(take()) : kNoPosition;
       const int column = chunk.has_columns ? static_cast<int>(take()) : kNoPosition;
       std::optional<Profile::Sample> sample = tree_.NextSample(node, line, column);
+      if (*time < first_wanted) continue;
+      covered_until = std::max(covered_until, *time);
       if (!sample) {
         const FunctionId unknown = builder_.AddFunction({"(unknown)", FunctionKind::kOther});
         sample = {.stack = builder_.AddStack(StackId::kEmpty, builder_.AddFrame({unknown})),

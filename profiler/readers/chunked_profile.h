@@ -27,7 +27,12 @@ class ChunkedProfile {
   TraceThread thread() const { return thread_; }
   bool has_samples() const { return !chunks_.empty(); }
 
-  absl::Status Finish(SampleTimer& timer, TrackId track);
+  // Needs samples.
+  int64_t start_microseconds() const;
+
+  // Leaves out the samples before `covered_until`, which another profile of the thread has given,
+  // and moves that on to the last of its own.
+  absl::Status Finish(SampleTimer& timer, TrackId track, Nanoseconds& covered_until);
 
  private:
   struct Chunk {

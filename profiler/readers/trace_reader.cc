@@ -127,6 +127,26 @@ TrackId TraceReader::TrackOf(TraceThread thread) {
              thread.thread);
 }
 
+// Two profilers may have sampled one thread at once, as under `node --cpu-prof` with tracing on.
+// The earlier one then speaks for the time that they share.
+absl::Status TraceReader::FinishProfiles(SampleTimer& timer) {
+  std::multimap<std::pair<TraceThread, int64_t>, decltype(profiles_)::iterator> in_order;
+  for (auto it = profiles_.begin(); it != profiles_.end(); ++it) {
+    if (!it->second.has_samples()) continue;
+    in_order.emplace(std::pair(it->second.thread(), it->second.start_microseconds()), it);
+  }
+  std::map<TraceThread, Nanoseconds> covered_until;
+  for (const auto& [key, profile] : in_order) {
+    const TraceThread thread = key.first;
+    Nanoseconds& until = covered_until.try_emplace(thread, Nanoseconds::min()).first->second;
+    if (absl::Status status = profile->second.Finish(timer, TrackOf(thread), until); !status.ok()) {
+      return status;
+    }
+    profiles_.erase(profile);
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Profile> TraceReader::Finish() && {
   Profile::Info& info = builder_.info();
   info.clock = SampleClock::kWall;
@@ -134,10 +154,7 @@ absl::StatusOr<Profile> TraceReader::Finish() && {
   info.start = Nanoseconds::max();
   SampleTimer timer(builder_, timeline_);
   absl::Status status = hermes_.Finish(timer, [&](TraceThread thread) { return TrackOf(thread); });
-  for (auto it = profiles_.begin(); status.ok() && it != profiles_.end();
-       it = profiles_.erase(it)) {
-    if (it->second.has_samples()) status = it->second.Finish(timer, TrackOf(it->second.thread()));
-  }
+  if (status.ok()) status = FinishProfiles(timer);
   if (!status.ok()) return status;
   if (builder_.partial().samples().empty()) {
     return RefuseFormat(

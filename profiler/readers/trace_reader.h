@@ -45,6 +45,7 @@ class TraceReader {
   absl::Status ParseValue(const std::function<absl::Status(const JsonValue&)>& use);
   absl::Status AddProfileEvent(std::string_view name, const JsonValue& event);
   void AddMarkerEvent(std::string_view name, FunctionKind kind, const JsonValue& event);
+  absl::Status FinishProfiles(SampleTimer& timer);
   TrackId TrackOf(TraceThread thread);
 
   JsonScanner& scanner_;

@@ -14,7 +14,7 @@ const totalMs = (report, name) => Number(new RegExp(`([\\d.]+) +[\\d.]+% +${name
 
 // Being scheduled late can cost a thread samples at either end of its 400 ms, or stretch the last.
 function checkSpun(report, ...names) {
-  for (const name of names) assert.ok(totalMs(report, name) > 200 && totalMs(report, name) < 800, `${name} in\n${report}`);
+  for (const name of names) assert.ok(totalMs(report, name) > 200 && totalMs(report, name) < 700, `${name} in\n${report}`);
 }
 
 test("Chromium's trace of a page and its worker", async () => {

@@ -67,6 +67,16 @@ TEST_F(InputsTest, ReadsATracesEventsInAnyOrder) {
   }
 }
 
+TEST_F(InputsTest, TimeThatTwoProfilersOfATraceSampledCountsOnce) {
+  const std::string trace = "[" + absl::StrJoin(kTraceEvents, ",") + R"j(,
+      {"name":"Profile","ph":"P","id":"0x0","pid":1,"tid":7,"ts":5,"args":{"data":{"startTime":1500}}},
+      {"name":"ProfileChunk","ph":"P","id":"0x0","pid":1,"tid":10,"ts":6,"args":{"data":{
+        "cpuProfile":{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"}},
+          {"id":2,"parent":1,"callFrame":{"functionName":"main","url":"a.js","lineNumber":0}}],
+          "samples":[2,2,2]},"timeDeltas":[0,1000,1000]}}}])j";
+  EXPECT_THAT(TopRows(trace), kTraceRows);
+}
+
 TEST_F(InputsTest, ATraceHasThreadsLinesAndMarkers) {
   const Profile profile = Read("[" + absl::StrJoin(kTraceEvents, ",") + R"j(,
       {"name":"CpuProfile","ph":"I","pid":2,"tid":7,"ts":9,"args":{"data":{"cpuProfile":{
