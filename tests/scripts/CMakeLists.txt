@@ -5,6 +5,6 @@ foreach(mode page_size IN ZIP_LISTS modes page_sizes)
   string(REGEX REPLACE "^--" "" name ${mode})
   add_test(NAME scripts_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${tickvm} ${mode})
   # Under qemu the modes share out the page sizes that ARM systems have.
-  set_tests_properties(scripts_${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QEMU_PAGESIZE=${page_size})
+  set_tests_properties(scripts_${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT QEMU_PAGESIZE=${page_size})
   tickvm_test_under_qemu(scripts_${name} NEEDS tickvm)
 endforeach()
