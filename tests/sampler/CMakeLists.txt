@@ -9,6 +9,8 @@ tickvm_executable(task_clock_probe DIRS probe LINK tickvm::toy_vm)
 
 tickvm_executable(sampler_stress DIRS stress LINK tickvm::toy_vm)
 add_test(NAME sampler_stress COMMAND sampler_stress)
+# Under a sanitizer its processing thread needs a core to itself, or falls ever further behind.
+set_tests_properties(sampler_stress PROPERTIES RUN_SERIAL ON)
 
 add_test(NAME signal_library_symbols
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_symbols $<TARGET_FILE:tickvm_signal>

@@ -33,7 +33,7 @@ tickvm::ProfileOptions RandomOptions(std::mt19937& random) {
   tickvm::ProfileOptions options{.interval = 250us * (1 + random() % 4), .outer_frames = false};
   if (random() % 4 == 0) {
     options.clock = tickvm::SampleClock::kWall;
-    options.interval = 10ms;  // Under a sanitizer, faster ticks of every thread would pile up.
+    options.interval = 100ms;  // Under a sanitizer, faster ticks of every thread would pile up.
   }
   if (random() % 8 == 0) options.source = tickvm::SignalSource::kSamplerThread;
   if (random() % 16 == 0) options.source = tickvm::SignalSource::kPosixThread;
