@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <random>
@@ -40,7 +41,7 @@ tickvm::ProfileOptions RandomOptions(std::mt19937& random) {
   if (random() % 4 == 0) options.keep_last = 20ms;
   if (random() % 4 == 0) options.log_path = "/dev/null";
   if (random() % 4 == 0) {
-    options.rotation_period = 10ms;
+    options.rotation_period = std::max<tickvm::Nanoseconds>(10ms, options.interval);
     options.on_rotation = [](const tickvm::Profile& part) { samples += part.samples().size(); };
   }
   return options;
