@@ -38,7 +38,7 @@ tickvm::ProfileOptions RandomOptions(std::mt19937& random) {
   }
   if (random() % 8 == 0) options.source = tickvm::SignalSource::kSamplerThread;
   if (random() % 16 == 0) options.source = tickvm::SignalSource::kPosixThread;
-  if (random() % 4 == 0) options.keep_last = 20ms;
+  if (random() % 4 == 0) options.keep_last = std::max<tickvm::Nanoseconds>(20ms, options.interval);
   if (random() % 4 == 0) options.log_path = "/dev/null";
   if (random() % 4 == 0) {
     options.rotation_period = std::max<tickvm::Nanoseconds>(10ms, options.interval);
