@@ -60,10 +60,13 @@ constexpr size_t kBlockGroups = kBlockDigits / 4;
         ((in & number) + (number & (52 - '0'))) | (is_62 & 62) | (is_63 & 63));
     const auto bits = reinterpret_cast<Chars>((values & 0x3F) << 18 | (values & 0x3F00) << 4 |
                                               (values & 0x3F0000) >> 10 | values >> 24);
-    const Chars bytes =
-        __builtin_shufflevector(bits, bits, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22,
-                                21, 20, 26, 25, 24, 30, 29, 28, 24, 25, 26, 27, 28, 29, 30, 31);
-    std::memcpy(&out[3 * done], &bytes, 3 * kBlockGroups);
+    // Two stores that overlap write the 24 bytes and no more, straight from registers.
+    const auto first =
+        __builtin_shufflevector(bits, bits, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22);
+    const auto last = __builtin_shufflevector(bits, bits, 8, 14, 13, 12, 18, 17, 16, 22, 21, 20, 26,
+                                              25, 24, 30, 29, 28);
+    std::memcpy(&out[3 * done], &first, sizeof(first));
+    std::memcpy(&out[3 * (done + kBlockGroups) - sizeof(last)], &last, sizeof(last));
   }
   return done;
 }
