@@ -25,12 +25,16 @@ const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'tickvm-fuzz-'));
 process.on('exit', () => fs.rmSync(directory, { recursive: true }));
 
 const sampling = ['--cpu-prof', '--cpu-prof-interval=50', `--cpu-prof-dir=${directory}`, '--cpu-prof-name=run.cpuprofile'];
-const mode = (...flags) => ({ name: flags.join(' ') || 'default', command: [tickvm, ...sampling, ...flags] });
+const mode = (...flags) => ({ name: flags.join(' ') || 'default', command: [tickvm, '--script', ...sampling, ...flags] });
+// A batch is a classic script, so that the prelude's variables are globals.
+const AS_SCRIPT = ['-e', "vm.runInThisContext(fs.readFileSync(process.argv[1], 'utf8'), process.argv[1])"];
 // V8's optimizing compiler has faults of its own.
-const NODE = { name: 'node', command: [process.execPath, '--no-opt', '--regexp-interpret-all'] };
-const MODES = [mode('--no-jit'), mode(), mode('--always-jit')];
+const NODE = { name: 'node', command: [process.execPath, '--no-opt', '--regexp-interpret-all', ...AS_SCRIPT] };
+// Each of these hurries the JIT in its own way.
+const JIT_FLAGS = ['--always-jit'];
+const MODES = [mode('--no-jit'), mode(), ...JIT_FLAGS.map((flag) => mode(flag))];
 // Far slower than the others, so only some programs run in these.
-const STRESS_MODES = [mode('--gc-stress'), mode('--gc-stress', '--always-jit')];
+const STRESS_MODES = [mode('--gc-stress'), ...JIT_FLAGS.map((flag) => mode('--gc-stress', flag))];
 
 // Gives a line for each program that finished, then one for an abnormal end.
 function execute({ command: [program, ...flags] }, programs, timeout) {

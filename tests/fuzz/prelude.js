@@ -26,6 +26,24 @@ function note(value) {
   return value;
 }
 
+// Deep enough for any generated chain of calls, with the built-ins' frames that engines differ on.
+Error.stackTraceLimit = 60;
+
+// Folds in the name and line of each frame of a function named like f12 or a constructor like C12.
+// Lines count from the first such frame, because a program's place in its batch varies.
+function noteStack(error) {
+  let firstLine;
+  for (const [, name, line] of error.stack.matchAll(/(\bf\d+|new C\d+) .*:(\d+):\d+\)$/gm)) {
+    note(name);
+    note(line - (firstLine ??= line));
+  }
+}
+
+// Allocates enough that a batch of programs sees many collections, also without --gc-stress.
+function churn(value) {
+  for (let i = 0; i < 4; i++) new Array(2000).fill(value);
+}
+
 // Keeps what a loop feeds back to itself from growing exponentially.
 function cap(value) {
   if (typeof value === 'bigint') return 1n;

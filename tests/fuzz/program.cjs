@@ -1,8 +1,9 @@
 // Makes the program for a seed: shared state, some functions, and a loop that calls them until they
-// are hot and then changes types, shapes and prototypes under them. Some programs try regular
-// expressions instead.
+// are hot and then changes types, shapes and prototypes under them. Other programs aim at inlining,
+// or try regular expressions.
 'use strict';
 
+const { inliningStatements } = require('./inlining/program.cjs');
 const { patternStatements } = require('./patterns.cjs');
 const { Random } = require('./random.cjs');
 const { Statements, indent } = require('./statements.cjs');
@@ -102,7 +103,11 @@ function hotCodeStatements(random, spoilsProcess) {
 function generateProgram(seed) {
   const random = new Random(seed);
   const spoilsProcess = seed % BATCH_SIZE >= BATCH_SIZE - SPOILING_PROGRAMS;
-  const body = random.oneIn(10) ? patternStatements(random) : hotCodeStatements(random, spoilsProcess);
+  const body = random.choose([
+    [1, () => patternStatements(random)],
+    [9, () => hotCodeStatements(random, spoilsProcess)],
+    [10, () => inliningStatements(random)],
+  ]);
   return [`run(${seed}, function () {`, ...indent(body), '});'];
 }
 
