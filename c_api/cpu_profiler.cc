@@ -7,6 +7,7 @@
 #include "c_api/boundary.h"
 #include "c_api/handles.h"
 #include "c_api/profile.h"
+#include "c_api/running_profile.h"
 #include "tickvm/annotations.h"
 #include "tickvm/status_macros.h"
 #include "tickvm/tickvm.h"
@@ -20,23 +21,12 @@ namespace tickvm::c_api {
 namespace {
 
 absl::StatusOr<ProfileOptions> ProfileOptionsFrom(const tickvm_cpu_options& given) {
-  ProfileOptions options;
-  options.title = TextAt(given.title);
+  ProfileOptions options = TICKVM_TRY(SharedOptionsFrom<ProfileOptions>(given));
   if (given.interval_seconds != 0)
     options.interval = TICKVM_TRY(DurationOf(given.interval_seconds));
   if (given.wall_clock) options.clock = SampleClock::kWall;
-  options.outer_frames = !given.no_outer_frames;
-  if (given.only_vm != nullptr) options.only_vm = VmOf(given.only_vm).profiled();
-  options.output_path = TextAt(given.output_path);
   options.log_path = TextAt(given.log_path);
-  options.save_on_fatal_signal = given.save_on_fatal_signal;
   options.keep_last = TICKVM_TRY(DurationOf(given.keep_last_seconds));
-  options.rotation_period = TICKVM_TRY(DurationOf(given.rotation_seconds));
-  if (given.on_rotation != nullptr) {
-    options.on_rotation = [given](Profile profile) {
-      given.on_rotation(given.rotation_data, NewProfileHandle(std::move(profile)));
-    };
-  }
   return options;
 }
 
@@ -45,18 +35,11 @@ absl::StatusOr<ProfileOptions> ProfileOptionsFrom(const tickvm_cpu_options& give
 extern "C" {
 
 tickvm_cpu_profiler* tickvm_cpu_profiler_start(const tickvm_cpu_options* options) {
-  return Guard<tickvm_cpu_profiler*>([&]() -> absl::StatusOr<tickvm_cpu_profiler*> {
-    ProfileOptions converted =
-        TICKVM_TRY(ProfileOptionsFrom(options != nullptr ? *options : tickvm_cpu_options{}));
-    auto running = std::make_unique<tickvm_cpu_profiler>();
-    running->id = TICKVM_TRY(running->profiler.Start(std::move(converted)));
-    return running.release();
-  });
+  return StartRunning<tickvm_cpu_profiler>(options, ProfileOptionsFrom);
 }
 
 tickvm_profile* tickvm_cpu_profiler_peek(tickvm_cpu_profiler* profiler) {
-  return Guard<tickvm_profile*>([&] { return Require(profiler).profiler.Peek(profiler->id); },
-                                NewProfileHandle);
+  return PeekAtRunning(profiler);
 }
 
 tickvm_status tickvm_cpu_profiler_stop(tickvm_cpu_profiler* profiler, tickvm_profile** profile) {

@@ -7,6 +7,7 @@
 #include "c_api/boundary.h"
 #include "c_api/handles.h"
 #include "c_api/profile.h"
+#include "c_api/running_profile.h"
 #include "tickvm/status_macros.h"
 #include "tickvm/tickvm.h"
 
@@ -19,21 +20,10 @@ namespace tickvm::c_api {
 namespace {
 
 absl::StatusOr<HeapProfileOptions> HeapOptionsFrom(const tickvm_heap_options& given) {
-  HeapProfileOptions options;
-  options.title = TextAt(given.title);
+  HeapProfileOptions options = TICKVM_TRY(SharedOptionsFrom<HeapProfileOptions>(given));
   if (given.interval_bytes != 0) options.interval = given.interval_bytes;
   if (given.show_allocated) options.kind = HeapKind::kAllocated;
-  options.outer_frames = !given.no_outer_frames;
   options.freeze_at_heap_limit = given.freeze_at_heap_limit;
-  if (given.only_vm != nullptr) options.only_vm = VmOf(given.only_vm).profiled();
-  options.output_path = TextAt(given.output_path);
-  options.save_on_fatal_signal = given.save_on_fatal_signal;
-  options.rotation_period = TICKVM_TRY(DurationOf(given.rotation_seconds));
-  if (given.on_rotation != nullptr) {
-    options.on_rotation = [given](Profile profile) {
-      given.on_rotation(given.rotation_data, NewProfileHandle(std::move(profile)));
-    };
-  }
   return options;
 }
 
@@ -42,18 +32,11 @@ absl::StatusOr<HeapProfileOptions> HeapOptionsFrom(const tickvm_heap_options& gi
 extern "C" {
 
 tickvm_heap_profiler* tickvm_heap_profiler_start(const tickvm_heap_options* options) {
-  return Guard<tickvm_heap_profiler*>([&]() -> absl::StatusOr<tickvm_heap_profiler*> {
-    HeapProfileOptions converted =
-        TICKVM_TRY(HeapOptionsFrom(options != nullptr ? *options : tickvm_heap_options{}));
-    auto running = std::make_unique<tickvm_heap_profiler>();
-    running->id = TICKVM_TRY(running->profiler.Start(std::move(converted)));
-    return running.release();
-  });
+  return StartRunning<tickvm_heap_profiler>(options, HeapOptionsFrom);
 }
 
 tickvm_profile* tickvm_heap_profiler_peek(tickvm_heap_profiler* profiler) {
-  return Guard<tickvm_profile*>([&] { return Require(profiler).profiler.Peek(profiler->id); },
-                                NewProfileHandle);
+  return PeekAtRunning(profiler);
 }
 
 tickvm_status tickvm_heap_profiler_stop(tickvm_heap_profiler* profiler, tickvm_profile** profile) {
