@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace tickvm {
@@ -32,6 +33,13 @@ inline constexpr std::array<std::string_view, 5> kSignalSourceNames = {
 
 constexpr std::string_view SignalSourceName(SignalSource source) {
   return kSignalSourceNames[static_cast<size_t>(source)];
+}
+
+constexpr std::optional<SignalSource> ParseSignalSource(std::string_view name) {
+  for (size_t i = 0; i < kSignalSourceNames.size(); ++i) {
+    if (kSignalSourceNames[i] == name) return static_cast<SignalSource>(i);
+  }
+  return std::nullopt;
 }
 
 }  // namespace tickvm

@@ -136,9 +136,7 @@ void OwnFields::ReadInfo(Profile::Info& info) const {
   info.dropped_ticks = number("droppedTicks");
   info.unseen_cpu_time = CheckedTime(number("unseenCpuTime")).value_or(Nanoseconds::zero());
   for (const auto& name : ArrayOf(own_, "signalSources")) {
-    const auto* const known = std::ranges::find(kSignalSourceNames, StringOf(name));
-    if (known == kSignalSourceNames.end()) continue;
-    info.sources.insert(static_cast<SignalSource>(known - kSignalSourceNames.begin()));
+    if (const auto source = ParseSignalSource(StringOf(name))) info.sources.insert(*source);
   }
   info.facts.caller_lines = MemberOf(own_, "callerLines").IsTrue();
   info.facts.lines_by_sample = MemberOf(own_, "linesBySample").IsTrue();

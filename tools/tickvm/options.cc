@@ -151,8 +151,7 @@ void AddSamplingOptions(CLI::App& app, Options& options) {
       "--prof-sampler-thread", [&sampling] { sampling.source = SignalSource::kSamplerThread; },
       "Sample from a thread even where perf events are allowed");
   const auto set_source = [&sampling](const std::string& name) {
-    sampling.source = static_cast<SignalSource>(std::ranges::find(kSignalSourceNames, name) -
-                                                kSignalSourceNames.begin());
+    sampling.source = ParseSignalSource(name).value_or(SignalSource::kAutomatic);
   };
   app.add_option_function<std::string>("--prof-source", set_source,
                                        "What interrupts the script for a sample")
