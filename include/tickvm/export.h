@@ -18,7 +18,7 @@ enum class ProfileFormat : uint8_t { kCpuProfile, kPprof, kFirefox, kFolded, kHt
 absl::StatusOr<ProfileFormat> ParseProfileFormat(std::string_view name);
 
 // The format that a file's name asks for: .cpuprofile; .pprof or .pb.gz; .firefox.json or
-// .gecko.json; .folded or .collapsed; .html; .heapprofile.
+// .gecko.json; .folded or .collapsed; .html; .heapprofile. A further .gz is passed over.
 std::optional<ProfileFormat> ProfileFormatOfPath(std::string_view path);
 
 // Fails if `format` cannot hold such a profile: cpuprofile and firefox are only for time, and
@@ -35,7 +35,8 @@ struct SaveOptions {
   std::vector<std::string>* warnings = nullptr;  // As for ApplySourceMaps.
 };
 
-// Writes `profile` to `path`, whole or not at all. "-" is standard output.
+// Writes `profile` to `path`, whole or not at all. "-" is standard output. A name that ends in
+// .gz gets a gzipped file.
 absl::Status SaveProfile(const Profile& profile, const std::string& path,
                          const SaveOptions& options = {});
 

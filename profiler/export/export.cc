@@ -4,9 +4,11 @@
 
 #include <fcntl.h>
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "profiler/export/save.h"
 #include "profiler/io/files.h"
+#include "profiler/io/gzip_writer.h"
 #include "profiler/page/html.h"
 #include "profiler/writers/formats.h"
 #include "tickvm/status_macros.h"
@@ -61,7 +63,7 @@ std::optional<ProfileFormat> ProfileFormatOfPath(std::string_view path) {
   };
   const std::string name = absl::AsciiStrToLower(std::string(path));
   for (const auto& [ending, format] : kEndings) {
-    if (name.ends_with(ending)) return format;
+    if (name.ends_with(ending) || name.ends_with(std::string(ending) + ".gz")) return format;
   }
   return std::nullopt;
 }
@@ -103,7 +105,11 @@ absl::Status SaveProfileAt(const Profile& profile, const exporter::FilePlace& pl
   const ProfileFormat format = TICKVM_TRY(FormatToSave(profile.unit(), place.name, options));
   std::optional<Profile> mapped;
   if (options.source_maps) mapped = ApplySourceMaps(profile, options.warnings);
-  return exporter::WriteWholeFile(place, ProducerOf(mapped ? *mapped : profile, format));
+  const exporter::Producer produce = ProducerOf(mapped ? *mapped : profile, format);
+  // pprof's files are gzipped whatever their name.
+  const bool needs_gzip =
+      format != ProfileFormat::kPprof && absl::EndsWithIgnoreCase(place.name, ".gz");
+  return exporter::WriteWholeFile(place, needs_gzip ? exporter::Gzipped(produce) : produce);
 }
 
 }  // namespace tickvm

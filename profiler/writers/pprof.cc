@@ -1,7 +1,5 @@
 // pprof's profile.proto, gzipped. A location is one of our frames.
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <cmath>
 #include <protozero/pbf_builder.hpp>
@@ -10,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "profiler/io/files.h"
+#include "profiler/io/gzip_writer.h"
 #include "profiler/io/text.h"
 #include "profiler/model/ids.h"
 #include "profiler/writers/formats.h"
@@ -47,35 +46,6 @@ enum class Line : Tag { kFunctionId = 1, kLine = 2 };
 enum class Function : Tag { kId = 1, kName = 2, kFilename = 4, kStartLine = 5 };
 }  // namespace proto
 
-class GzipWriter {
- public:
-  explicit GzipWriter(Output& out) : out_(out) {
-    constexpr int kGzipHeader = 16;
-    deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + kGzipHeader, MAX_MEM_LEVEL - 1,
-                 Z_DEFAULT_STRATEGY);
-  }
-  GzipWriter(const GzipWriter&) = delete;
-  ~GzipWriter() { deflateEnd(&stream_); }
-
-  // Empties `bytes`. `flush` is Z_NO_FLUSH, or Z_FINISH for the last bytes.
-  void Take(std::string& bytes, int flush) {
-    stream_.next_in = reinterpret_cast<Bytef*>(bytes.data());
-    stream_.avail_in = bytes.size();
-    char block[4096];
-    do {
-      stream_.next_out = reinterpret_cast<Bytef*>(block);
-      stream_.avail_out = sizeof block;
-      deflate(&stream_, flush);
-      out_.Write({block, sizeof block - stream_.avail_out});
-    } while (stream_.avail_out == 0);
-    bytes.clear();
-  }
-
- private:
-  Output& out_;
-  z_stream stream_{};
-};
-
 class PprofWriter {
  public:
   PprofWriter(const Profile& profile, Output& out) : profile_(profile), gzip_(out) { StringId(""); }
@@ -88,14 +58,18 @@ class PprofWriter {
     WriteMapping();
     for (const Group& group : GroupSamples()) {
       WriteSample(group);
-      if (bytes_.size() > kBatchSize) gzip_.Take(bytes_, Z_NO_FLUSH);
+      if (bytes_.size() > kBatchSize) {
+        gzip_.Write(bytes_);
+        bytes_.clear();
+      }
     }
     for (size_t i = 0; i < profile_.frames().size(); ++i) WriteLocation(i);
     for (size_t i = 0; i < profile_.functions().size(); ++i) WriteFunction(i);
     for (const std::string& text : strings_) {
       message_.add_string(proto::Profile::kStringTable, text);
     }
-    gzip_.Take(bytes_, Z_FINISH);
+    gzip_.Write(bytes_);
+    gzip_.Finish();
   }
 
  private:
