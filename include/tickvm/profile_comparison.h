@@ -37,7 +37,8 @@ class ProfileComparison {
     double weight_ratio = 1;  // The mean weight of a sample after, over that before.
   };
 
-  // Both have the same unit. Allocation profiles are compared by the bytes that each shows.
+  // Both have the same unit. Allocation profiles are compared by the bytes that each shows, and
+  // what a built-in allocates is then its caller's own.
   ProfileComparison(const Profile& before, const Profile& after);
 
   // One for each function that has self time or is new or gone, from the most slowed to the most

@@ -15,6 +15,7 @@
 #include "log/views/views.h"
 #include "profiler/io/sources.h"
 #include "profiler/io/text.h"
+#include "profiler/model/charging.h"
 
 namespace tickvm {
 namespace {
@@ -42,7 +43,7 @@ std::string ShownSourceLine(std::string_view line) {
 // Lines that were dealt out say nothing of which sample was the long one, so then each of a
 // function's samples counts the same.
 std::vector<Nanoseconds> TimeForLines(const Profile& profile) {
-  if (profile.info().facts.lines_by_sample) return TimeByStack(profile);
+  if (profile.info().facts.lines_by_sample) return ChargedWeightByStack(profile);
   const auto function_of = [&](const Profile::Sample& sample) {
     return IndexOf(profile[profile[sample.stack].frame].function);
   };
@@ -105,7 +106,9 @@ void PrintScript(const Profile& profile, ScriptId id, const exporter::ScriptSour
   if (source.state == exporter::SourceState::kMissing) {
     out << "  The input does not hold this script's text, and no source file here has its name.\n";
   }
-  out << (has_totals ? "   self    total      line\n" : "   self      line\n");
+  out << (profile.info().heap ? "self kB" : "   self");
+  if (has_totals) out << (profile.info().heap ? " total kB" : "    total");
+  out << "      line\n";
   int64_t printed = 0;
   for (const auto& entry : lines) {
     const int64_t first = std::max(printed + 1, entry.first - kContextLines);
@@ -133,6 +136,16 @@ void PrintScript(const Profile& profile, ScriptId id, const exporter::ScriptSour
   }
 }
 
+std::string WhyNoBytesToAnnotate(const Profile& profile, HeapKind kind, bool has_lines,
+                                 std::string_view url_part) {
+  const char* const state = kind == HeapKind::kLive ? "was alive at the end" : "was allocated";
+  if (profile.samples().empty())
+    return absl::StrCat("nothing to annotate: no sampled object ", state);
+  if (!has_lines) return "no sample has a source line";
+  return absl::StrCat("no sampled object from a script that matches \"", std::string(url_part),
+                      "\" ", state);
+}
+
 }  // namespace
 
 absl::Status PrintAnnotatedSource(const Profile& profile, std::string_view url_part,
@@ -143,6 +156,10 @@ absl::Status PrintAnnotatedSource(const Profile& profile, std::string_view url_p
     // Node's own start-up has many sites that cost nothing.
     const bool is_wanted = script.has_time || !url_part.empty() || profile.samples().empty();
     if (is_wanted && profile[id].url.find(url_part) != std::string::npos) chosen.push_back(id);
+  }
+  if (const std::optional<Profile::HeapInfo>& heap = profile.info().heap; heap && chosen.empty()) {
+    return absl::NotFoundError(
+        WhyNoBytesToAnnotate(profile, heap->kind, !scripts.empty(), url_part));
   }
   if (scripts.empty() && !profile.info().facts.lines_by_sample) {
     return absl::NotFoundError(

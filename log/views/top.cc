@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <string>
@@ -13,6 +14,7 @@
 #include "log/views/rows.h"
 #include "log/views/views.h"
 #include "profiler/io/text.h"
+#include "profiler/model/charging.h"
 #include "profiler/model/places.h"
 
 namespace tickvm {
@@ -20,18 +22,14 @@ namespace {
 
 double InMs(Nanoseconds time) { return std::chrono::duration<double, std::milli>(time).count(); }
 
-// The unit of a profile's columns.
-struct ColumnUnit {
-  static ColumnUnit Of(const Profile& profile) {
-    if (!profile.info().heap) return {"ms", 1e6};
-    const bool is_small = BytesOfWeight(RunTime::Of(profile).all) < 10'000'000;
-    return is_small ? ColumnUnit{"kB", 1e3} : ColumnUnit{"MB", 1e6};
-  }
-  double Count(Nanoseconds weight) const { return static_cast<double>(weight.count()) / size; }
+ColumnUnit UnitOf(const Profile& profile) {
+  return ColumnUnit::Of(profile, RunTime::Of(profile).all);
+}
 
-  const char* name;
-  double size;  // In nanoseconds or bytes.
-};
+// An estimate is within this of the truth 19 times in 20.
+Nanoseconds MarginOf(double variance) {
+  return Nanoseconds(std::llround(1.96 * std::sqrt(variance)));
+}
 
 std::string DescribeRunTime(RunTime time) {
   std::string text = absl::StrFormat("%.1f ms", InMs(time.all));
@@ -52,32 +50,81 @@ std::string ShortDescription(const Profile::Function& function,
 
 void PrintHeapHeading(const Profile& profile, std::ostream& out) {
   const Profile::HeapInfo& heap = *profile.info().heap;
-  const ColumnUnit unit = ColumnUnit::Of(profile);
-  out << absl::StrFormat("Allocation profile of %s: %.2f %s %s. A tick is 1 kB.\n",
-                         Printable(profile.info().title), unit.Count(RunTime::Of(profile).all),
-                         unit.name,
+  const ColumnUnit unit = UnitOf(profile);
+  double variance = 0;
+  uint64_t count = 0;
+  for (const Profile::Sample& sample : profile.samples()) {
+    variance += VarianceOfWeight(sample);
+    count += sample.ticks;
+  }
+  out << absl::StrFormat("Allocation profile of %s: %.2f %s %s", Printable(profile.info().title),
+                         unit.Count(RunTime::Of(profile).all), unit.name,
                          heap.kind == HeapKind::kLive ? "alive at the end" : "allocated");
+  if (count != 0) {
+    out << absl::StrFormat(", +/- %.2f at 95%% confidence, from %d sample%s.\n",
+                           unit.Count(MarginOf(variance)), count, count == 1 ? "" : "s");
+  } else if (heap.interval > 1) {
+    out << absl::StrFormat(". One sample stands for about %d bytes, so a little can go unseen.\n",
+                           heap.interval);
+  } else {
+    out << ".\n";
+  }
 }
 
-void PrintTopTypes(const Profile& profile, size_t count, std::ostream& out) {
-  std::map<std::string, Nanoseconds> sums;
+using NamedBytes = std::map<std::string, Nanoseconds>;
+
+void PrintLargest(const Profile& profile, const char* title, const NamedBytes& sums, size_t count,
+                  std::ostream& out) {
+  if (sums.empty()) return;
+  std::vector<std::pair<std::string, Nanoseconds>> rows(sums.begin(), sums.end());
+  std::ranges::stable_sort(rows, std::greater<>(), [](const auto& row) { return row.second; });
+  rows.resize(std::min(count, rows.size()));
+  const Nanoseconds whole = RunTime::Of(profile).all;
+  const ColumnUnit unit = UnitOf(profile);
+  out << "\n [" << title << "]:\n         " << unit.name << "   share  name\n";
+  for (const auto& [name, bytes] : rows) {
+    out << absl::StrFormat("  %9.1f  %s%s\n", unit.Count(bytes), ShareColumn(bytes, whole),
+                           Printable(name));
+  }
+}
+
+// By the built-in that the program called, and not those which that called in turn.
+NamedBytes BytesByBuiltIn(const Profile& profile, const std::vector<std::string>& files) {
+  const std::vector<StackId> charged = ChargedStacks(profile);
+  const std::vector<Nanoseconds> weights = TimeByStack(profile);
+  std::vector<FrameId> called(charged.size());
+  NamedBytes sums;
+  for (size_t i = 1; i < charged.size(); ++i) {
+    if (IndexOf(charged[i]) == i) continue;
+    const Profile::Stack& stack = profile.stacks()[i];
+    called[i] = stack.caller == charged[i] ? stack.frame : called[IndexOf(stack.caller)];
+    if (weights[i] == Nanoseconds::zero()) continue;
+    sums[ShortDescription(profile[profile[called[i]].function], files)] += weights[i];
+  }
+  return sums;
+}
+
+// Of each function's self weight, by FunctionId.
+std::vector<double> VariancesByFunction(const Profile& profile) {
+  const std::vector<StackId> charged = ChargedStacks(profile);
+  std::vector<double> variances(profile.functions().size());
+  for (const Profile::Sample& sample : profile.samples()) {
+    if (sample.stack == StackId::kEmpty) continue;
+    const FrameId frame = profile[charged[IndexOf(sample.stack)]].frame;
+    variances[IndexOf(profile[frame].function)] += VarianceOfWeight(sample);
+  }
+  return variances;
+}
+
+NamedBytes BytesByType(const Profile& profile) {
+  NamedBytes sums;
   for (const Profile::Sample& sample : profile.samples()) {
     // The profiler's own label is the last.
     const std::vector<Label>& labels = profile[sample.labels];
     if (labels.empty() || labels.back().key != Profile::kObjectTypeLabel) continue;
     sums[labels.back().value] += sample.weight;
   }
-  if (sums.empty()) return;
-  std::vector<std::pair<std::string, Nanoseconds>> rows(sums.begin(), sums.end());
-  std::ranges::stable_sort(rows, std::greater<>(), [](const auto& row) { return row.second; });
-  rows.resize(std::min(count, rows.size()));
-  const Nanoseconds whole = RunTime::Of(profile).all;
-  const ColumnUnit unit = ColumnUnit::Of(profile);
-  out << "\n [Top types]:\n         " << unit.name << "   share  name\n";
-  for (const auto& [type, bytes] : rows) {
-    out << absl::StrFormat("  %9.1f  %s%s\n", unit.Count(bytes), ShareColumn(bytes, whole),
-                           Printable(type));
-  }
+  return sums;
 }
 
 }  // namespace
@@ -112,30 +159,40 @@ void PrintHeading(const Profile& profile, std::ostream& out) {
 }
 
 void PrintTopFunctions(const Profile& profile, size_t count, std::ostream& out) {
-  const auto sums = SumByFunction(profile);
+  const bool is_heap = profile.info().heap.has_value();
+  const auto sums =
+      SumByKey<FunctionId>(profile, ChargedWeightByStack(profile),
+                           [&](StackId stack) { return profile[profile[stack].frame].function; });
+  const std::vector<double> variances = VariancesByFunction(profile);
   const Nanoseconds whole = RunTime::Of(profile).all;
   const std::vector<std::string> files = ShortFileNames(profile);
   std::vector<std::pair<FunctionId, SelfAndTotal>> rows(sums.begin(), sums.end());
-  const ColumnUnit unit = ColumnUnit::Of(profile);
+  const ColumnUnit unit = UnitOf(profile);
   using Measure = Nanoseconds SelfAndTotal::*;
   const auto print = [&](const char* title, Measure first, Measure second) {
     std::sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
       return std::tie(b.second.*first, b.second.*second, a.first) <
              std::tie(a.second.*first, a.second.*second, b.first);
     });
-    out << absl::StrFormat("\n [Top by %s %s]:\n    self %s    self   total %s   total  name\n",
-                           title, profile.info().heap ? "bytes" : "time", unit.name, unit.name);
+    out << absl::StrFormat("\n [Top by %s %s]:\n    self %s%s    self   total %s   total  name\n",
+                           title, is_heap ? "bytes" : "time", unit.name, is_heap ? "      +/-" : "",
+                           unit.name);
     for (size_t i = 0; i < std::min(count, rows.size()); ++i) {
       const auto& [id, sum] = rows[i];
       if (sum.*first == Nanoseconds::zero()) break;
-      out << absl::StrFormat("  %9.1f  %s%9.1f  %s%s\n", unit.Count(sum.self),
-                             ShareColumn(sum.self, whole), unit.Count(sum.total),
-                             ShareColumn(sum.total, whole), ShortDescription(profile[id], files));
+      out << absl::StrFormat("  %9.1f", unit.Count(sum.self));
+      if (is_heap) out << absl::StrFormat("%9.1f", unit.Count(MarginOf(variances[IndexOf(id)])));
+      out << absl::StrFormat("  %s%9.1f  %s%s\n", ShareColumn(sum.self, whole),
+                             unit.Count(sum.total), ShareColumn(sum.total, whole),
+                             ShortDescription(profile[id], files));
     }
   };
   print("self", &SelfAndTotal::self, &SelfAndTotal::total);
   print("total", &SelfAndTotal::total, &SelfAndTotal::self);
-  if (profile.info().heap) PrintTopTypes(profile, count, out);
+  if (!is_heap) return;
+  PrintLargest(profile, "Top built-ins, which count above as part of their callers",
+               BytesByBuiltIn(profile, files), count, out);
+  PrintLargest(profile, "Top types", BytesByType(profile), count, out);
 }
 
 }  // namespace tickvm

@@ -11,6 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "profiler/io/sources.h"
 #include "profiler/io/text.h"
+#include "profiler/model/charging.h"
 #include "profiler/model/ids.h"
 #include "profiler/model/importer.h"
 #include "profiler/model/places.h"
@@ -213,21 +214,19 @@ class ProfilePairer {
   absl::flat_hash_map<std::string, std::map<int, int>> shifts_;  // By file name and earlier line.
 };
 
-// Of bytes, the same number is megabytes.
-using Milliseconds = std::chrono::duration<double, std::milli>;
-
-std::string ComparisonRow(const ProfileComparison::Change& change) {
-  const double before = Milliseconds(change.before).count();
-  const double after = Milliseconds(change.after).count();
+std::string ComparisonRow(const ProfileComparison::Change& change, ColumnUnit unit) {
+  const double before = unit.Count(change.before);
+  const double after = unit.Count(change.after);
   const std::string ratio =
       before == 0 ? "new" : absl::StrFormat("%+.0f%%", 100 * (after - before) / before);
   return absl::StrFormat("%10.1f %10.1f %+10.1f %8s %8.1f  %s\n", before, after, after - before,
-                         ratio, Milliseconds(change.noise).count(), change.function);
+                         ratio, unit.Count(change.noise), change.function);
 }
 
 // The new or the gone functions, heaviest first. Their time may all be in their callees.
 std::string PresenceSection(std::span<const ProfileComparison::Change> changes,
-                            ProfileComparison::Presence presence, const char* title) {
+                            ProfileComparison::Presence presence, const char* title,
+                            ColumnUnit unit) {
   std::vector<std::pair<Nanoseconds, std::string>> rows;
   for (const ProfileComparison::Change& change : changes) {
     if (change.presence != presence) continue;
@@ -237,7 +236,7 @@ std::string PresenceSection(std::span<const ProfileComparison::Change> changes,
   std::sort(rows.rbegin(), rows.rend());
   std::string text = absl::StrCat(title, ":\n");
   for (const auto& [time, function] : rows) {
-    absl::StrAppendFormat(&text, "%10.1f  %s\n", Milliseconds(time).count(), function);
+    absl::StrAppendFormat(&text, "%10.1f  %s\n", unit.Count(time), function);
   }
   return text + "\n";
 }
@@ -259,19 +258,28 @@ ProfileComparison::ProfileComparison(const Profile& before, const Profile& after
   std::vector<Sums> sums(both_.functions().size());
   double ticks[2] = {};
   double time[2] = {};
+  const std::vector<StackId> charged = ChargedStacks(both_);
   for (const Profile::Sample& sample : both_.samples()) {
     const size_t run = IndexOf(sample.track);
     const auto weight = static_cast<double>(sample.weight.count());
-    Sums& function = sums[IndexOf(both_[both_[sample.stack].frame].function)];
+    Sums& function = sums[IndexOf(both_[both_[charged[IndexOf(sample.stack)]].frame].function)];
     function.time[run] += sample.weight;
-    function.squares[run] += weight * weight / sample.ticks;
+    function.squares[run] += VarianceOfWeight(sample);
     ticks[run] += sample.ticks;
     time[run] += weight;
   }
-  const auto is_sampled = [](const Sums& s) { return s.squares[0] + s.squares[1] > 0; };
+  const auto is_sampled = [](const Sums& s) { return s.time[0] + s.time[1] > Nanoseconds::zero(); };
   const auto tested = static_cast<double>(std::count_if(sums.begin(), sums.end(), is_sampled));
   noise_.z = std::sqrt(2 * std::log(std::max(tested, 1.0) / kFalseAlarmChance));
-  if (ticks[0] > 0 && ticks[1] > 0) noise_.weight_ratio = time[1] / ticks[1] / (time[0] / ticks[0]);
+  const auto bytes_apart = [](const Profile& profile) {
+    return static_cast<double>(profile.info().heap.value_or(Profile::HeapInfo()).interval);
+  };
+  if (bytes_apart(before) > 0 && bytes_apart(after) > 0) {
+    // The mean weight would tell more of the objects' sizes than of the sampling.
+    noise_.weight_ratio = bytes_apart(after) / bytes_apart(before);
+  } else if (ticks[0] > 0 && ticks[1] > 0) {
+    noise_.weight_ratio = time[1] / ticks[1] / (time[0] / ticks[0]);
+  }
 
   const std::vector<std::string> names = exporter::NamesWithPlaces(both_);
   const std::vector<Presence> presence = PresenceOfFunctions(both_, noise_);
@@ -299,15 +307,18 @@ ProfileComparison::ProfileComparison(const Profile& before, const Profile& after
 std::string ProfileComparison::ToText() const {
   Change total{.function = "(all)"};
   double squared_noise = 0;
-  std::string slower;
-  std::string faster;
-  size_t unchanged = 0;
   for (const Change& change : changes_) {
     total.before += change.before;
     total.after += change.after;
     squared_noise += std::pow(static_cast<double>(change.noise.count()), 2);
+  }
+  const ColumnUnit unit = ColumnUnit::Of(both_, std::max(total.before, total.after));
+  std::string slower;
+  std::string faster;
+  size_t unchanged = 0;
+  for (const Change& change : changes_) {
     if (change.significant()) {
-      (change.after > change.before ? slower : faster) += ComparisonRow(change);
+      (change.after > change.before ? slower : faster) += ComparisonRow(change, unit);
     } else {
       ++unchanged;
     }
@@ -315,18 +326,19 @@ std::string ProfileComparison::ToText() const {
   total.noise = Nanoseconds(std::llround(std::sqrt(squared_noise)));
   const std::optional<Profile::HeapInfo>& heap = both_.info().heap;
   const std::string heading =
-      heap ? absl::StrCat("Own ", std::string(HeapKindName(heap->kind)), " megabytes")
+      heap ? absl::StrCat("Own ", std::string(HeapKindName(heap->kind)), " ", unit.long_name,
+                          ", with those of the built-ins that a function calls")
            : "Self time in milliseconds";
   return absl::StrFormat(
       "%s\n%10s %10s %10s %8s %8s  %s\n%s\n%s:\n%s\n%s:\n%s\n"
       "%s%sFunctions whose change is within sampling noise: %d\n",
-      heading, "before", "after", "change", "", "noise", "function", ComparisonRow(total),
+      heading, "before", "after", "change", "", "noise", "function", ComparisonRow(total, unit),
       heap ? "More" : "Slower", slower.empty() ? "  none\n" : slower, heap ? "Less" : "Faster",
       faster.empty() ? "  none\n" : faster,
-      PresenceSection(changes_, Presence::kNew,
-                      heap ? "New, by total bytes" : "New, by total time"),
+      PresenceSection(changes_, Presence::kNew, heap ? "New, by total bytes" : "New, by total time",
+                      unit),
       PresenceSection(changes_, Presence::kGone,
-                      heap ? "Gone, by total bytes" : "Gone, by total time"),
+                      heap ? "Gone, by total bytes" : "Gone, by total time", unit),
       unchanged);
 }
 

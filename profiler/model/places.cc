@@ -69,6 +69,11 @@ std::vector<std::string> ShortFileNames(const Profile& profile) {
   return names;
 }
 
+bool IsBuiltIn(const Profile& profile, const Profile::Function& function) {
+  return function.kind == FunctionKind::kBuiltin || function.kind == FunctionKind::kRegExp ||
+         profile[function.script].url.starts_with("node:");
+}
+
 std::string PackageOf(const Profile& profile, const Profile::Function& function) {
   const std::string& url = profile[function.script].url;
   switch (function.kind) {

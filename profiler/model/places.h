@@ -16,6 +16,9 @@ std::string_view FileNameOf(std::string_view url);
 // "main.js", or "express/index.js" beside "debug/index.js". Node's own keep their URLs.
 std::vector<std::string> ShortFileNames(const Profile& profile);
 
+// Whether the VM or Node's library provides it.
+bool IsBuiltIn(const Profile& profile, const Profile::Function& function);
+
 // The npm package of a script under node_modules, "(node)" for Node's own, the host of a script
 // from the web, and else "(application)". A C++ function has its library, a built-in
 // "(built-ins)", and a frame such as "(idle)" its own name.

@@ -31,6 +31,21 @@ inline std::vector<Nanoseconds> TimeByStack(const Profile& profile,
   return times;
 }
 
+// The unit of a table's columns.
+struct ColumnUnit {
+  // For a table whose largest sum is `whole`.
+  static ColumnUnit Of(const Profile& profile, Nanoseconds whole) {
+    if (!profile.info().heap) return {"ms", "milliseconds", 1e6};
+    return BytesOfWeight(whole) < 10'000'000 ? ColumnUnit{"kB", "kilobytes", 1e3}
+                                             : ColumnUnit{"MB", "megabytes", 1e6};
+  }
+  double Count(Nanoseconds weight) const { return static_cast<double>(weight.count()) / size; }
+
+  const char* name;
+  const char* long_name;
+  double size;  // In nanoseconds or bytes.
+};
+
 struct SelfAndTotal {
   Nanoseconds self{};   // With the key at the top of the stack.
   Nanoseconds total{};  // With it anywhere, counted once however often it recurs.

@@ -117,9 +117,10 @@ std::string_view NameOfJsonFormat(const std::vector<std::string>& top_level_keys
 }
 
 absl::Status RefuseFormat(std::string_view what) {
-  return absl::InvalidArgumentError(absl::StrCat(
-      "this is ", std::string(what),
-      "; tickproc reads tick logs, .cpuprofiles, .heapprofiles, and Chrome's and Hermes's traces"));
+  return absl::InvalidArgumentError(
+      absl::StrCat("this is ", std::string(what),
+                   "; tickproc reads tick logs, .cpuprofiles, .heapprofiles, heap snapshots, "
+                   "and Chrome's and Hermes's traces"));
 }
 
 }  // namespace tickvm::exporter

@@ -317,6 +317,9 @@ absl::Status TickprocCommand::PrintViews(std::ostream& out) {
                 ? "--heap-prof-kind=allocated shows all that was allocated.\n"
                 : "--heap-prof-kind=live shows what was alive at the end.\n");
   }
+  if (heap && (options_.top_down || options_.bottom_up || options_.function)) {
+    out << "Where a column counts ticks, a tick is 1 kB.\n";
+  }
   if (options_.top) PrintTopFunctions(profile, *options_.top, out);
   if (options_.top_down) PrintTopDown(profile, options_.trees, out);
   if (options_.bottom_up) PrintBottomUp(profile, options_.trees, out);
