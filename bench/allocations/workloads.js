@@ -1,4 +1,4 @@
-// Programs that do little but allocate. usage: workloads.js NAME
+// Programs that do little but allocate. usage: workloads.js NAME [REPEATS]
 
 let sink;
 
@@ -7,6 +7,7 @@ function tree(depth) {
 }
 
 const workloads = {
+  nothing() {},
   objects() {
     for (let i = 0; i < 4e7; i++) sink = {x: i, y: i};
   },
@@ -24,4 +25,5 @@ const workloads = {
   },
 };
 
-workloads[process.argv[2]]();
+const [name, repeats = 1] = process.argv.slice(2);
+for (let i = 0; i < repeats; i++) workloads[name]();

@@ -35,6 +35,9 @@ struct HeapProfileOptions {
   // If set, only this VM's allocations count. It is compared, never followed.
   const ProfiledVm* only_vm = nullptr;
   bool outer_frames = true;  // Show the host's C++ frames that called into the VM.
+  // Without this, the profile needs no C++ frames at all, and so no symbols. Host functions keep
+  // their names. It may still show the frames that another running profile needs.
+  bool native_frames = true;
   // Once a VM reaches its heap's limit, the profile stays as it was then. Otherwise it goes on, and
   // what only the failed call held is soon found dead.
   bool freeze_at_heap_limit = false;

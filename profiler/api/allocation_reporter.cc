@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "profiler/api/sampling.h"
 #include "profiler/events/allocation_demand.h"
 #include "profiler/events/capture.h"
 #include "profiler/events/event_queue.h"
@@ -55,6 +56,10 @@ AllocationId AllocationReporter::Sampled(uint64_t bytes, bool is_alive,
                                          std::string_view type) const {
   static constinit std::atomic<uint64_t> last_id = 0;
   const auto id = static_cast<AllocationId>(++last_id);
+  static constinit thread_local bool has_signal_stack = false;
+  if (AllocationDemand::Get().signal_stacks() && !std::exchange(has_signal_stack, true)) {
+    EnsureSignalStack();
+  }
   auto allocation = std::make_unique<RawAllocation>(RawAllocation{
       .id = id,
       .bytes = bytes,

@@ -31,12 +31,32 @@ SignalSource SharedSource(SignalSource a, SignalSource b) {
   return SignalSource::kCpuTimer;
 }
 
+signal_safe::NativeFrames NativeFramesNeeded(const HeapProfileOptions& options) {
+  using signal_safe::NativeFrames;
+  if (!options.native_frames) return NativeFrames::kNone;
+  return options.outer_frames ? NativeFrames::kHost : NativeFrames::kHostCalls;
+}
+
 void PostLastCpuReadings() {
   const std::lock_guard lock(profiler_locks.threads);
   ThreadRegistry::Get().PostCpuReadings(CpuReading::Occasion::kLast);
 }
 
 }  // namespace
+
+void EnsureSignalStack() {
+  ThreadRecord* const thread = ThreadRegistry::ThisThread();
+  if (thread == nullptr) return;
+  const std::lock_guard lock(profiler_locks.threads);
+  if (thread->signal_stack || !ThreadRegistry::PrepareChannel(*thread)) return;
+  thread->signal_stack = platform::SignalStack::Create();
+  if (!thread->signal_stack) return;
+  // From these the handler tells our stack from one of the program's own.
+  signal_safe::SampledThread& handler_side = thread->channel->handler_side();
+  handler_side.signal_stack = thread->signal_stack->range();
+  *thread->sampled_thread = &handler_side;
+  thread->signal_stack->OfferToThisThread();
+}
 
 Sampling& Sampling::Get() {
   static Sampling* const sampling = [] {
@@ -98,14 +118,17 @@ absl::StatusOr<Profile> Sampling::Remove(HeapSession& session) {
 
 void Sampling::UpdateAllocationDemand() {
   uint64_t interval = 0;
-  auto native_frames = signal_safe::NativeFrames::kHostCalls;
+  auto native_frames = signal_safe::NativeFrames::kNone;
+  bool signal_stacks = false;
   for (const auto& session : heap_sessions_) {
     const HeapProfileOptions& options = session->options();
     if (interval == 0 || options.interval < interval) interval = options.interval;
-    if (options.outer_frames) native_frames = signal_safe::NativeFrames::kHost;
+    native_frames = std::max(native_frames, NativeFramesNeeded(options));
+    signal_stacks |= options.save_on_fatal_signal;
   }
+  if (signal_stacks) EnsureSignalStack();
   const std::lock_guard lock(profiler_locks.code);
-  AllocationDemand::Get().Set(interval, native_frames);
+  AllocationDemand::Get().Set(interval, native_frames, signal_stacks);
 }
 
 void Sampling::UpdateHandlers() {
@@ -159,7 +182,7 @@ void Sampling::AbandonInForkedChild() {
   if (!processor_) return;
   for (const auto& session : sessions_) session->AbandonInForkedChild();
   for (const auto& session : heap_sessions_) session->AbandonInForkedChild();
-  AllocationDemand::Get().Set(0, signal_safe::NativeFrames::kNone);
+  AllocationDemand::Get().Set(0, signal_safe::NativeFrames::kNone, /*signal_stacks=*/false);
   abandoned_ = std::make_unique<Sampling>(std::move(*this));
   signal_safe::handler_state.native_frames = signal_safe::NativeFrames::kNone;
   EventQueue::Get().Close();

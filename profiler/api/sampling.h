@@ -15,6 +15,10 @@
 
 namespace tickvm {
 
+// Lets the calling thread save profiles even when it overflows its stack. A CPU profile's plan does
+// that for the threads that it samples. This needs no lock.
+void EnsureSignalStack();
+
 class Sampling {
  public:
   static Sampling& Get();

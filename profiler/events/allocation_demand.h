@@ -1,6 +1,6 @@
 // What the running allocation profiles ask of the VMs between them.
 //
-// Guarded by ProfilerLocks::code, but for the two getters.
+// Guarded by ProfilerLocks::code, but for the getters.
 
 #pragma once
 
@@ -25,8 +25,11 @@ class AllocationDemand {
   // The shortest of any profile, or zero if none is running.
   uint64_t interval() const { return interval_.load(); }
   signal_safe::NativeFrames native_frames() const { return native_frames_.load(); }
+  // Whether some profile is to survive the overflow of a stack.
+  bool signal_stacks() const { return signal_stacks_.load(); }
 
-  void Set(uint64_t interval, signal_safe::NativeFrames native_frames) {
+  void Set(uint64_t interval, signal_safe::NativeFrames native_frames, bool signal_stacks) {
+    signal_stacks_ = signal_stacks;
     native_frames_ = native_frames;
     if (interval_.exchange(interval) == interval) return;
     for (const Watcher* watcher : watchers_) (*watcher)();
@@ -38,6 +41,7 @@ class AllocationDemand {
  private:
   std::atomic<uint64_t> interval_ = 0;
   std::atomic<signal_safe::NativeFrames> native_frames_ = signal_safe::NativeFrames::kNone;
+  std::atomic<bool> signal_stacks_ = false;
   std::vector<const Watcher*> watchers_;
 };
 

@@ -1,18 +1,21 @@
 #include "profiler/events/capture.h"
 
+#include <array>
+#include <span>
+#include <vector>
+
 namespace tickvm {
 
 CapturedSample CaptureSample(const signal_safe::WalkRequest& request,
                              const signal_safe::Registers& registers) {
-  constexpr size_t kFirstGuess = 64;
-  constexpr size_t kGrowth = 8;
-  for (size_t size = kFirstGuess;; size *= kGrowth) {
-    std::vector<Address> words(size);
-    const signal_safe::WalkResult walk = signal_safe::WalkStack(request, registers, words);
-    if (walk.overflowed) continue;
-    words.resize(walk.size);
-    if (size > kFirstGuess) words.shrink_to_fit();
-    return {std::move(words), walk.state, walk.vm};
+  // Samples wait in a queue, where any spare room would cost fresh pages of memory.
+  std::array<Address, 128> usual_room;
+  std::vector<Address> more_room;
+  for (std::span<Address> room = usual_room;; room = more_room) {
+    const signal_safe::WalkResult walk = signal_safe::WalkStack(request, registers, room);
+    if (!walk.overflowed) return {{room.data(), room.data() + walk.size}, walk.state, walk.vm};
+    constexpr size_t kGrowth = 8;
+    more_room.assign(room.size() * kGrowth, 0);
   }
 }
 

@@ -8,6 +8,9 @@ namespace tickvm {
 namespace {
 
 constexpr size_t kHurryEvents = 16 * 1024;
+// What is still queued at a profile's end makes the program wait, and a long queue takes fresh
+// pages.
+constexpr size_t kHurryAllocations = 1024;
 constexpr size_t kMaxStackWords = 2 * 1024 * 1024;
 
 }  // namespace
@@ -43,6 +46,7 @@ void EventQueue::PostAllocation(std::unique_ptr<RawAllocation> allocation) {
   if (!is_open()) return;
   CountStack(allocation->words);
   Post(std::move(allocation));
+  if (++allocation_count_ % kHurryAllocations == 0) WakeProcessor();
 }
 
 bool EventQueue::IsFullOfStacks() const { return stack_words_ > kMaxStackWords; }

@@ -146,6 +146,7 @@ class EventQueue {
   std::atomic<bool> timing_ = false;
   std::vector<QueuedEvent> events_;
   size_t stack_words_ = 0;
+  size_t allocation_count_ = 0;
 };
 
 void WakeProcessor();

@@ -5,10 +5,14 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <cstdio>
+#include <fstream>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -293,6 +297,30 @@ TEST_F(HeapProfilerTest, ItsFileReadsBackWhole) {
   }
   EXPECT_EQ(ExportProfile(read, ProfileFormat::kFolded),
             ExportProfile(profile, ProfileFormat::kFolded));
+}
+
+// Overflows the stack long before `depth` is used up.
+[[gnu::noinline]] int Descend(uint64_t depth) {
+  volatile char frame[256] = {};
+  return depth == 0 ? 0 : Descend(depth - 1) + frame[0];
+}
+
+TEST_F(HeapProfilerTest, IsSavedWhenTheHostOverflowsItsStack) {
+  const std::string path = absl::StrCat(testing::TempDir(), "overflow-", getpid(), ".folded");
+  const auto allocate_and_crash = [&] {
+    Run("function leak() { return new ArrayBuffer(2e7); } var kept = leak();");
+    Descend(UINT64_MAX);
+  };
+  const auto crash = [&](bool on_another_thread) {
+    profiler_.Start({.output_path = path, .save_on_fatal_signal = true}).value();
+    on_another_thread ? std::thread(allocate_and_crash).join() : allocate_and_crash();
+  };
+  for (const bool on_another_thread : {false, true}) {
+    EXPECT_DEATH(crash(on_another_thread), "");
+    std::ifstream file(path);
+    EXPECT_THAT(std::string(std::istreambuf_iterator<char>(file), {}), HasSubstr(";leak "));
+    std::remove(path.c_str());
+  }
 }
 
 TEST_F(HeapProfilerTest, RefusesBadOptionsAndFiles) {
