@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "tickvm/top_level_variables.h"
 #include "tools/tickvm/common/io.h"
 
 namespace shell {
@@ -120,11 +121,13 @@ absl::StatusOr<MainOutcome> RunMainScript(Library& library, const Options& optio
                                           MainScript script) {
   Vm& vm = library.vm();
   if (!options.preloads.empty()) TICKVM_TRY(Preload(library, options.preloads));
+  if (options.profiling.heap_profile) WatchTopLevelVariables(vm, script.name);
   const Value plan = TICKVM_TRY(Plan(library, options, script));
   if (plan.IsUndefined()) {
     return MainOutcome{{}, TICKVM_TRY(vm.RunScript(std::move(script.source), script.name))};
   }
   if (const std::optional<std::string> url = TICKVM_TRY(vm.Get(plan, "url")).AsString()) {
+    if (options.profiling.heap_profile) WatchTopLevelVariables(vm, *url);
     return MainOutcome{TICKVM_TRY(vm.RunModule(std::move(script.source), *url)), {}};
   }
   if (TICKVM_TRY(vm.Get(plan, "body")).IsFunction()) return RunCommonJs(vm, plan);

@@ -16,6 +16,7 @@
 #include "profiler/signal/handler.h"
 #include "tickvm/console_profile.h"
 #include "tickvm/status_macros.h"
+#include "tickvm/top_level_variables.h"
 #include "tools/tickvm/common/io.h"
 
 namespace shell {
@@ -69,6 +70,14 @@ absl::Status MakeOutputDirectory(const std::string& directory) {
       absl::StrCat("cannot make the directory ", directory, ": ", error.message()));
 }
 
+// As in Node, any name will do. But `--cpu-prof-name=app.svg` was meant to get something else.
+void WarnOfUnknownEnding(const std::filesystem::path& path, ProfileFormat usual) {
+  const std::filesystem::path ending = (path.extension() == ".gz" ? path.stem() : path).extension();
+  if (ending.empty() || ending == ".json" || ProfileFormatOfPath(path.native())) return;
+  Report(absl::StrCat("no format has the ending ", ending.native(), ", so ",
+                      path.filename().native(), " will hold the JSON of a .", ExtensionOf(usual)));
+}
+
 void ReportDroppedTicks(const Profile& profile) {
   const uint64_t dropped = profile.info().dropped_ticks;
   if (dropped != 0) Report(absl::StrCat(dropped, " ticks were dropped"));
@@ -118,6 +127,7 @@ absl::Status Profiling::StartCpuProfile() {
   ProfileOptions options = options_.sampling;
   options.interval = options_.cpu_profile_interval;
   options.output_path = NextProfilePath(options_.name);
+  if (!options.save.format) WarnOfUnknownEnding(options.output_path, ProfileFormat::kCpuProfile);
   options.save_on_fatal_signal = true;
   running_.push_back(TICKVM_TRY(profiler_->Start(std::move(options))));
   return absl::OkStatus();
@@ -125,7 +135,8 @@ absl::Status Profiling::StartCpuProfile() {
 
 absl::Status Profiling::StartHeapProfile(const std::string& script) {
   HeapProfileOptions options = options_.heap;
-  options.outer_frames = options_.sampling.outer_frames;
+  // The command's own C++ is part of the VM to its user, and is costly to unwind and to name.
+  options.native_frames = options_.sampling.vm_frames;
   if (options_.heap_profile) {
     TICKVM_TRY(MakeOutputDirectory(options_.heap_directory));
     const std::string name = options_.heap_name.empty()
@@ -133,6 +144,7 @@ absl::Status Profiling::StartHeapProfile(const std::string& script) {
                                  : ExpandProcessId(options_.heap_name);
     options.output_path = std::filesystem::path(options_.heap_directory) / name;
     TICKVM_TRY(CheckIsNotScript(options.output_path, script));
+    WarnOfUnknownEnding(options.output_path, ProfileFormat::kHeapProfile);
     options.save = {.source_maps = options_.sampling.save.source_maps, .warnings = &warnings_};
     options.save_on_fatal_signal = options.freeze_at_heap_limit = true;
   }
@@ -142,7 +154,10 @@ absl::Status Profiling::StartHeapProfile(const std::string& script) {
 
 absl::Status Profiling::StopHeapProfile() {
   // The script is over, and only a collection can tell what it left alive.
-  if (options_.heap_profile) vm_->CollectGarbage();
+  if (options_.heap_profile) {
+    HoldTopLevelVariables(*vm_);
+    vm_->CollectGarbage();
+  }
   return heap_profiler_.Stop(*std::exchange(heap_profile_, std::nullopt)).status();
 }
 

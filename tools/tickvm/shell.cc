@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "tickvm/top_level_variables.h"
 #include "tools/tickvm/common/io.h"
 #include "tools/tickvm/event_loop.h"
 #include "tools/tickvm/globals.h"
@@ -44,6 +45,8 @@ class Shell {
       Exit(EXIT_FAILURE);
     }
     const absl::StatusOr<int> exit_status = RunToCompletion(std::move(script));
+    // Describing a failure allocates, and so may collect.
+    HoldTopLevelVariables(vm_);
     Exit(exit_status.ok() ? *exit_status : Fail(exit_status.status()));
   }
 

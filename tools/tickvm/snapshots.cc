@@ -45,6 +45,14 @@ Snapshots::Snapshots(Vm& vm, const SnapshotOptions& options) : vm_(vm) {
 
 void Snapshots::Bind(Binding& binding) {
   binding.Add("nextName", [this] { return NextName(); });
+  binding.Add("statistics", [](Vm& vm) {
+    const HeapStatistics heap = vm.heap_statistics();
+    const auto number = [](uint64_t bytes) { return Value(static_cast<double>(bytes)); };
+    return NewRecord(vm, {{"limit", number(heap.limit_bytes)},
+                          {"used", number(heap.used_bytes)},
+                          {"external", number(heap.external_bytes)},
+                          {"allocated", number(heap.allocated_bytes)}});
+  });
   binding.Add("write", [this](const std::string& path) {
     // To a script, "-" is a file like any other.
     return WriteHeapSnapshot(vm_, path == "-" ? "./-" : path);

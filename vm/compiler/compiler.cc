@@ -41,6 +41,10 @@ Result<JSFunction*> CompileProgram(Isolate& vm, Origin origin, const ast::ParseO
     origin.script = std::make_shared<const Script>(tree.source_url(), parsed->text());
   }
   Unit unit{vm, tree, CountedTowardsHeap(vm, std::move(origin))};
+  if (options.goal == ast::Goal::kFunctionBody) {
+    const auto* const wrapper = tree.root()->body[0]->As<ast::ExpressionStatement>();
+    unit.whole_script_function = wrapper->expression->As<ast::Function>();
+  }
   return JSFunction::New(vm, TRY(unit.NewFunction(*tree.root())), Value::Undefined());
 }
 

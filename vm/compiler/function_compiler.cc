@@ -3,6 +3,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "vm/compiler/top_level_watch.h"
 #include "vm/compiler/tree_queries.h"
 #include "vm/heap/isolate.h"
 #include "vm/runtime/language.h"
@@ -95,11 +96,52 @@ void FunctionCompiler::CompileParametersAndBody() {
   if (function_.body_scope != nullptr) InitializeBodyScope();
   if (info_.is_generator) StartGenerator();
   if (info_.kind == ast::FunctionForm::kDerivedConstructor) return CompileDerivedConstructor();
+  if (IsWatchedTopLevel()) return CompileWatchedTopLevel();
 
   Execute(function_.body);
   if (!builder_.reachable()) return;
   builder_.SetPosition(info_.end > 0 ? info_.end - 1 : 0);
   EmitReturn(completion_ ? *completion_ : Constant(Value::Undefined()));
+}
+
+bool FunctionCompiler::IsWatchedTopLevel() const {
+  return (info_.kind == ast::FunctionForm::kModule || &function_ == unit_.whole_script_function) &&
+         vm_.extension<TopLevelWatch>().Watches(unit_.origin->script->url());
+}
+
+// As if the body were in a `try`, whose `finally` notes the variables.
+void FunctionCompiler::CompileWatchedTopLevel() {
+  const Register result = NewTemporary();
+  Control returns(*this, result);
+  const Label start = Here();
+  Execute(function_.body);
+  const Label end = Here();
+  returns.End();
+  builder_.SetPosition(info_.end > 0 ? info_.end - 1 : 0);
+  Load(result, Value::Undefined());
+  if (!returns.exits.empty()) Bind(returns.exits[0].second);
+  NoteTopLevelVariables();
+  EmitReturn(result);
+  BeginHandler(start, end, result);
+  NoteTopLevelVariables();
+  Emit(kThrow, result);
+}
+
+void FunctionCompiler::NoteTopLevelVariables() {
+  // A bundle has thousands, and a call's arguments take room on the stack.
+  constexpr size_t kMostInOneCall = 64;
+  const Temporaries temporaries(*this);
+  const Register ignored = NewTemporary();
+  Registers values;
+  if (!contexts_.empty()) values.push_back(CurrentContext());
+  for (const ast::Variable* v = function_.scope->variables; v != nullptr; v = v->next) {
+    if (v->location != ast::Location::kRegister) continue;
+    if (values.size() == kMostInOneCall) {
+      CallRuntime(ignored, TopLevelWatch::Note, {}, std::exchange(values, {}));
+    }
+    values.push_back(*RegisterOf(*v));
+  }
+  CallRuntime(ignored, TopLevelWatch::Note, {}, values);
 }
 
 // What it returns is checked only after every `finally` has run.

@@ -124,6 +124,9 @@ class FunctionCompiler {
   void CompileFunction();
   void CompileParametersAndBody();
   void CompileDerivedConstructor();
+  bool IsWatchedTopLevel() const;
+  void CompileWatchedTopLevel();
+  void NoteTopLevelVariables();
   void InitializeImplicitVariables();
   void CreateArgumentsObject(Register to);
   void BindParameters();

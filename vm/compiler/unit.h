@@ -31,6 +31,8 @@ struct Unit {
   Isolate& vm;
   ast::SyntaxTree& tree;
   std::shared_ptr<const Origin> origin;
+  // The function whose body is the whole script, if there is one.
+  const ast::Function* whole_script_function = nullptr;
 };
 
 // A SyntaxError if the script is not well formed.

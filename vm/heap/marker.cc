@@ -138,6 +138,8 @@ class Marker final : public Tracer {
       const Value key = table->get(i);
       const Value value = table->get(i + 1);
       if (!IsUnmarkedKey(key)) {
+        // Of pinned keys only symbols can die, so an interned string must be kept.
+        if (pinned_.Contains(key)) MarkPinned(key.AsCell());
         Mark(value);
       } else if (value.IsCell()) {
         key.AsCell()->flags |= Cell::kAwaitedKey;

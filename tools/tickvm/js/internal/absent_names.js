@@ -42,7 +42,7 @@ module.exports = {
     setDefaultCACertificates convertALPNProtocols checkServerIdentity createSecureContext SecureContext TLSSocket
     Server createServer connect`,
   trace_events: `createTracing getEnabledCategories`,
-  v8: `cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
+  v8: `cachedDataVersionTag getHeapSnapshot getHeapSpaceStatistics getHeapCodeStatistics
     getCppHeapStatistics setFlagsFromString Serializer Deserializer DefaultSerializer DefaultDeserializer
     deserialize takeCoverage stopCoverage serialize promiseHooks queryObjects startupSnapshot
     setHeapSnapshotNearHeapLimit setHeapProfileNearHeapLimit GCProfiler isStringOneByteRepresentation
