@@ -1,4 +1,6 @@
-const handlebars = library("handlebars/dist/handlebars.js");
+import handlebars from "handlebars";
+import { orders, report } from "../support.mjs";
+
 const source = `{{#each orders}}<h2>{{id}}: {{customer}}</h2>{{#if paid}}Paid{{else}}Due{{/if}}
 <ul>{{#each items}}<li>{{@index}} {{name}} at {{price}}</li>{{/each}}</ul>{{/each}}`;
 const data = { orders: orders(500) };

@@ -1,25 +1,24 @@
-// Comes before each workload. No engine's own module system or file access is used.
+// The inputs that the workloads share, and how they report a result.
+import { readFileSync } from "node:fs";
 
-// Runs a UMD file as CommonJS would, out of sight of Node's globals.
-function load(body) {
-  const module = { exports: {} };
-  body.call(module.exports, module, module.exports);
-  return module.exports;
+// A file of an installed package.
+export function text(path) {
+  return readFileSync(new URL(`node_modules/${path}`, import.meta.url), "utf8");
 }
 
-function report(text) {
+export function report(text) {
   let hash = 0;
   for (let i = 0; i < text.length; i += 7) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0;
   console.log(text.length, hash);
 }
 
-function bytesOf(text) {
+export function bytesOf(text) {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
 }
 
-function orders(count) {
+export function orders(count) {
   return Array.from({ length: count }, (_, id) => ({
     id,
     customer: `Customer <${id % 97}> & Sons`,
