@@ -28,6 +28,10 @@ std::string Shortened(std::string name) {
   return name.substr(0, length) + "...";
 }
 
+bool LeadsToGlobal(EdgeLabel edge, const StringTable& strings) {
+  return edge.kind == EdgeKind::kInternal && strings[edge.name] == "global_object";
+}
+
 // Equal steps in a row, as along a linked list.
 struct StepRun {
   EdgeLabel label;
@@ -48,7 +52,28 @@ std::string DescribeEdge(EdgeLabel edge, const StringTable& strings) {
   return IsPlainName(name) ? "." + name : "[\"" + name + "\"]";
 }
 
-Paths::Paths(const Graph& graph) : steps_(graph.nodes.size()) {
+Paths::Paths(const Graph& graph) {
+  const Edges& edges = graph.edges;
+  std::vector<uint32_t> to_globals;
+  for (uint32_t edge = 0; edge < edges.starts[kRootNode + 1]; ++edge) {
+    if (graph.nodes.labels[edges.targets[edge]].kind != NodeKind::kSynthetic)
+      to_globals.push_back(edge);
+  }
+  Search(graph, to_globals);
+  if (!to_globals.empty()) return;
+
+  // Chromium's root does not list the global objects. Each hangs from its realm's native context.
+  for (NodeIndex node = 0; node < graph.nodes.size(); ++node) {
+    if (steps_[node].from == kNoNode || graph.nodes.labels[node].kind != NodeKind::kNative)
+      continue;
+    for (uint32_t edge = edges.starts[node]; edge < edges.starts[node + 1]; ++edge) {
+      if (LeadsToGlobal(edges.labels[edge], graph.nodes.strings)) to_globals.push_back(edge);
+    }
+  }
+  if (!to_globals.empty()) Search(graph, to_globals);
+}
+
+void Paths::Search(const Graph& graph, std::span<const uint32_t> edges_to_globals) {
   const Edges& edges = graph.edges;
   std::deque<NodeIndex> queue;
   const auto follow = [&](NodeIndex from, uint32_t edge) {
@@ -57,18 +82,19 @@ Paths::Paths(const Graph& graph) : steps_(graph.nodes.size()) {
     step = {from, edges.labels[edge]};
     queue.push_back(edges.targets[edge]);
   };
-  steps_[kRootNode].from = kRootNode;
-  for (const bool from_globals : {true, false}) {
-    for (uint32_t edge = 0; edge < edges.starts[kRootNode + 1]; ++edge) {
-      const bool is_global = graph.nodes.labels[edges.targets[edge]].kind != NodeKind::kSynthetic;
-      if (is_global == from_globals) follow(kRootNode, edge);
-    }
+  const auto drain = [&] {
     for (; !queue.empty(); queue.pop_front()) {
       const NodeIndex node = queue.front();
       for (uint32_t edge = edges.starts[node]; edge < edges.starts[node + 1]; ++edge)
         follow(node, edge);
     }
-  }
+  };
+  steps_.assign(graph.nodes.size(), Step());
+  steps_[kRootNode].from = kRootNode;
+  for (const uint32_t edge : edges_to_globals) follow(kRootNode, edge);
+  drain();
+  queue.push_back(kRootNode);
+  drain();
 }
 
 std::string Paths::Describe(NodeIndex node, const Nodes& nodes) const {
@@ -90,9 +116,9 @@ std::string Paths::Describe(NodeIndex node, const Nodes& nodes) const {
 
   const NodeIndex root = steps_[node].from;
   std::string text = root == kRootNode ? class_of(node) : class_of(root) + " " + class_of(node);
+  if (LeadsToGlobal(steps_[node].label, nodes.strings)) text = "global";
   // Newer versions of V8 reach a global object through a cell of their own.
-  if (root == kRootNode && !runs.empty() &&
-      DescribeEdge(runs.front().label, nodes.strings) == "<global_object>") {
+  if (root == kRootNode && !runs.empty() && LeadsToGlobal(runs.front().label, nodes.strings)) {
     text = "global";
     runs.erase(runs.begin());
   }

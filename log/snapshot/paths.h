@@ -2,6 +2,8 @@
 // other roots are mostly the engine's own and name nothing that the program knows.
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +32,9 @@ class Paths {
   std::string Describe(NodeIndex node, const Nodes& nodes) const;
 
  private:
+  // Breadth first from the global objects, as if the root held them, and then from the root.
+  void Search(const Graph& graph, std::span<const uint32_t> edges_to_globals);
+
   std::vector<Step> steps_;
 };
 

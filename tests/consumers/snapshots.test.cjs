@@ -1,7 +1,8 @@
 // memlab reads tickvm's heap snapshots, and finds the retained sizes that tickproc does.
 const assert = require('assert/strict');
+const fs = require('fs');
 const { test } = require('node:test');
-const { requirePackage } = require('./packages.cjs');
+const { launchChromium, requirePackage } = require('./packages.cjs');
 const { TICKVM, program, run, scratch, tickproc } = require('./support.cjs');
 
 const { getFullHeapFromFile } = requirePackage('@memlab/heap-analysis');
@@ -27,9 +28,12 @@ function totalsInMemlab(heap, name) {
   return totals;
 }
 
-async function compare(engine, name) {
-  const file = scratch(name);
-  run(engine, program('tangled_heap.cjs'), file);
+function snapshotBy(engine, name) {
+  run(engine, program('tangled_heap.cjs'), scratch(name));
+  return scratch(name);
+}
+
+async function compare(file) {
   const heap = await getFullHeapFromFile(file);
   const rows = rowsOf(file);
   for (const name of ['Registry', 'Vertex', 'Link', 'Captured']) {
@@ -40,10 +44,26 @@ async function compare(engine, name) {
 }
 
 test("on tickvm's snapshot, for the program's classes and for every class of one object", async () => {
-  const { heap, rows } = await compare(TICKVM, 'tickvm.heapsnapshot');
+  const { heap, rows } = await compare(snapshotBy(TICKVM, 'tickvm.heapsnapshot'));
   const singles = rows.filter(({ count }) => count === 1);
   assert.ok(singles.length > 100);
   for (const { name, id, retained } of singles) assert.equal(retained, heap.getNodeById(id).retainedSize, name);
 });
 
-test("on Node's snapshot, for the program's classes", () => compare(process.execPath, 'node.heapsnapshot'));
+test("on Node's snapshot, for the program's classes", () => compare(snapshotBy(process.execPath, 'node.heapsnapshot')));
+
+test("on Chromium's snapshot of a page, for the program's classes", async () => {
+  const file = scratch('chromium.heapsnapshot');
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage();
+    await page.addScriptTag({ path: program('tangled_heap.cjs') });
+    const session = await page.context().newCDPSession(page);
+    session.on('HeapProfiler.addHeapSnapshotChunk', ({ chunk }) => fs.appendFileSync(file, chunk));
+    await session.send('HeapProfiler.takeHeapSnapshot');
+  } finally {
+    await browser.close();
+  }
+  assert.match(tickproc(file), /Registry\n +global\.registry {2}@/);
+  await compare(file);
+});

@@ -35,4 +35,5 @@ const capture = (captured) => () => captured;
 
 globalThis.registry = fill(new Registry());
 for (let i = 0; i < 50; i++) globalThis.registry.callbacks.push(capture(new Captured()));
-require('node:v8').writeHeapSnapshot(process.argv[2]);
+// A page has no `require`. There the test takes the snapshot.
+if (typeof require === 'function') require('node:v8').writeHeapSnapshot(process.argv[2]);
