@@ -20,14 +20,20 @@ NextUnits FirstUnitsOf(const CharSet& set) {
   for (const CharRange range : set.ranges()) {
     if (range.first > kMaxLatin1) break;
     const size_t count = std::min(range.last, kMaxLatin1) - range.first + 1;
-    units |= ~NextUnits() >> (units.size() - count) << range.first;
+    if (count == 1) {
+      units.set(range.first);
+    } else {
+      units |= ~NextUnits() >> (units.size() - count) << range.first;
+    }
   }
   return units.set(kAnyWideUnit, set.Overlaps({kMaxLatin1 + 1, kMaxCodePoint}));
 }
 
 void AnalyzeCharacter(Node& node, Encoding encoding, bool unicode) {
   const bool has_pairs = unicode && encoding == Encoding::kUtf16;
-  if (!has_pairs) node.set = node.set.Within({0, MaxUnit(encoding)});
+  if (!has_pairs && node.set.Overlaps({MaxUnit(encoding) + 1, kMaxCodePoint})) {
+    node.set = node.set.Within({0, MaxUnit(encoding)});
+  }
   const bool astral = node.set.Overlaps(kAstral);
   node.facts = {.first = FirstUnitsOf(node.set),
                 .is_unit = !has_pairs || !(astral || node.set.Overlaps(kSurrogates)),
@@ -80,6 +86,7 @@ class PrefixCollector {
 
   std::vector<CharSet> TakeSets() {
     std::vector<CharSet> sets;
+    sets.reserve(known_);
     for (int i = 0; i < known_; ++i) sets.emplace_back(std::move(ranges_[i]));
     return sets;
   }

@@ -47,6 +47,13 @@ class CharSet {
 
   bool operator==(const CharSet& other) const { return ranges_ == other.ranges_; }
   bool operator<(const CharSet& other) const { return ranges_ < other.ranges_; }
+  template <typename H>
+  friend H AbslHashValue(H state, const CharSet& set) {
+    for (const CharRange range : set.ranges_) {
+      state = H::combine(std::move(state), uint64_t{range.first} << 32 | range.last);
+    }
+    return state;
+  }
 
  private:
   Ranges ranges_;

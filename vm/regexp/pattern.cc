@@ -23,9 +23,26 @@ constexpr int64_t kEndlessFuel = std::numeric_limits<int64_t>::max();
 constexpr size_t kUsualStackBytes = 1 << 20;
 constexpr size_t kStackGrowth = 16;
 
+// What parsing and compiling plain text costs, in units searched, and what one search costs at
+// least.
+constexpr int64_t kPlainSearchBudget = 2000;
+constexpr int64_t kCostOfPlainSearch = 20;
+
+// Whether the pattern matches its own text and nothing else, wherever that occurs.
+bool IsPlainText(std::u16string_view source, Flags flags) {
+  constexpr size_t kMaxLength = 64;
+  const auto is_plain = [](char16_t unit) {
+    return !U16_IS_SURROGATE(unit) &&
+           std::u16string_view(u"^$\\.*+?()[]{}|").find(unit) == std::u16string_view::npos;
+  };
+  return !flags.Has(Flag::kIgnoreCase) && !flags.Has(Flag::kSticky) && !source.empty() &&
+         source.size() <= kMaxLength && std::ranges::all_of(source, is_plain);
+}
+
 }  // namespace
 
 absl::StatusOr<Pattern> Pattern::New(std::u16string_view source, Flags flags) {
+  if (IsPlainText(source, flags)) return Pattern(source, flags);
   absl::StatusOr<Tree> tree = Parse(source, flags);
   if (!tree.ok()) return tree.status();
   return Pattern(source, flags, *std::move(tree));
@@ -38,6 +55,12 @@ Pattern::Pattern(std::u16string_view source, Flags flags, Tree tree)
       names_(std::move(tree.names)),
       tree_(std::make_unique<Tree>(std::move(tree))) {}
 
+Pattern::Pattern(std::u16string_view plain_text, Flags flags)
+    : source_(plain_text),
+      flags_(flags),
+      group_count_(1),
+      plain_search_budget_(kPlainSearchBudget) {}
+
 Matcher::Matcher(InterruptSource interrupt, UseMachineCode policy)
     : policy_(policy), workspace_{nullptr, nullptr, interrupt} {
   ResizeStack(kUsualStackBytes);
@@ -49,6 +72,23 @@ void Matcher::ResizeStack(size_t bytes) {
   stack_.reset(new (std::nothrow) BacktrackEntry[count]);
   workspace_.stack = stack_.get();
   workspace_.stack_end = stack_ ? stack_.get() + count : nullptr;
+}
+
+[[gnu::noinline]] std::optional<Outcome> Matcher::TrySearchPlainText(Pattern& pattern,
+                                                                     Subject subject,
+                                                                     uint32_t start) {
+  pattern.plain_search_budget_ -= kCostOfPlainSearch + subject.length - start;
+  if (pattern.plain_search_budget_ < 0 || policy_ == UseMachineCode::kAlways) return std::nullopt;
+  const std::u16string& text = pattern.source_;
+  const auto search = [&](const auto* units) {
+    return std::search(units + start, units + subject.length, text.begin(), text.end()) - units;
+  };
+  const ptrdiff_t found = subject.encoding == Encoding::kLatin1
+                              ? search(static_cast<const uint8_t*>(subject.units))
+                              : search(static_cast<const char16_t*>(subject.units));
+  if (found == subject.length) return Outcome::kNoMatch;
+  registers_.assign({static_cast<int32_t>(found), static_cast<int32_t>(found + std::ssize(text))});
+  return Outcome::kMatch;
 }
 
 [[gnu::noinline]] void Matcher::Prepare(Pattern& pattern, Encoding encoding) const {
@@ -101,7 +141,10 @@ inline Outcome Matcher::Run(const Pattern& pattern, Pattern::Form& form, Subject
 Outcome Matcher::Match(Pattern& pattern, Subject subject, uint32_t start) {
   Pattern::Form& form = pattern.forms_[static_cast<size_t>(subject.encoding)];
   const Program& program = form.program;
-  if (program.code.empty()) Prepare(pattern, subject.encoding);
+  if (program.code.empty()) {
+    if (const auto outcome = TrySearchPlainText(pattern, subject, start)) return *outcome;
+    Prepare(pattern, subject.encoding);
+  }
   const size_t register_count = program.register_count + MachineCode::kExtraRegisters;
   if (registers_.size() < register_count) registers_.resize(register_count);
 

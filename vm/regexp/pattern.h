@@ -2,6 +2,7 @@
 //
 // A Pattern is compiled for each encoding of subject that it meets: first to a Program, which is
 // interpreted, then to machine code once interpreting has cost about as much as generating that.
+// One that is plain text is not even parsed until searching for that text has cost about as much.
 // Patterns and Matchers belong to one thread at a time.
 
 #pragma once
@@ -13,6 +14,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,6 +64,7 @@ class Pattern {
   };
 
   Pattern(std::u16string_view source, Flags flags, Tree tree);
+  Pattern(std::u16string_view plain_text, Flags flags);
 
   std::u16string source_;
   Flags flags_;
@@ -70,6 +73,8 @@ class Pattern {
   // Kept for the first compilation; a second one parses again.
   std::unique_ptr<Tree> tree_;
   std::array<Form, 2> forms_;
+  // Of plain text: how many more units may be searched before it is compiled.
+  int64_t plain_search_budget_ = 0;
 };
 
 enum class UseMachineCode : uint8_t { kWhenHot, kNever, kAlways };
@@ -87,6 +92,7 @@ class Matcher {
   const int32_t* captures() const { return registers_.data(); }
 
  private:
+  std::optional<Outcome> TrySearchPlainText(Pattern& pattern, Subject subject, uint32_t start);
   void Prepare(Pattern& pattern, Encoding encoding) const;
   Outcome Run(const Pattern& pattern, Pattern::Form& form, Subject subject, uint32_t start);
   Outcome RunWithLargerStacks(const Pattern& pattern, Pattern::Form& form, Subject subject,

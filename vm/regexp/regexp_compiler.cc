@@ -6,15 +6,17 @@
 
 #include "vm/regexp/regexp_compiler.h"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <map>
 #include <span>
 #include <utility>
 
 #include "vm/regexp/analysis.h"
 #include "vm/regexp/char_classes.h"
+#include "vm/regexp/common_prefixes.h"
 
 namespace tickvm::regexp {
 namespace {
@@ -47,6 +49,10 @@ class ProgramCompiler {
         has_pairs_(flags.Has(Flag::kUnicode) && encoding == Encoding::kUtf16) {}
 
   Program Run() && {
+    // Enough for a short pattern, whose compiling is mostly allocating.
+    program_.code.reserve(32);
+    program_.labels.reserve(16);
+    program_.sets.reserve(8);
     const Node& root = tree_.root;
     const bool sticky = program_.flags.Has(Flag::kSticky);
     const bool searches = !sticky && !IsAnchored(root, NodeKind::kInputStart);
@@ -165,7 +171,7 @@ class ProgramCompiler {
     constexpr int kTooCommon = 100;
     const std::vector<CharSet> prefix = PrefixSets(tree_.root);
     if (prefix.empty()) return;
-    std::vector<std::pair<int, int32_t>> ranked;
+    absl::InlinedVector<std::pair<int, int32_t>, 8> ranked;
     for (const CharSet& set : prefix) ranked.emplace_back(Frequency(set), ranked.size());
     std::sort(ranked.begin(), ranked.end());
     const auto probe = [&](size_t rank) {
@@ -313,7 +319,7 @@ class ProgramCompiler {
       for (size_t i = nodes.size(); i-- > 0;) Match(nodes[i], {});
       return;
     }
-    std::vector<Follow> follows(nodes.size(), follow);
+    absl::InlinedVector<Follow, 8> follows(nodes.size(), follow);
     for (size_t i = nodes.size(); i-- > 1;) follows[i - 1] = Before(nodes[i], follows[i]);
     for (size_t i = 0; i < nodes.size();) {
       const std::span<const Node> text = LeadingText(nodes.subspan(i));
@@ -523,13 +529,14 @@ class ProgramCompiler {
   const Node* tested_ = nullptr;
   Context context_;
   std::vector<Handler> handlers_;
-  std::map<CharSet, SetId> set_ids_;
+  absl::flat_hash_map<CharSet, SetId> set_ids_;
 };
 
 }  // namespace
 
 Program Compile(Tree tree, Flags flags, Encoding encoding) {
   if (flags.EitherUnicode()) flags = flags.With(Flag::kUnicode);
+  FactorCommonPrefixes(tree.root);
   Analyze(tree.root, encoding, flags.Has(Flag::kUnicode));
   return ProgramCompiler(tree, flags.Without(Flag::kIgnoreCase), encoding).Run();
 }

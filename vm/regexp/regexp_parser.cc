@@ -83,8 +83,8 @@ class PatternParser {
     return U16_GET_SUPPLEMENTARY(c, source_[cursor_++]);
   }
 
-  bool Eat(std::u16string_view text) {
-    if (!source_.substr(cursor_).starts_with(text)) return false;
+  [[gnu::always_inline]] bool Eat(std::u16string_view text) {
+    if (Peek() != text.front() || !source_.substr(cursor_).starts_with(text)) return false;
     cursor_ += text.size();
     return true;
   }
@@ -611,7 +611,11 @@ std::string Abbreviate(std::u16string_view pattern) {
   constexpr size_t kMaxShown = 200;
   std::u16string shown;
   for (const char16_t unit : pattern.substr(0, kMaxShown)) {
-    shown += unit == '\n' ? u"\\n" : unit == '\r' ? u"\\r" : std::u16string(1, unit);
+    if (unit == '\n' || unit == '\r') {
+      shown += unit == '\n' ? u"\\n" : u"\\r";
+    } else {
+      shown += unit;
+    }
   }
   if (pattern.size() > kMaxShown) shown += u"...";
   return Utf16ToUtf8(shown);
