@@ -1,7 +1,5 @@
 #include "vm/builtins/calendar.h"
 
-#include <absl/time/civil_time.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -19,6 +17,14 @@ int64_t FloorDivide(int64_t dividend, int64_t divisor) {
   return dividend / divisor - (dividend % divisor < 0);
 }
 
+// In days since 1970. January is month 0.
+int64_t FirstDayOfMonth(int64_t year, int month) {
+  const int64_t years = year - (month < 2 ? 1 : 0);
+  const int64_t leap_days =
+      FloorDivide(years, 4) - FloorDivide(years, 100) + FloorDivide(years, 400);
+  return 365 * years + leap_days + (153 * ((month + 10) % 12) + 2) / 5 - kDaysFromMarchOfYear0;
+}
+
 }  // namespace
 
 double TimeFromFields(const DateFields& fields) {
@@ -29,9 +35,10 @@ double TimeFromFields(const DateFields& fields) {
   const auto whole = [&](DateFields::Index index) { return std::trunc(fields[index]); };
   const double year = whole(kYear) + std::floor(whole(kMonth) / 12);
   if (std::abs(year) > kMaxCalendarYear) return NAN;
-  const int month = (static_cast<int>(std::fmod(whole(kMonth), 12)) + 12) % 12;
-  const int64_t first_of_month =
-      absl::CivilDay(static_cast<int64_t>(year), month + 1) - absl::CivilDay();
+  const bool is_in_year = whole(kMonth) >= 0 && whole(kMonth) < 12;
+  const int month = is_in_year ? static_cast<int>(whole(kMonth))
+                               : (static_cast<int>(std::fmod(whole(kMonth), 12)) + 12) % 12;
+  const int64_t first_of_month = FirstDayOfMonth(static_cast<int64_t>(year), month);
   const double day = first_of_month + whole(kDay) - 1;
   const double time = whole(kHour) * kMsPerHour + whole(kMinute) * kMsPerMinute +
                       whole(kSecond) * kMsPerSecond + whole(kMillisecond);

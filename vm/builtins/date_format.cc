@@ -1,5 +1,3 @@
-#include <absl/strings/str_format.h>
-
 #include <cmath>
 #include <cstdlib>
 
@@ -10,82 +8,101 @@
 namespace tickvm::js {
 namespace {
 
+// Each public method appends, and returns the printer.
 class DatePrinter {
  public:
-  explicit DatePrinter(double time) : fields_(FieldsFromTime(time)), week_day_(WeekDayOf(time)) {}
+  explicit DatePrinter(double time) : fields_(FieldsFromTime(time)), week_day_(WeekDayOf(time)) {
+    constexpr size_t kUsualLength = 72;
+    text_.reserve(kUsualLength);
+  }
 
-  std::string Date() const {
-    return absl::StrFormat("%s %s %02d %s", WeekDay(), Month(), Get(kDay), Year());
+  DatePrinter& Text(std::string_view text) {
+    for (const char c : text) text_ += c;
+    return *this;
   }
-  std::string Clock() const {
-    return absl::StrFormat("%02d:%02d:%02d", Get(kHour), Get(kMinute), Get(kSecond));
+  DatePrinter& Date() {
+    return WeekDay().Text(" ").Month().Text(" ").Padded(kDay).Text(" ").Year();
   }
-  std::string LocaleDate() const {
-    return absl::StrFormat("%d/%d/%d", Get(kMonth) + 1, Get(kDay),
-                           Get(kYear) > 0 ? Get(kYear) : 1 - Get(kYear));
+  DatePrinter& Clock() { return Padded(kHour).MinutesAndSeconds(); }
+  DatePrinter& Zone(Isolate& vm, double time) {
+    const auto offset = static_cast<int64_t>(ToLocalTime(vm, time) - time);
+    const auto minutes = static_cast<int>(std::abs(offset) / kMsPerMinute);
+    Text(offset < 0 ? " GMT-" : " GMT+").Number(minutes / 60, 2).Number(minutes % 60, 2);
+    return Text(" (").Text(TimeZoneNameAt(vm, time)).Text(")");
   }
-  std::string LocaleClock() const {
-    return absl::StrFormat("%d:%02d:%02d %s", (Get(kHour) + 11) % 12 + 1, Get(kMinute),
-                           Get(kSecond), Get(kHour) < 12 ? "AM" : "PM");
+  DatePrinter& LocaleDate() {
+    Number(Get(kMonth) + 1).Text("/").Number(Get(kDay)).Text("/");
+    return Number(Get(kYear) > 0 ? Get(kYear) : 1 - Get(kYear));
   }
-  std::string Utc() const {
-    return absl::StrFormat("%s, %02d %s %s %s GMT", WeekDay(), Get(kDay), Month(), Year(), Clock());
+  DatePrinter& LocaleClock() {
+    return Number((Get(kHour) + 11) % 12 + 1)
+        .MinutesAndSeconds()
+        .Text(Get(kHour) < 12 ? " AM" : " PM");
   }
-  std::string Iso() const {
+  DatePrinter& Utc() {
+    WeekDay().Text(", ").Padded(kDay).Text(" ").Month().Text(" ").Year();
+    return Text(" ").Clock().Text(" GMT");
+  }
+  DatePrinter& Iso() {
     const int year = Get(kYear);
-    return absl::StrFormat("%s-%02d-%02dT%s.%03dZ",
-                           year >= 0 && year <= 9999 ? Year() : absl::StrFormat("%+07d", year),
-                           Get(kMonth) + 1, Get(kDay), Clock(), Get(kMillisecond));
+    if (year >= 0 && year <= 9999) {
+      Year();
+    } else {
+      Text(year < 0 ? "-" : "+").Number(std::abs(year), 6);
+    }
+    Text("-").Number(Get(kMonth) + 1, 2).Text("-").Padded(kDay);
+    return Text("T").Clock().Text(".").Number(Get(kMillisecond), 3).Text("Z");
   }
+  std::string Finish() { return std::move(text_); }
 
  private:
   using enum DateFields::Index;
 
   int Get(DateFields::Index index) const { return static_cast<int>(fields_[index]); }
-  std::string Year() const {
-    return absl::StrFormat("%s%04d", Get(kYear) < 0 ? "-" : "", std::abs(Get(kYear)));
+  // `number` is not negative.
+  DatePrinter& Number(int number, int least_digits = 1) {
+    if (number >= 10 || least_digits > 1) Number(number / 10, least_digits - 1);
+    text_ += static_cast<char>('0' + number % 10);
+    return *this;
   }
-  std::string Month() const { return std::string(kMonthNames[Get(kMonth)]); }
-  const char* WeekDay() const {
-    return std::array{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"}[week_day_];
+  DatePrinter& Padded(DateFields::Index index) { return Number(Get(index), 2); }
+  DatePrinter& MinutesAndSeconds() { return Text(":").Padded(kMinute).Text(":").Padded(kSecond); }
+  DatePrinter& Year() { return Text(Get(kYear) < 0 ? "-" : "").Number(std::abs(Get(kYear)), 4); }
+  DatePrinter& Month() { return Text(kMonthNames[Get(kMonth)]); }
+  DatePrinter& WeekDay() {
+    return Text(std::array{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"}[week_day_]);
   }
 
   DateFields fields_;
   int week_day_;
+  std::string text_;
 };
-
-std::string DescribeTimeZone(Isolate& vm, double time) {
-  const auto offset = static_cast<int64_t>(ToLocalTime(vm, time) - time);
-  const int64_t minutes = std::abs(offset) / kMsPerMinute;
-  return absl::StrFormat(" GMT%c%02d%02d (%s)", offset < 0 ? '-' : '+', minutes / 60, minutes % 60,
-                         TimeZoneNameAt(vm, time));
-}
 
 }  // namespace
 
 std::string FormatDate(Isolate& vm, double time, DateLayout layout) {
   using enum DateLayout;
   if (std::isnan(time)) return "Invalid Date";
-  const DatePrinter printer(layout == kUtc || layout == kIso ? time : ToLocalTime(vm, time));
+  DatePrinter printer(layout == kUtc || layout == kIso ? time : ToLocalTime(vm, time));
   switch (layout) {
     case kDateAndTime:
-      return printer.Date() + " " + printer.Clock() + DescribeTimeZone(vm, time);
+      return printer.Date().Text(" ").Clock().Zone(vm, time).Finish();
     case kDate:
-      return printer.Date();
+      return printer.Date().Finish();
     case kTime:
-      return printer.Clock() + DescribeTimeZone(vm, time);
+      return printer.Clock().Zone(vm, time).Finish();
     case kLocaleDateAndTime:
-      return printer.LocaleDate() + ", " + printer.LocaleClock();
+      return printer.LocaleDate().Text(", ").LocaleClock().Finish();
     case kLocaleDate:
-      return printer.LocaleDate();
+      return printer.LocaleDate().Finish();
     case kLocaleTime:
-      return printer.LocaleClock();
+      return printer.LocaleClock().Finish();
     case kUtc:
-      return printer.Utc();
+      return printer.Utc().Finish();
     case kIso:
       break;
   }
-  return printer.Iso();
+  return printer.Iso().Finish();
 }
 
 }  // namespace tickvm::js

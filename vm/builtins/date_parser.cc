@@ -1,5 +1,4 @@
 #include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 
 #include <algorithm>
 #include <cmath>
@@ -212,7 +211,10 @@ class InformalDateParser {
       return true;
     }
     for (size_t month = 0; month < kMonthNames.size(); ++month) {
-      if (!absl::StartsWithIgnoreCase(word, std::string(kMonthNames[month]))) continue;
+      const auto is_same_letter = [](char a, char b) { return absl::ascii_toupper(a) == b; };
+      if (!std::ranges::equal(kMonthNames[month], std::string_view(word).substr(0, 3),
+                              is_same_letter))
+        continue;
       month_ = month;
       SkipDashInDate();
       return true;
