@@ -57,6 +57,10 @@ BufferMemory* MemoryOf(const JSArrayBuffer* buffer) {
   return static_cast<BufferMemory*>(buffer->owner.get());
 }
 
+void FreeMemoryOfDeadBuffer(Cell* buffer) {
+  if (BufferMemory* const memory = MemoryOf(static_cast<JSArrayBuffer*>(buffer))) memory->Free();
+}
+
 JSArrayBuffer* NewBufferOver(Isolate& vm, BufferMemory* memory, uint64_t byte_length,
                              uint64_t capacity, JSObject* prototype) {
   auto* const buffer = NewObject<JSArrayBuffer>(
@@ -65,6 +69,8 @@ JSArrayBuffer* NewBufferOver(Isolate& vm, BufferMemory* memory, uint64_t byte_le
   buffer->byte_length = byte_length;
   buffer->max_byte_length = capacity;
   buffer->owner = memory;
+  vm.heap().AddYoungOwner(buffer, byte_length - std::min<uint64_t>(byte_length, memory->size),
+                          FreeMemoryOfDeadBuffer);
   memory->SetSize(byte_length);
   return buffer;
 }

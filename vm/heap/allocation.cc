@@ -20,6 +20,11 @@ void* AllocateSlow(IsolateData& vm, size_t bytes) {
     spaces.sampler.OnYoungCell(vm.allocation_top, bytes);
     return spaces.nursery.Allocate(bytes);
   }
+  spaces.bulk_bytes += bytes;
+  if (spaces.nursery.TakesLargeCell(bytes)) {
+    spaces.sampler.OnYoungCell(vm.allocation_top, bytes);
+    return spaces.nursery.AllocateLarge(bytes);
+  }
   std::byte* const cell = spaces.old.TopWithRoomFor(bytes);
   spaces.old.SetTop(cell + bytes);
   spaces.allocated_bytes += bytes;

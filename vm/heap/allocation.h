@@ -15,7 +15,7 @@
 namespace tickvm::js {
 
 // Past the allocation limit: the nursery is full, or the cell is to be sampled. Large cells that do
-// not fit go straight to the old space.
+// not fit go straight to the old space, unless such cells have lately died young.
 void* AllocateSlow(IsolateData& vm, size_t bytes);
 
 // Uninitialized memory for a movable cell. `bytes` is a multiple of the word size.

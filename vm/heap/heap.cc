@@ -17,6 +17,7 @@ namespace tickvm::js {
 namespace {
 
 constexpr size_t kMinHeapGrowth = 16 * kMiB;
+constexpr size_t kMaxBulkAllowance = 64 * kMiB;
 
 // Tags ticks with the collector's state, and marks the interval.
 class CollectionScope {
@@ -58,7 +59,7 @@ HeapStatistics Heap::statistics() const {
 }
 
 void Heap::OnGrowth() {
-  if (UsedBytes() > full_collection_threshold_) {
+  if (UsedBytes() > full_collection_threshold_ + spaces_->young_owners.bytes()) {
     vm_.RequestInterrupt(kCollectAll);
   } else if (vm_.options().gc_stress) {
     vm_.RequestInterrupt(kCollectNursery);
@@ -70,6 +71,14 @@ void Heap::OnRememberedSlotsFull() {
   vm_.RequestInterrupt(kCollectNursery);
 }
 
+void Heap::AddYoungOwner(Cell* owner, size_t owned_bytes, void (*release)(Cell* owner)) {
+  VM_DCHECK(IsYoung(owner));
+  spaces_->young_owners.Add(owner, owned_bytes, release);
+  spaces_->bulk_bytes += owned_bytes;
+  if (spaces_->young_owners.bytes() > young_owners_allowance_)
+    vm_.RequestInterrupt(kCollectNursery);
+}
+
 void Heap::KeepForever(const Cell* cell) { spaces_->permanent_cells.insert(cell); }
 
 void Heap::AddWeakTable(WeakTable* table) { spaces_->weak_tables.push_back(table); }
@@ -79,6 +88,7 @@ void Heap::EmptyNursery() {
   spaces_->sampler.BeforeScavenge();
   const ScavengeResult result = Scavenge(vm_, *spaces_);
   spaces_->sampler.AfterScavenge();
+  spaces_->young_owners.ReleaseDead();
   spaces_->nursery.Reset(result.survived_bytes, result.root_count);
 }
 
@@ -158,7 +168,17 @@ void Heap::PlanNextFullCollection(size_t freed_bytes) {
   const size_t growth =
       std::clamp(churns ? 2 * live : live, kMinHeapGrowth, std::max(128 * kMiB, live / 2));
   const size_t pinned_room = (kPinnedSpaceSize - spaces_->pinned.used_bytes()) / 2;
-  full_collection_threshold_ = live + std::min({growth, limit_.room(), pinned_room});
+  const size_t room = std::min({growth, limit_.room(), pinned_room});
+  // Where large strings, arrays and buffers made most of the garbage, the nursery gets much of the
+  // room, so that they can die there. Below some size, full collections cost less than that does.
+  const size_t bulk_bytes = std::exchange(spaces_->bulk_bytes, 0);
+  const size_t gained = live - std::min(live, std::exchange(live_bytes_, live));
+  const bool bulk_dies_young = live > kMinHeapGrowth / 4 && bulk_bytes > freed_bytes / 2 &&
+                               bulk_bytes > kMinHeapGrowth / 2 && gained < bulk_bytes / 4;
+  const size_t bulk_allowance = bulk_dies_young ? std::min(room / 2, kMaxBulkAllowance) : 0;
+  spaces_->nursery.SetLargeAllowance(bulk_allowance);
+  young_owners_allowance_ = std::max(bulk_allowance, std::min(room / 4, kMinHeapGrowth / 4));
+  full_collection_threshold_ = live + room - bulk_allowance / 2;
   // What is in the nursery is not counted, and all of it may survive.
   spaces_->nursery.SetMaxCapacity(std::min(limit_.room(), max_bytes() / 4));
   stress_countdown_ = 32 + live / 4096;

@@ -90,6 +90,10 @@ class Heap {
 
   // Makes room without collecting, and asks for a collection.
   void OnRememberedSlotsFull();
+  // For a new cell, before AddExternalMemory() of what it owns: has `release` called if the cell
+  // dies young. Until then the memory brings on a nursery collection rather than a full one.
+  void AddYoungOwner(Cell* owner, size_t owned_bytes, void (*release)(Cell* owner));
+
   // Keeps a pinned cell alive as long as the VM.
   void KeepForever(const Cell* cell);
   // The table must live as long as the VM.
@@ -110,6 +114,10 @@ class Heap {
   HeapLimit limit_;
   std::unique_ptr<Spaces> spaces_;
   size_t full_collection_threshold_ = 0;
+  // What the last full collection left.
+  size_t live_bytes_ = 0;
+  // How much young cells may own outside the heap.
+  size_t young_owners_allowance_ = 0;
   // Under stress: nursery collections until the next full one.
   size_t stress_countdown_ = 0;
   bool exhausted_ = false;

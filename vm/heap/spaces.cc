@@ -71,16 +71,24 @@ void* Nursery::Allocate(size_t bytes) {
   return cell;
 }
 
+void* Nursery::AllocateLarge(size_t bytes) {
+  SetLimit(std::max(limit_, vm_.allocation_top) + bytes);
+  large_bytes_ += bytes;
+  if (large_bytes_ > large_allowance_) vm_.RequestInterrupt(kCollectNursery);
+  return Allocate(bytes);
+}
+
 void Nursery::Reset(size_t survived_bytes, size_t root_count) {
   const MemoryRange left = used();
   total_allocated_ += left.size;
   total_survived_ += survived_bytes;
+  large_bytes_ = 0;
   if (vm_.options().gc_stress) {
     Poison(left);
     start_ = left.end() < memory_.origin() + kStressRotation ? left.end() : memory_.origin();
   } else {
     Resize(survived_bytes, root_count);
-    memory_.Trim(kMaxNurserySize + kOverdraftStep);
+    memory_.Trim(kMaxNurserySize + kOverdraftStep + large_allowance_ + large_allowance_ / 4);
   }
   if (picked_byte_ != kNoPickedByte) picked_byte_ += AddressOf(start_) - AddressOf(left.end());
   vm_.allocation_top = start_;

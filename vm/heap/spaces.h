@@ -14,6 +14,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/mapping.h"
 #include "vm/heap/pinned_space.h"
+#include "vm/heap/young_owners.h"
 
 namespace tickvm::js {
 
@@ -42,6 +43,12 @@ class Nursery {
   bool HasRoomFor(size_t bytes) const;
   // If it has no room, moves the limit out of the way and asks for a collection.
   void* Allocate(size_t bytes);
+  // Whether a large cell that has no room should come here all the same: see SetLargeAllowance().
+  bool TakesLargeCell(size_t bytes) const { return bytes <= large_allowance_ / 4; }
+  // Such a cell uses up the allowance, and leaves the capacity to the others.
+  void* AllocateLarge(size_t bytes);
+  // How many bytes of large cells may gather between two collections.
+  void SetLargeAllowance(size_t bytes) { large_allowance_ = bytes; }
   // It stays the same distance ahead of the top when the nursery is reset.
   void SetPickedByte(Address byte);
   Address picked_byte() const { return picked_byte_; }
@@ -66,6 +73,8 @@ class Nursery {
   Address picked_byte_ = kNoPickedByte;
   size_t capacity_;
   size_t max_capacity_;
+  size_t large_allowance_ = 0;
+  size_t large_bytes_ = 0;
   size_t total_allocated_ = 0;
   size_t total_survived_ = 0;
 };
@@ -122,6 +131,9 @@ struct Spaces {
   OldSpace old;
   PinnedSpace pinned;
   size_t external_bytes = 0;
+  YoungOwners young_owners;
+  // Of the large cells, and the memory of young owners, made since the last full collection.
+  size_t bulk_bytes = 0;
   // Since the VM was made, but for what is in the nursery now.
   uint64_t allocated_bytes = 0;
   AllocationSampler sampler;
