@@ -237,7 +237,7 @@ Result<Value> StringContains(Isolate& vm, Arguments args) {
   }
   if (side == StringSide::kEnd) start -= wanted->length;
   return Value::Boolean(start >= 0 && start + wanted->length <= string->length &&
-                        EqualUnits(string->View().Sub(start, wanted->length), wanted->View()));
+                        EqualUnits(string->ViewOfPart(start, wanted->length), wanted->View()));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "vm/base/utf.h"
 #include "vm/heap/allocation.h"
@@ -14,11 +16,14 @@
 namespace tickvm::js {
 namespace {
 
-// On a sequential string that only slices refer to: its `hash` counts the units in use, and the
-// rest is room to append in. That keeps a loop that appends to a string and reads it linear.
-// Only atoms use this bit otherwise.
-constexpr uint8_t kAppendBuffer = String::kSpellsIndex;
-constexpr uint32_t kMinAppendBufferLength = 256;
+// On a sequential string that only slices refer to, and that has room around the units in use. That
+// keeps a loop that adds to either end of a string and reads it linear. Its `hash` is where those
+// units end, and its first four bytes say where they begin. Only atoms use this bit otherwise.
+constexpr uint8_t kGrowthBuffer = String::kSpellsIndex;
+constexpr uint32_t kGrowthBufferHeader = sizeof(uint32_t);
+constexpr uint32_t kMinGrowthBufferLength = 256;
+// How far down a rope it is worth looking for the part that a program works on.
+constexpr int kNearDepth = 4;
 
 template <typename T>
 T* NewIndirectString(Isolate& vm, uint8_t flags, uint32_t length) {
@@ -32,10 +37,15 @@ T* NewIndirectString(Isolate& vm, uint8_t flags, uint32_t length) {
 bool IsRope(const String* string) { return (string->flags & String::kRope) != 0; }
 bool IsSlice(const String* string) { return (string->flags & String::kSlice) != 0; }
 
-// Writes the units of `rope` so that they end at `end`. Going from right to left needs no stack for
-// what `+=` builds.
+// Writes the units of `rope` so that they end at `end`, but for any that are there already. Going
+// from right to left needs no stack for what `+=` builds.
 template <typename Unit>
-void CopyLeaves(String* rope, Unit* end, bool skip_first) {
+void CopyLeaves(String* rope, Unit* end) {
+  const auto copy = [&end](String* leaf) {
+    const StringView units = leaf->View();
+    end -= units.length;
+    if (units.data != end) CopyUnits(units, end);
+  };
   absl::InlinedVector<String*, 32> pending;
   for (String* part = rope;;) {
     if (IsRope(part)) {
@@ -44,60 +54,122 @@ void CopyLeaves(String* rope, Unit* end, bool skip_first) {
       if (IsRope(part)) {
         pending.push_back(pair->left);
       } else {
-        end -= part->length;
-        CopyUnits(part->View(), end);
+        copy(part);
         part = pair->left;
       }
       continue;
     }
-    if (pending.empty() && skip_first) return;
-    end -= part->length;
-    CopyUnits(part->View(), end);
+    copy(part);
     if (pending.empty()) return;
     part = pending.back();
     pending.pop_back();
   }
 }
 
-// The rope's first leaf, if that is a slice, makes up most of it, and is not far down.
-SliceString* LongPrefixOf(RopeString* rope) {
-  if (rope->length < kMinAppendBufferLength) return nullptr;
-  String* first = rope;
-  for (int depth = 0; depth < 256 && IsRope(first); ++depth) {
-    first = static_cast<RopeString*>(first)->left;
+// A part of a rope, and how many of the rope's units come before it.
+struct RopePart {
+  RopePart LongerHalf() const {
+    const auto* const pair = static_cast<RopeString*>(string);
+    if (pair->left->length >= pair->right->length) return {pair->left, start};
+    return {pair->right, start + pair->left->length};
   }
-  return IsSlice(first) && first->length > rope->length / 2 ? static_cast<SliceString*>(first)
-                                                            : nullptr;
+  bool IsMostOf(const String* rope) const { return string->length > rope->length / 2; }
+
+  String* string;
+  uint32_t start;
+};
+
+// The slice that makes up most of the rope, if there is one and it is not far down.
+std::optional<RopePart> CoreOf(RopeString* rope) {
+  constexpr int kMaxDepth = 256;
+  if (rope->length < kMinGrowthBufferLength) return std::nullopt;
+  RopePart part{rope, 0};
+  for (int depth = 0; depth < kMaxDepth && IsRope(part.string) && part.IsMostOf(rope); ++depth) {
+    part = part.LongerHalf();
+  }
+  return IsSlice(part.string) && part.IsMostOf(rope) ? std::optional(part) : std::nullopt;
 }
 
-// A buffer is never filled to its end, so no slice covers it all and is replaced by it.
-bool CanAppendInPlace(const SliceString* prefix, const RopeString* rope) {
-  const String* const buffer = prefix->base;
-  return (buffer->flags & (kAppendBuffer | String::kAtom)) == kAppendBuffer &&
-         buffer->two_byte() == rope->two_byte() &&
-         prefix->offset + prefix->length == buffer->hash &&
-         prefix->offset + rope->length < buffer->length;
+uint32_t& BeginningOfUse(String* buffer) { return *buffer->sequential_units<uint32_t>(); }
+
+// Where a rope's units are to lie.
+struct Placement {
+  String* base;
+  uint32_t offset;
+};
+
+// Claims the room around the core, if that is in a growth buffer and the room is free.
+std::optional<Placement> TryGrowInPlace(const RopeString* rope, RopePart core) {
+  const auto* const slice = static_cast<SliceString*>(core.string);
+  String* const buffer = slice->base;
+  if ((buffer->flags & (kGrowthBuffer | String::kAtom)) != kGrowthBuffer ||
+      buffer->two_byte() != rope->two_byte() || slice->offset < kGrowthBufferHeader + core.start) {
+    return std::nullopt;
+  }
+  const uint32_t offset = slice->offset - core.start;
+  const uint32_t end = offset + rope->length;
+  const uint32_t core_end = slice->offset + slice->length;
+  if ((core.start != 0 && slice->offset != BeginningOfUse(buffer)) ||
+      (end != core_end && (core_end != buffer->hash || end > buffer->length))) {
+    return std::nullopt;
+  }
+  BeginningOfUse(buffer) = std::min(BeginningOfUse(buffer), offset);
+  buffer->hash = std::max(buffer->hash, end);
+  return Placement{buffer, offset};
+}
+
+// With room on each side on which the rope has added to its core.
+Placement NewGrowthBuffer(const RopeString* rope, RopePart core) {
+  const bool prepends = core.start != 0;
+  const bool appends = core.start + core.string->length != rope->length;
+  const uint32_t room = rope->length / (prepends && appends ? 4 : 2);
+  const uint32_t offset = kGrowthBufferHeader + (prepends ? room : 0);
+  const uint32_t end = offset + rope->length;
+  String* const buffer =
+      String::NewUninitialized(rope->isolate(), end + (appends ? room : 0), rope->two_byte());
+  buffer->flags |= kGrowthBuffer;
+  BeginningOfUse(buffer) = offset;
+  buffer->hash = end;
+  return {buffer, offset};
+}
+
+Placement PlaceUnitsOf(RopeString* rope) {
+  const std::optional<RopePart> core = CoreOf(rope);
+  if (!core) return {String::NewUninitialized(rope->isolate(), rope->length, rope->two_byte()), 0};
+  const std::optional<Placement> in_place = TryGrowInPlace(rope, *core);
+  return in_place ? *in_place : NewGrowthBuffer(rope, *core);
 }
 
 void Flatten(RopeString* rope) {
-  const SliceString* const prefix = LongPrefixOf(rope);
-  const bool in_place = prefix != nullptr && CanAppendInPlace(prefix, rope);
-  const uint32_t offset = in_place ? prefix->offset : 0;
-  const uint32_t end = offset + rope->length;
-  const uint32_t room = prefix != nullptr ? end / 2 : 0;
-  String* const base =
-      in_place ? prefix->base.get()
-               : String::NewUninitialized(rope->isolate(), end + room, rope->two_byte());
+  const auto [base, offset] = PlaceUnitsOf(rope);
   if (rope->two_byte()) {
-    CopyLeaves(rope, base->sequential_units<char16_t>() + end, in_place);
+    CopyLeaves(rope, base->sequential_units<char16_t>() + offset + rope->length);
   } else {
-    CopyLeaves(rope, base->sequential_units<Latin1>() + end, in_place);
+    CopyLeaves(rope, base->sequential_units<Latin1>() + offset + rope->length);
   }
-  if (prefix != nullptr) {
-    base->flags |= kAppendBuffer;
-    base->hash = end;
+  // A program that reads `text + "\n"` may go on adding to `text`, so that becomes flat too.
+  const int levels = rope->length < kMinGrowthBufferLength ? 1 : kNearDepth;
+  RopePart part{rope, 0};
+  for (int level = 0; level < levels && IsRope(part.string) && part.IsMostOf(rope) &&
+                      part.string->two_byte() == base->two_byte();
+       ++level) {
+    const RopePart whole = std::exchange(part, part.LongerHalf());
+    TurnIntoSlice(whole.string, base, offset + whole.start);
   }
-  TurnIntoSlice(rope, base, offset);
+}
+
+// A part near the top of the rope that has all of the units from `start` to `end`, and is a leaf or
+// short. Else the rope itself: flattening it once is better than flattening most of it each time.
+RopePart PartCovering(String* rope, uint32_t start, uint32_t end) {
+  RopePart part{rope, 0};
+  for (int depth = 0; depth < kNearDepth && IsRope(part.string); ++depth) {
+    const auto* const pair = static_cast<RopeString*>(part.string);
+    const uint32_t middle = part.start + pair->left->length;
+    if (start < middle && end > middle) break;
+    part = end <= middle ? RopePart{pair->left, part.start} : RopePart{pair->right, middle};
+  }
+  const bool is_cheap = !IsRope(part.string) || part.string->length < kMinGrowthBufferLength;
+  return is_cheap ? part : RopePart{rope, 0};
 }
 
 }  // namespace
@@ -164,13 +236,19 @@ String* String::Substring(uint32_t start, uint32_t end) {
   VM_DCHECK(start <= end && end <= length);
   const uint32_t count = end - start;
   if (count == length) return this;
-  const StringView text = View();
-  if (count < kMinIndirectLength) return New(isolate(), text.Sub(start, count));
+  if (count < kMinIndirectLength) return New(isolate(), ViewOfPart(start, count));
+  View();
   auto* const slice = NewIndirectString<SliceString>(isolate(), kSlice | (flags & kTwoByte), count);
   const auto* const outer = IsSlice(this) ? static_cast<SliceString*>(this) : nullptr;
   slice->base = outer != nullptr ? outer->base.get() : this;
   slice->offset = (outer != nullptr ? outer->offset : 0) + start;
   return slice;
+}
+
+StringView String::ViewOfPart(uint32_t start, uint32_t count) {
+  if (!IsRope(this)) return View().Sub(start, count);
+  const RopePart part = PartCovering(this, start, start + count);
+  return part.string->View().Sub(start - part.start, count);
 }
 
 StringView String::IndirectView() {

@@ -71,6 +71,8 @@ struct String : StringCell {
     if ((flags & (kRope | kSlice)) != 0) return IndirectView();
     return {this + 1, length, two_byte()};
   }
+  // The same as View().Sub(), but a look at the end of a long rope need not flatten it.
+  StringView ViewOfPart(uint32_t start, uint32_t count);
   uint32_t Hash();
   bool Equals(String* other);
   // Negative, zero or positive, by code unit.
