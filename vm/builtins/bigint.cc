@@ -14,6 +14,7 @@ namespace {
 
 Result<Value> BigIntConstructor(Isolate& vm, Arguments args) {
   if (!args.new_target()->IsUndefined()) return ThrowTypeError(vm, "BigInt is not a constructor");
+  if (args[0]->IsInt32()) return BigInt::FromInt64(vm, args[0]->AsInt32());
   const Root primitive(vm, TRY(ToPrimitive(vm, args[0], PrimitiveHint::kNumber)));
   if (!primitive->IsNumber()) return ToBigInt(vm, primitive);
   const double number = primitive->AsNumber();

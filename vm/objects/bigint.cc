@@ -40,11 +40,10 @@ BigInt* BigInt::New(Isolate& vm, std::span<const uint64_t> digits, bool negative
 }
 
 BigInt* BigInt::FromInt64(Isolate& vm, int64_t value) {
-  const uint64_t magnitude = value < 0 ? -static_cast<uint64_t>(value) : value;
-  return New(vm, {&magnitude, 1}, value < 0);
+  return FromDigit(vm, value < 0 ? -static_cast<uint64_t>(value) : value, value < 0);
 }
 
-BigInt* BigInt::FromUint64(Isolate& vm, uint64_t value) { return New(vm, {&value, 1}, false); }
+BigInt* BigInt::FromUint64(Isolate& vm, uint64_t value) { return FromDigit(vm, value, false); }
 
 BigInt* BigInt::FromDouble(Isolate& vm, double number) {
   if (std::abs(number) < 0x1p63) return FromInt64(vm, static_cast<int64_t>(number));

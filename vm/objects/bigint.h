@@ -6,6 +6,9 @@
 #include <span>
 
 #include "vm/base/result.h"
+#include "vm/heap/allocation.h"
+#include "vm/heap/cell_size.h"
+#include "vm/heap/isolate.h"
 #include "vm/objects/binary_operator.h"
 #include "vm/objects/string.h"
 
@@ -17,6 +20,16 @@ struct BigInt : BigIntCell {
 
   // `digits` may have leading zeros.
   static BigInt* New(Isolate& vm, std::span<const uint64_t> digits, bool negative);
+  // By far the most usual size, worth making without a call.
+  static BigInt* FromDigit(Isolate& vm, uint64_t digit, bool negative) {
+    if (digit == 0) return New(vm, {}, false);
+    auto* const integer = static_cast<BigInt*>(Allocate(vm, BigIntSize(1)));
+    static_cast<Cell&>(*integer) = MakeHeader(vm.bigint_shape, CellType::kBigInt, 0, BigIntSize(1));
+    integer->digit_count = 1;
+    integer->negative = negative;
+    *reinterpret_cast<uint64_t*>(integer + 1) = digit;
+    return integer;
+  }
   static BigInt* FromInt64(Isolate& vm, int64_t value);
   static BigInt* FromUint64(Isolate& vm, uint64_t value);
   // `number` is a whole number.

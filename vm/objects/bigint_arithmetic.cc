@@ -10,12 +10,25 @@
 namespace tickvm::js {
 namespace {
 
+// Whether it is small enough for sums and differences to fit an __int128_t.
+bool IsShortSummand(const BigInt* integer) {
+  return integer->digit_count < 2 || (integer->digit_count == 2 && integer->digits()[1] >> 62 == 0);
+}
+
 // Of an integer with at most one digit.
 uint64_t ShortMagnitude(const BigInt* integer) {
   return integer->IsZero() ? 0 : integer->digits().front();
 }
+
+// Of an integer with at most two.
+__uint128_t WideMagnitude(const BigInt* integer) {
+  const __uint128_t high = integer->digit_count == 2 ? integer->digits()[1] : 0;
+  return high << 64 | ShortMagnitude(integer);
+}
+
+// Of one that IsShortSummand().
 __int128_t ShortValue(const BigInt* integer) {
-  const __int128_t magnitude = ShortMagnitude(integer);
+  const auto magnitude = static_cast<__int128_t>(WideMagnitude(integer));
   return integer->negative ? -magnitude : magnitude;
 }
 
@@ -23,14 +36,8 @@ __int128_t ShortValue(const BigInt* integer) {
                                                     bool negative) {
   const uint64_t digits[] = {static_cast<uint64_t>(magnitude),
                              static_cast<uint64_t>(magnitude >> 64)};
-  if (digits[0] == 0 || digits[1] != 0) return BigInt::New(vm, digits, negative);
-  // By far the most usual size, worth making without a call.
-  auto* const integer = static_cast<BigInt*>(Allocate(vm, BigIntSize(1)));
-  static_cast<Cell&>(*integer) = MakeHeader(vm.bigint_shape, CellType::kBigInt, 0, BigIntSize(1));
-  integer->digit_count = 1;
-  integer->negative = negative;
-  *reinterpret_cast<uint64_t*>(integer + 1) = digits[0];
-  return integer;
+  return digits[1] == 0 ? BigInt::FromDigit(vm, digits[0], negative)
+                        : BigInt::New(vm, digits, negative);
 }
 BigInt* FromInt128(Isolate& vm, __int128_t value) {
   return FromMagnitude(vm, value < 0 ? -value : value, value < 0);
@@ -137,9 +144,20 @@ Result<BigInt*> BigInt::Apply(Isolate& vm, BinaryOperator op, BigInt* left, BigI
       break;
   }
   if (left->digit_count <= 1 && right->digit_count <= 1) return ApplyToShort(vm, op, left, right);
+  // What hashes and modular arithmetic do with a product.
+  if (left->digit_count == 2 && right->digit_count == 1) {
+    if (op == BinaryOperator::kRemainder) {
+      return FromMagnitude(vm, WideMagnitude(left) % right->digits().front(), left->negative);
+    }
+    if (op == BinaryOperator::kBitAnd && !right->negative) {
+      return FromUint64(vm, left->ToUint64() & right->digits().front());
+    }
+  }
   if (op == BinaryOperator::kMultiply || op == BinaryOperator::kDivide ||
       op == BinaryOperator::kRemainder) {
     TRY(CheckStackForGmp(vm, std::max(left->digit_count, right->digit_count)));
+  } else if (IsShortSummand(left) && IsShortSummand(right)) {
+    return ApplyToShort(vm, op, left, right);
   }
   return ApplyByGmp(vm, GmpFunctionFor(op), left, GmpOperand(right));
 }

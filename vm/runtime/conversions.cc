@@ -118,6 +118,7 @@ Result<Value> ToNumeric(Isolate& vm, Handle<> value) {
 }
 
 Result<BigInt*> ToBigInt(Isolate& vm, Handle<> value) {
+  if (value->IsBigInt()) return value->As<BigInt>();
   const Value primitive = TRY(ToPrimitive(vm, value, PrimitiveHint::kNumber));
   if (primitive.IsBigInt()) return primitive.As<BigInt>();
   if (primitive.IsBoolean()) return BigInt::FromInt64(vm, primitive.IsTrue() ? 1 : 0);
