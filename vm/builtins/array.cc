@@ -61,7 +61,7 @@ Result<Value> ArrayFrom(Isolate& vm, Arguments args) {
   const bool plain = MakesPlainArrays(vm, *args.receiver());
   if (!mapper->IsUndefined()) {
     TRY(RequireCallable(vm, *mapper));
-  } else if (plain && AsDenseArray(*items) != nullptr && IteratesAsPlainArray(vm, *items)) {
+  } else if (plain && AsReadableArray(*items) != nullptr && IteratesAsPlainArray(vm, *items)) {
     JSArray* const copy = JSArray::New(vm, DenseValues(items->As<JSArray>()));
     for (size_t i = 0; i < copy->length; ++i) {
       if (copy->elements->get(i).IsHole()) copy->elements->at(i) = Value::Undefined();
@@ -118,7 +118,7 @@ Result<Value> ArrayConcat(Isolate& vm, Arguments args) {
   const Root result(vm, TRY(ArraySpeciesCreate(vm, self, 0)));
   if (JSArray* const array = AsDenseArray(*result)) {
     const auto likely_size = [](Value item) {
-      const JSArray* const dense = AsDenseArray(item);
+      const JSArray* const dense = AsReadableArray(item);
       return dense != nullptr ? dense->length : 1;
     };
     uint64_t capacity = likely_size(*self);

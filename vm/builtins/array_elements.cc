@@ -152,7 +152,7 @@ Result<void> CreateListFromArrayLike(Isolate& vm, Handle<> object, RootedVector&
 
 Result<void> CopyElements(Isolate& vm, Handle<JSObject> source, uint64_t begin, uint64_t end,
                           Handle<JSObject> target, uint64_t to) {
-  const JSArray* const dense_source = AsDenseArray(*source);
+  const JSArray* const dense_source = AsReadableArray(*source);
   JSArray* const dense_target = AsDenseArray(*target);
   if (dense_source != nullptr && end <= dense_source->length && dense_target != nullptr &&
       dense_target->length == to && TryReserveDense(vm, dense_target, to + end - begin)) {

@@ -44,7 +44,9 @@ inline Result<Value> GetElement(Isolate& vm, Handle<JSObject> object, uint64_t i
 }
 
 inline Result<void> SetElement(Isolate& vm, Handle<JSObject> object, uint64_t index, Value value) {
-  if (object->DenseElement(index).IsHole()) return SetElementSlow(vm, object, index, value);
+  if (object->DenseElement(index).IsHole() || (object->flags & JSObject::kFrozen) != 0) {
+    return SetElementSlow(vm, object, index, value);
+  }
   object->elements->at(index) = value;
   return {};
 }

@@ -11,24 +11,13 @@
 namespace tickvm::js {
 namespace {
 
-struct ArrayIteratorShape : Extension {
-  explicit ArrayIteratorShape(Isolate& vm)
-      : shape(Shape::Initial(vm, JSArrayIterator::kType, sizeof(JSArrayIterator),
-                             *vm.intrinsic(Intrinsic::kArrayIteratorPrototype), 0)) {}
-  void Trace(Tracer& tracer) override { tracer.VisitPinned(shape); }
-
-  Shape* const shape;
-};
-
 template <ArrayFlavor flavor, IterationKind kind>
 Result<Value> ArrayLikeIterate(Isolate& vm, Arguments args) {
   JSObject* const target = flavor == ArrayFlavor::kTypedArray ? *TRY(TypedArrayReceiver(vm, args))
                                                               : TRY(ToObject(vm, *args.receiver()));
-  auto* const iterator =
-      static_cast<JSArrayIterator*>(JSObject::New(vm, vm.extension<ArrayIteratorShape>().shape));
-  iterator->target = target;
-  iterator->kind = kind;
-  return iterator;
+  // Bytecode comes here when it finds the guard empty, as after any prototype has got a `next`.
+  if (flavor == ArrayFlavor::kArray && kind == IterationKind::kValues) RenewArrayIterationGuard(vm);
+  return NewArrayIterator(vm, target, kind);
 }
 
 Result<uint64_t> IteratedLength(Isolate& vm, Handle<JSObject> target) {

@@ -134,8 +134,8 @@ Result<CopyWithinRanges> ToCopyWithinRanges(Isolate& vm, HandleSpan args, uint64
 }
 
 Result<Value> SliceOfSpecies(Isolate& vm, const ArrayLike& self, IndexRange range) {
-  JSArray* const array = self.dense();
-  if (array != nullptr && HasDefaultSpecies(vm, array, Intrinsic::kArrayConstructor)) {
+  const JSArray* const array = self.readable();
+  if (array != nullptr && HasDefaultSpecies(vm, *self.object(), Intrinsic::kArrayConstructor)) {
     return JSArray::New(vm, DenseValues(array).subspan(range.begin, range.size()));
   }
   const Root result(vm, TRY(self.NewOfSpecies(range.size())));
@@ -172,7 +172,8 @@ ArrayLikeInstaller::ArrayLikeInstaller(Isolate& vm, ArrayFlavor flavor)
       flavor_(flavor) {}
 
 void ArrayLikeInstaller::SharedMethods() {
-  Shared<ArrayLikeAt>("at", 1);
+  JSFunction* const at = Either("at", 1, OnArray<ArrayLikeAt>, OnTypedArray<ArrayLikeAt>);
+  if (flavor_ == ArrayFlavor::kArray) at->info->SetInlineBuiltin(InlineBuiltin::kArrayAt);
   Shared<ArrayLikeJoin<JoinStyle::kPlain>>("join", 1);
   Shared<ArrayLikeJoin<JoinStyle::kLocale>>("toLocaleString", 0);
   Shared<ArrayLikeToReversed>("toReversed", 0);

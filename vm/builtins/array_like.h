@@ -56,6 +56,11 @@ class ArrayLike {
     JSArray* const array = AsDenseArray(*object_);
     return array != nullptr && array->length == length_ ? array : nullptr;
   }
+  // The same for a method that only reads.
+  const JSArray* readable() const {
+    const JSArray* const array = AsReadableArray(*object_);
+    return array != nullptr && array->length == length_ ? array : nullptr;
+  }
   // What forEach and its kin do with a missing element.
   Holes holes() const { return typed() ? Holes::kVisitAsUndefined : Holes::kSkip; }
   ElementCursor Elements(Holes holes, Direction direction = Direction::kForward) const {

@@ -63,7 +63,7 @@ struct ElementSearch {
     // Comparing long strings takes time and flattens ropes, so it needs safepoints.
     const bool is_long = needle->IsString() && needle->As<String>()->length > kLongNeedleLength;
     if (!is_nan && !is_long && !needle->IsUndefined()) {
-      if (const JSArray* const array = self.dense()) {
+      if (const JSArray* const array = self.readable()) {
         return InDense(DenseValues(array).data(), *needle);
       }
       if (self.typed() && needle->IsNumber() && end <= self.typed_array()->length) {

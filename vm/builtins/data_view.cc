@@ -107,9 +107,14 @@ Result<Value> DataViewSet(Isolate& vm, Arguments args) {
 }
 
 template <typename T>
-void InstallViewAccess(Installer& prototype, const std::string& type_name) {
-  prototype.Method("get" + type_name, 1, DataViewGet<T>);
-  prototype.Method("set" + type_name, 2, DataViewSet<T>);
+void InstallViewAccess(Installer& prototype, const std::string& type_name, CellType like) {
+  const auto inline_form = [like](InlineBuiltin first) {
+    if (like > CellType::kFloat64Array) return InlineBuiltin::kNone;
+    return static_cast<InlineBuiltin>(static_cast<int>(first) + static_cast<int>(like) -
+                                      static_cast<int>(CellType::kInt8Array));
+  };
+  prototype.Method("get" + type_name, 1, DataViewGet<T>, inline_form(InlineBuiltin::kDataViewGet));
+  prototype.Method("set" + type_name, 2, DataViewSet<T>, inline_form(InlineBuiltin::kDataViewSet));
 }
 
 }  // namespace
@@ -120,17 +125,17 @@ void InstallDataView(Isolate& vm) {
   prototype.Accessor("buffer", DataViewBuffer);
   prototype.Accessor("byteLength", DataViewByteLength);
   prototype.Accessor("byteOffset", DataViewByteOffset);
-  InstallViewAccess<int8_t>(prototype, "Int8");
-  InstallViewAccess<uint8_t>(prototype, "Uint8");
-  InstallViewAccess<int16_t>(prototype, "Int16");
-  InstallViewAccess<uint16_t>(prototype, "Uint16");
-  InstallViewAccess<int32_t>(prototype, "Int32");
-  InstallViewAccess<uint32_t>(prototype, "Uint32");
-  InstallViewAccess<Float16>(prototype, "Float16");
-  InstallViewAccess<float>(prototype, "Float32");
-  InstallViewAccess<double>(prototype, "Float64");
-  InstallViewAccess<int64_t>(prototype, "BigInt64");
-  InstallViewAccess<uint64_t>(prototype, "BigUint64");
+  InstallViewAccess<int8_t>(prototype, "Int8", CellType::kInt8Array);
+  InstallViewAccess<uint8_t>(prototype, "Uint8", CellType::kUint8Array);
+  InstallViewAccess<int16_t>(prototype, "Int16", CellType::kInt16Array);
+  InstallViewAccess<uint16_t>(prototype, "Uint16", CellType::kUint16Array);
+  InstallViewAccess<int32_t>(prototype, "Int32", CellType::kInt32Array);
+  InstallViewAccess<uint32_t>(prototype, "Uint32", CellType::kUint32Array);
+  InstallViewAccess<Float16>(prototype, "Float16", CellType::kFloat16Array);
+  InstallViewAccess<float>(prototype, "Float32", CellType::kFloat32Array);
+  InstallViewAccess<double>(prototype, "Float64", CellType::kFloat64Array);
+  InstallViewAccess<int64_t>(prototype, "BigInt64", CellType::kBigInt64Array);
+  InstallViewAccess<uint64_t>(prototype, "BigUint64", CellType::kBigUint64Array);
   prototype.ToStringTag("DataView");
 }
 

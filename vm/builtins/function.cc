@@ -37,7 +37,7 @@ Result<Value> FunctionCall(Isolate& vm, Arguments args) {
 Result<Value> FunctionApply(Isolate& vm, Arguments args) {
   TRY(RequireCallable(vm, *args.receiver()));
   if (args[1]->IsNullish()) return Call(vm, args.receiver(), *args[0]);
-  if (const JSArray* const array = AsDenseArray(*args[1])) {
+  if (const JSArray* const array = AsReadableArray(*args[1])) {
     const std::span<const Value> values = DenseValues(array);
     if (std::find(values.begin(), values.end(), Value::Hole()) == values.end()) {
       return Call(vm, args.receiver(), *args[0], values);
@@ -54,9 +54,11 @@ Result<Value> CallBoundFunction(Isolate& vm, Arguments args) {
   const std::span<const Value> leading = bound->values().subspan(kFirstBoundArgument);
   std::span<const Value> arguments = args.values();
   absl::InlinedVector<Value, 8> joined;
-  if (!leading.empty()) {
-    joined.assign(leading.begin(), leading.end());
-    joined.insert(joined.end(), arguments.begin(), arguments.end());
+  if (arguments.empty()) {
+    arguments = leading;
+  } else if (!leading.empty()) {
+    for (const Value value : leading) joined.push_back(value);
+    for (const Value value : arguments) joined.push_back(value);
     arguments = {joined.data(), joined.size()};
   }
   const Handle<> new_target = args.new_target();
@@ -76,13 +78,25 @@ struct BoundFunctions : Extension {
         ->WithProperty(Name<"length">(vm), kConfigurable)
         ->WithProperty(Name<"name">(vm), kConfigurable);
   }
+  // A program that binds often mostly binds one function.
+  Result<Value> NameFor(Isolate& vm, String* target_name) {
+    if (last_target_name != Value(target_name)) {
+      last_name = TRY(String::Concat(vm, Atom<"bound ">(vm), target_name));
+      last_target_name = target_name;
+    }
+    return last_name;
+  }
   void Trace(Tracer& tracer) override {
+    tracer.Visit(last_target_name);
+    tracer.Visit(last_name);
     tracer.VisitPinned(info);
     tracer.VisitPinned(usual_shape);
   }
 
   SharedFunction* const info;
   Shape* const usual_shape;
+  Value last_target_name;
+  Value last_name;
 };
 
 struct NameAndLength {
@@ -114,9 +128,9 @@ Result<Value> FunctionBind(Isolate& vm, Arguments args) {
   FixedArray* const bound = FixedArray::New(vm, kFirstBoundArgument + leading.size());
   bound->at(kBoundTarget) = *target;
   bound->at(kBoundReceiver) = *args[0];
-  bound->CopyIn(kFirstBoundArgument, leading);
+  for (size_t i = 0; i < leading.size(); ++i) bound->at(kFirstBoundArgument + i) = leading[i];
 
-  const BoundFunctions& shared = vm.extension<BoundFunctions>();
+  BoundFunctions& shared = vm.extension<BoundFunctions>();
   auto* const function = static_cast<JSFunction*>(JSObject::New(
       vm, *prototype == shared.usual_shape->prototype ? shared.usual_shape
                                                       : BoundFunctions::ShapeFor(vm, *prototype)));
@@ -124,8 +138,8 @@ Result<Value> FunctionBind(Isolate& vm, Arguments args) {
   function->info = shared.info;
   function->context = bound;
   function->SlotAt(0) = Value::Number(std::max(0.0, length - static_cast<double>(leading.size())));
-  function->SlotAt(1) = TRY(String::Concat(vm, Atom<"bound ">(vm),
-                                           name.IsString() ? name.As<String>() : vm.empty_string));
+  function->SlotAt(1) =
+      TRY(shared.NameFor(vm, name.IsString() ? name.As<String>() : vm.empty_string));
   return function;
 }
 

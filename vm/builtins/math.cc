@@ -104,10 +104,10 @@ void InstallMath(Isolate& vm) {
   math.Method("log2", 1, MathUnary<std::log2>);
   math.Method("max", 2, MathMax, InlineBuiltin::kMathMax);
   math.Method("min", 2, MathMin, InlineBuiltin::kMathMin);
-  math.Method("pow", 2, MathBinary<Exponentiate>);
+  math.Method("pow", 2, MathBinary<Exponentiate>, InlineBuiltin::kMathPow);
   math.Method("random", 0, MathRandom);
-  math.Method("round", 1, MathUnary<RoundHalfUp>);
-  math.Method("sign", 1, MathUnary<SignOfNumber>);
+  math.Method("round", 1, MathUnary<RoundHalfUp>, InlineBuiltin::kMathRound);
+  math.Method("sign", 1, MathUnary<SignOfNumber>, InlineBuiltin::kMathSign);
   math.Method("sin", 1, MathUnary<std::sin>);
   math.Method("sinh", 1, MathUnary<std::sinh>);
   math.Method("sqrt", 1, MathUnary<std::sqrt>, InlineBuiltin::kMathSqrt);

@@ -212,14 +212,15 @@ Result<Value> GlobalParseInt(Isolate& vm, Arguments args) {
 
 void InstallNumber(Isolate& vm) {
   Installer global(vm, Intrinsic::kGlobalObject, "");
-  global.Method("isFinite", 1, ConvertingNumberTest<IsFiniteNumber>);
-  global.Method("isNaN", 1, ConvertingNumberTest<IsNanNumber>);
+  global.Method("isFinite", 1, ConvertingNumberTest<IsFiniteNumber>,
+                InlineBuiltin::kNumberIsFinite);
+  global.Method("isNaN", 1, ConvertingNumberTest<IsNanNumber>, InlineBuiltin::kNumberIsNan);
 
   Installer number =
       InstallConstructor(vm, "Number", 1, NumberConstructor, Intrinsic::kNumberPrototype);
-  number.Method("isFinite", 1, NumberTest<IsFiniteNumber>);
-  number.Method("isInteger", 1, NumberTest<IsWholeNumber>);
-  number.Method("isNaN", 1, NumberTest<IsNanNumber>);
+  number.Method("isFinite", 1, NumberTest<IsFiniteNumber>, InlineBuiltin::kNumberIsFinite);
+  number.Method("isInteger", 1, NumberTest<IsWholeNumber>, InlineBuiltin::kNumberIsInteger);
+  number.Method("isNaN", 1, NumberTest<IsNanNumber>, InlineBuiltin::kNumberIsNan);
   number.Method("isSafeInteger", 1, NumberTest<IsSafeWholeNumber>);
   number.Property("parseFloat", global.Method("parseFloat", 1, GlobalParseFloat));
   number.Property("parseInt", global.Method("parseInt", 2, GlobalParseInt));

@@ -99,7 +99,7 @@ Result<Value> TypedArrayOverBuffer(Isolate& vm, CellType type, Handle<JSObject> 
 // What iterating `source` gives, as an array; or `source` as an object if it has no iterator. If
 // `source` is an array of numbers, reading it late cannot be told from reading it now.
 Result<JSObject*> ToElementSource(Isolate& vm, Handle<> source, bool runs_callbacks) {
-  if (const JSArray* const array = AsDenseArray(*source);
+  if (const JSArray* const array = AsReadableArray(*source);
       array != nullptr && IteratesAsPlainArray(vm, array) && !runs_callbacks &&
       std::ranges::all_of(DenseValues(array), &Value::IsNumber)) {
     return source->As<JSObject>();

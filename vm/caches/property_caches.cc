@@ -36,11 +36,14 @@ bool IsWorthRefilling(PropertyCache& cache) {
   return true;
 }
 
-// The next change to a cached dictionary costs it a new shape, which must first be earned.
-bool IsWorthSharing(Shape& dictionary, KeyOrigin origin) {
-  constexpr uint8_t kPrice = 64;
-  if (origin == KeyOrigin::kComputed) return false;
-  return dictionary.cached || ++dictionary.uncached_accesses > kPrice;
+// An entry must first be earned: the next change to a cached dictionary costs it a new shape, and
+// the shape of an object with a fresh prototype may never be seen again.
+bool IsWorthSharing(Shape& shape, KeyOrigin origin) {
+  constexpr uint8_t kPriceForDictionary = 64;
+  constexpr uint8_t kUsualPrice = 3;
+  if (shape.IsDictionary() && origin == KeyOrigin::kComputed) return false;
+  return shape.cached ||
+         ++shape.uncached_accesses > (shape.IsDictionary() ? kPriceForDictionary : kUsualPrice);
 }
 
 }  // namespace
@@ -142,7 +145,7 @@ void PropertyCaches::UpdateShared(Cell* target, PropertyKey key, AccessMode mode
   SharedCacheEntry& shared = vm_.shared_caches[static_cast<size_t>(mode)]
                                               [(hash >> kSharedCacheHashShift) % kSharedCacheSize];
   if (shared.entry.shape == target->shape_id && shared.key == key) return;
-  if (target->shape()->IsDictionary() && !IsWorthSharing(*target->shape(), origin)) return;
+  if (!IsWorthSharing(*target->shape(), origin)) return;
   const std::optional<Resolution> resolution = Resolve(target, key, mode, origin);
   if (!resolution) return;
   target->shape()->cached = true;

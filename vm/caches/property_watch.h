@@ -7,6 +7,19 @@
 
 namespace tickvm::js {
 
+// Has `entry` wiped once what `holder` has or inherits under `key` may have changed. Returns false
+// if it could change unnoticed.
+[[nodiscard]] inline bool WatchProperty(JSObject* holder, PropertyKey key, CacheEntry& entry) {
+  holder->MakePrototype();
+  for (JSObject* link = holder; link != nullptr; link = link->prototype()) {
+    const std::optional<PropertyInfo> found = link->shape()->Find(key);
+    if (link->shape()->is_global || (found && found->is_variable())) return false;
+    link->shape()->in_cached_chain = true;
+  }
+  holder->isolate().caches().Watch(key, entry);
+  return true;
+}
+
 // Lives as long as its VM, and is always given the same holder and key.
 class PropertyWatch {
  public:
@@ -14,12 +27,7 @@ class PropertyWatch {
   bool unchanged() const { return entry_.IsValid(); }
 
   void Start(JSObject* holder, PropertyKey key) {
-    holder->MakePrototype();
-    for (JSObject* link = holder; link != nullptr; link = link->prototype()) {
-      link->shape()->in_cached_chain = true;
-    }
-    entry_.shape = holder->shape_id;
-    holder->isolate().caches().Watch(key, entry_);
+    if (WatchProperty(holder, key, entry_)) entry_.shape = holder->shape_id;
   }
 
  private:

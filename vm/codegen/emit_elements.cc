@@ -3,23 +3,12 @@
 #include <array>
 #include <limits>
 
+#include "vm/codegen/element_types.h"
 #include "vm/codegen/emitter.h"
 #include "vm/objects/array.h"
+#include "vm/runtime/for_in.h"
 
 namespace tickvm::js {
-namespace {
-
-Width ElementWidth(CellType type) {
-  if (type <= CellType::kUint8ClampedArray) return Width::k8;
-  if (type <= CellType::kUint16Array) return Width::k16;
-  return type == CellType::kFloat64Array ? Width::k64 : Width::k32;
-}
-
-bool HoldsFloats(CellType type) {
-  return type == CellType::kFloat32Array || type == CellType::kFloat64Array;
-}
-
-}  // namespace
 
 // Unless an absent element reads as undefined and can simply be added.
 void Emitter::JumpIfHolesMatter(Reg object, CodeLabel target) {
@@ -171,6 +160,7 @@ void Emitter::SetKeyed() {
     const Reg object = Object(kObject);
     const Reg value = Boxed(kValue);
     LoadIndex(kKey);
+    a_.JumpIf(AnyBits(FlagsOf(object), JSObject::kFrozen), Miss());
     LoadDenseElement(object, Miss());
     StoreField(kBase, ElementOf(kBase, kIndex), value, TypesOf(kValue));
     Done();
@@ -198,9 +188,39 @@ void Emitter::SetKeyed() {
   if (TryLast()) FinishSlowly(Routine::kSetKeyed);
 }
 
+// Besides an iterator and its `next`, this takes an array-like and a number, the index to read; or
+// a JSForInIterator twice.
 void Emitter::IteratorStep() {
   constexpr OperandIndex kIterator{1}, kNextMethod{2};
   if (Try(kFastCase)) {
+    const Reg array = CellOfType(kIterator, CellType::kArray);
+    a_.Move(kIndex32, Int32OrConstant(kNextMethod));
+    const CodeLabel miss = Miss();
+    const CodeLabel stepped = a_.NewLabel();
+    a_.LoadValue(kResult, Value::Hole());
+    a_.JumpIf(AboveOrEqual(kIndex, VM_FIELD(array, JSArray, length)), stepped);
+    LoadDenseElement(array, miss);
+    a_.Bind(stepped);
+    FinishWith(kResult);
+  }
+  if (Try(kStringCase)) {
+    const Reg iterator = CellOfType(kIterator, CellType::kForInIterator);
+    const Memory next_index = VM_FIELD(iterator, JSForInIterator, next_index);
+    const CodeLabel stepped = a_.NewLabel();
+    // The low half of a shape's address is its id.
+    a_.Move(kResult, VM_FIELD(iterator, JSForInIterator, object));
+    a_.Move(kExtra, VM_FIELD(iterator, JSForInIterator, complete_shape));
+    a_.JumpIf(NotEqual(kExtra32, ShapeIdOf(kResult)), Miss());
+    a_.Move(kBase, VM_FIELD(iterator, JSForInIterator, keys));
+    a_.Move(kIndex, next_index);
+    a_.LoadValue(kResult, Value::Hole());
+    a_.JumpIf(AboveOrEqual(kIndex, VM_FIELD(kBase, FixedArray, length)), stepped);
+    a_.Move(kResult, ElementOf(kBase, kIndex));
+    a_.Update(IntOp::kAdd, next_index, 1);
+    a_.Bind(stepped);
+    FinishWith(kResult);
+  }
+  if (Try(kReferenceCase)) {
     const Reg next = Boxed(kNextMethod);
     const Reg iterator = CellOfType(kIterator, CellType::kArrayIterator);
     const Memory target = VM_FIELD(iterator, JSArrayIterator, target);

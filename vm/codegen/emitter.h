@@ -131,12 +131,19 @@ class Emitter : public CaseWriter {
   // emit_builtins.cc
   bool TryInlineBuiltin(OperandIndex arguments, bool has_receiver);
   void InlineRounding(DoubleFunction rounding, OperandIndex argument);
+  void InlineRound(OperandIndex argument);
+  void SetRoundedResult();
   void InlineAbs(OperandIndex argument);
+  void InlineSign(OperandIndex argument);
+  void InlineNumberTest(InlineBuiltin test, OperandIndex argument);
   void InlineExtreme(bool maximum, OperandIndex first, int count);
   void InlineCharCodeAt(OperandIndex string, OperandIndex argument, bool as_string);
   void InlinePush(OperandIndex array, OperandIndex argument);
   void InlinePop(OperandIndex array);
   void InlineIsArray(OperandIndex argument);
+  void InlineAt(OperandIndex array, OperandIndex argument);
+  void InlineViewAccess(InlineBuiltin builtin, OperandIndex view, OperandIndex first, int count);
+  void LoadViewedAddress(OperandIndex view, OperandIndex offset, int size);
 };
 
 }  // namespace tickvm::js

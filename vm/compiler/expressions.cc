@@ -5,6 +5,7 @@
 #include "vm/compiler/function_compiler.h"
 #include "vm/compiler/tree_queries.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/operators.h"
 
 namespace tickvm::js {
 namespace {
@@ -39,20 +40,40 @@ std::optional<Value> FoldUnary(const ast::Unary& node) {
   }
 }
 
-std::optional<Value> FoldBinary(const ast::Binary& node) {
-  const auto* const left = node.left->TryAs<ast::NumberLiteral>();
-  const auto* const right = node.right->TryAs<ast::NumberLiteral>();
-  if (left == nullptr || right == nullptr) return std::nullopt;
-  switch (node.op) {
-    case ast::Token::kMul:
-      return Value::Number(left->value * right->value);
-    case ast::Token::kDiv:
-      return Value::Number(left->value / right->value);
-    case ast::Token::kShl:
-      return Value::Int32(DoubleToInt32(left->value) << (DoubleToInt32(right->value) & 31));
-    default:
-      return std::nullopt;
+std::optional<BinaryOperator> ArithmeticOperatorOf(ast::Token token) {
+  using enum ast::Token;
+  using Operator = BinaryOperator;
+  static constexpr std::pair<ast::Token, Operator> kOperators[] = {
+      {kAdd, Operator::kAdd},        {kSub, Operator::kSubtract},
+      {kMul, Operator::kMultiply},   {kDiv, Operator::kDivide},
+      {kMod, Operator::kRemainder},  {kExp, Operator::kExponent},
+      {kBitAnd, Operator::kBitAnd},  {kBitOr, Operator::kBitOr},
+      {kBitXor, Operator::kBitXor},  {kShl, Operator::kShiftLeft},
+      {kSar, Operator::kShiftRight}, {kShr, Operator::kShiftRightUnsigned}};
+  for (const auto& [listed, op] : kOperators) {
+    if (listed == token) return op;
   }
+  return std::nullopt;
+}
+
+// Every link of a chain such as `a + 1 + 2 + ...` is tried, so each try must be short.
+constexpr int kMaxFoldedDepth = 6;
+
+// The value of arithmetic on number literals.
+std::optional<Value> FoldArithmetic(const ast::Expression& node, int depth) {
+  if (const auto* const literal = node.TryAs<ast::NumberLiteral>())
+    return Value::Number(literal->value);
+  if (const auto* const unary = node.TryAs<ast::Unary>()) {
+    const std::optional<Value> folded = FoldUnary(*unary);
+    return folded && folded->IsNumber() ? folded : std::nullopt;
+  }
+  const auto* const binary = node.TryAs<ast::Binary>();
+  if (binary == nullptr || depth == 0) return std::nullopt;
+  const std::optional<Value> right = FoldArithmetic(*binary->right, depth - 1);
+  const std::optional<Value> left = right ? FoldArithmetic(*binary->left, depth - 1) : std::nullopt;
+  const std::optional<BinaryOperator> op = left ? ArithmeticOperatorOf(binary->op) : std::nullopt;
+  if (!op) return std::nullopt;
+  return ApplyToNumbers(*op, left->AsNumber(), right->AsNumber());
 }
 
 }  // namespace
@@ -73,7 +94,7 @@ std::optional<Value> FunctionCompiler::ConstantOf(const ast::Expression* express
     case ast::NodeKind::kUnary:
       return FoldUnary(*expression->As<ast::Unary>());
     case ast::NodeKind::kBinary:
-      return FoldBinary(*expression->As<ast::Binary>());
+      return FoldArithmetic(*expression, kMaxFoldedDepth);
     default:
       return std::nullopt;
   }
@@ -152,6 +173,8 @@ void FunctionCompiler::EvaluateForEffect(ast::Expression* expression) {
   } else if (expression->Is<ast::Conditional>()) {
     CompileConditional(*expression->As<ast::Conditional>(),
                        [this](ast::Expression* branch) { EvaluateForEffect(branch); });
+  } else if (auto* const assignment = expression->TryAs<ast::Assignment>()) {
+    if (!TryAssignInParallel(*assignment)) Evaluate(expression);
   } else if (expression->kind > ast::NodeKind::kStringLiteral) {
     Evaluate(expression);
   }

@@ -231,9 +231,28 @@ void FunctionCompiler::BindParameters() {
     BindValue(parameter.target, BindMode::kInitialize, argument);
   }
   if (function_.rest_parameter == nullptr) return;
-  BindElement({function_.rest_parameter}, BindMode::kInitialize, [this](Register to) {
-    CallRuntime(to, runtime::CreateRestParameter, {Value::Integer(info_.parameter_count)});
-  });
+  BindElement({function_.rest_parameter}, BindMode::kInitialize,
+              [this](Register to) { CreateRestArray(to); });
+}
+
+// A short one is made as a literal is, with no call.
+void FunctionCompiler::CreateRestArray(Register to) {
+  constexpr uint32_t kMaxListed = 3;
+  const Temporaries temporaries(*this);
+  const Label done = NewLabel();
+  Registers values;
+  while (values.size() <= kMaxListed) {
+    const Label more = NewLabel();
+    const Register next = Constant(Value::Integer(info_.parameter_count + values.size()));
+    Emit(kLoadArgument, next, next);
+    Emit(kJumpIfNotSpecial, next, Special::kHole, more);
+    Emit(kNewArray, to, List(values));
+    Emit(kJump, done);
+    Bind(more);
+    values.push_back(next);
+  }
+  CallRuntime(to, runtime::CreateRestParameter, {Value::Integer(info_.parameter_count)});
+  Bind(done);
 }
 
 void FunctionCompiler::InitializeBodyScope() {

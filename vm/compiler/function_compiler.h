@@ -116,6 +116,11 @@ class FunctionCompiler {
     bool is_async;
     // Holds the hole while the iterator must not be closed. If absent, it always must.
     std::optional<Register> last_value{};
+    // Whether `next` may be a number. Then there is no iterator: `object` is the array itself, and
+    // the number is the index of its next element. See RenewArrayIterationGuard().
+    bool may_use_index = false;
+    // If there are any, not even the array exists then, and these are its elements.
+    Registers listed{};
   };
 
   FunctionCompiler(Unit& unit, ast::Function& function);
@@ -130,6 +135,7 @@ class FunctionCompiler {
   void InitializeImplicitVariables();
   void CreateArgumentsObject(Register to);
   void BindParameters();
+  void CreateRestArray(Register to);
   void InitializeBodyScope();
   void EmitEntry(Label start);
   void CheckNesting();
@@ -292,10 +298,26 @@ class FunctionCompiler {
   void BindValue(ast::Expression* target, BindMode mode, Register value);
   void ApplyDefault(Register value, ast::Expression* initializer);
   void Destructure(ast::ArrayPattern& pattern, BindMode mode, Register value);
+  void BindIterated(ast::ArrayPattern& pattern, BindMode mode, Iterator iterator);
+  // For the likes of `[a, b] = [b, a]`, where its value is not used.
+  bool TryAssignInParallel(ast::Assignment& node);
   void Destructure(ast::ObjectPattern& pattern, BindMode mode, Register value);
 
   // iterators.cc
   Iterator OpenIterator(Register iterable, bool is_async);
+  // For StepIterator(). It may use an index.
+  Iterator OpenSteppedIterator(Register iterable);
+  // The same for an array of these values.
+  Iterator OpenListIterator(const Registers& values);
+  // Sets `iterator.object`. At `before_call`, `iterator.next` holds the Symbol.iterator method.
+  void CallForIterator(const Iterator& iterator, Register iterable,
+                       absl::FunctionRef<void()> before_call);
+  void LoadNextMethod(const Iterator& iterator);
+  void LoadArrayIterationGuard(Register to);
+  // Gives the hole when done.
+  void StepIterator(Register to, const Iterator& iterator);
+  // Jumps, or sees to it that `iterator.object` is an iterator.
+  void PrepareToClose(const Iterator& iterator, Label needless);
   // Closes the iterator if an exception or an exit leaves `body`.
   void GuardIterator(const Iterator& iterator, absl::FunctionRef<void()> body);
   void CloseIterator(const Iterator& iterator);

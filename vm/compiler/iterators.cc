@@ -3,6 +3,7 @@
 #include "vm/compiler/upcalls.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/async.h"
+#include "vm/runtime/iteration.h"
 #include "vm/runtime/language.h"
 
 namespace tickvm::js {
@@ -12,20 +13,104 @@ FunctionCompiler::Iterator FunctionCompiler::OpenIterator(Register iterable, boo
   if (is_async) {
     CallRuntime(iterator.object, runtime::GetAsyncIterator, {iterable});
   } else {
-    const Label unusable = NewLabel();
-    const Label opened = NewLabel();
-    Emit(kJumpIfNullish, iterable, unusable);
-    GetNamed(iterator.next, iterable, Name<"@@iterator">(vm_));
-    Emit(kJumpIfNotType, iterator.next, TypeTest::kFunction, unusable);
-    Emit(kCall, iterator.object, iterator.next, iterable, List({}));
-    Emit(kJumpIfType, iterator.object, TypeTest::kReceiver, opened);
-    Bind(unusable);
-    CallRuntime(iterator.object, runtime::NewNotIterableError, {iterable});
-    Emit(kThrow, iterator.object);
-    Bind(opened);
+    CallForIterator(iterator, iterable, [] {});
   }
   GetNamed(iterator.next, iterator.object, Name<"next">(vm_));
   return iterator;
+}
+
+void FunctionCompiler::CallForIterator(const Iterator& iterator, Register iterable,
+                                       absl::FunctionRef<void()> before_call) {
+  const Label unusable = NewLabel();
+  const Label opened = NewLabel();
+  Emit(kJumpIfNullish, iterable, unusable);
+  GetNamed(iterator.next, iterable, Name<"@@iterator">(vm_));
+  before_call();
+  Emit(kJumpIfNotType, iterator.next, TypeTest::kFunction, unusable);
+  Emit(kCall, iterator.object, iterator.next, iterable, List({}));
+  Emit(kJumpIfType, iterator.object, TypeTest::kReceiver, opened);
+  Bind(unusable);
+  CallRuntime(iterator.object, runtime::NewNotIterableError, {iterable});
+  Emit(kThrow, iterator.object);
+  Bind(opened);
+}
+
+void FunctionCompiler::LoadArrayIterationGuard(Register to) {
+  Load(to, RenewArrayIterationGuard(vm_));
+  Emit(kLoadSlot, to, to, 0, 0);
+}
+
+void FunctionCompiler::LoadNextMethod(const Iterator& iterator) {
+  const Label loaded = NewLabel();
+  GetNamed(iterator.next, iterator.object, Name<"next">(vm_));
+  // A number would be taken for an index. Its string cannot be called either.
+  Emit(kJumpIfNotType, iterator.next, TypeTest::kNumber, loaded);
+  Emit(kAdd, iterator.next, iterator.next, Constant(vm_.empty_string));
+  Bind(loaded);
+}
+
+FunctionCompiler::Iterator FunctionCompiler::OpenSteppedIterator(Register iterable) {
+  const Iterator iterator{
+      .object = NewTemporary(), .next = NewTemporary(), .is_async = false, .may_use_index = true};
+  const Temporaries temporaries(*this);
+  const Label opened = NewLabel();
+  CallForIterator(iterator, iterable, [&] {
+    const Label observable = NewLabel();
+    LoadArrayIterationGuard(iterator.object);
+    Emit(kJumpIfSpecial, iterator.object, Special::kHole, observable);
+    Emit(kJumpIfNotStrictEqual, iterator.next, iterator.object, observable);
+    Emit(kJumpIfNotType, iterable, TypeTest::kReceiver, observable);
+    Move(iterator.object, iterable);
+    Load(iterator.next, Value::Int32(0));
+    Emit(kJump, opened);
+    Bind(observable);
+  });
+  LoadNextMethod(iterator);
+  Bind(opened);
+  return iterator;
+}
+
+FunctionCompiler::Iterator FunctionCompiler::OpenListIterator(const Registers& values) {
+  const Iterator iterator{.object = NewTemporary(),
+                          .next = NewTemporary(),
+                          .is_async = false,
+                          .may_use_index = true,
+                          .listed = values};
+  const Temporaries temporaries(*this);
+  const Register array = NewTemporary();
+  const Label opened = NewLabel();
+  Load(iterator.object, Value::Undefined());
+  Load(iterator.next, Value::Int32(0));
+  LoadArrayIterationGuard(array);
+  Emit(kJumpIfNotSpecial, array, Special::kHole, opened);
+  Emit(kNewArray, array, List(values));
+  CallForIterator(iterator, array, [] {});
+  LoadNextMethod(iterator);
+  Bind(opened);
+  return iterator;
+}
+
+void FunctionCompiler::StepIterator(Register to, const Iterator& iterator) {
+  const Label done = NewLabel();
+  Emit(kIteratorStep, to, iterator.object, iterator.next);
+  Emit(kJumpIfNotType, iterator.next, TypeTest::kNumber, done);
+  Emit(kAddInt, iterator.next, iterator.next, 1);
+  Bind(done);
+}
+
+void FunctionCompiler::PrepareToClose(const Iterator& iterator, Label needless) {
+  if (iterator.last_value) Emit(kJumpIfSpecial, *iterator.last_value, Special::kHole, needless);
+  if (!iterator.may_use_index) return;
+  const Temporaries temporaries(*this);
+  const Register guard = NewTemporary();
+  const Label has_iterator = NewLabel();
+  Emit(kJumpIfNotType, iterator.next, TypeTest::kNumber, has_iterator);
+  LoadArrayIterationGuard(guard);
+  Emit(kJumpIfNotSpecial, guard, Special::kHole, needless);
+  // Array iterators may have got a `return` method since this iteration began.
+  if (!iterator.listed.empty()) Emit(kNewArray, iterator.object, List(iterator.listed));
+  CallRuntime(iterator.object, runtime::CreateIteratorAtIndex, {iterator.object, iterator.next});
+  Bind(has_iterator);
 }
 
 void FunctionCompiler::GuardIterator(const Iterator& iterator, absl::FunctionRef<void()> body) {
@@ -60,7 +145,7 @@ void FunctionCompiler::CloseIterator(const Iterator& iterator) {
   const Temporaries temporaries(*this);
   const Register result = NewTemporary();
   const Label done = NewLabel();
-  if (iterator.last_value) Emit(kJumpIfSpecial, *iterator.last_value, Special::kHole, done);
+  PrepareToClose(iterator, done);
   CallIteratorMethod(result, iterator, Name<"return">(vm_), {}, done);
   CheckIteratorResult(result);
   Bind(done);
@@ -70,7 +155,7 @@ void FunctionCompiler::CloseIteratorAndThrow(const Iterator& iterator, Register 
   const Temporaries temporaries(*this);
   const Register ignored = NewTemporary();
   const Label closed = NewLabel();
-  if (iterator.last_value) Emit(kJumpIfSpecial, *iterator.last_value, Special::kHole, closed);
+  PrepareToClose(iterator, closed);
   const Label start = Here();
   CallIteratorMethod(ignored, iterator, Name<"return">(vm_), {}, closed);
   Bind(closed);

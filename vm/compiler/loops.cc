@@ -101,14 +101,16 @@ void FunctionCompiler::CompileForIn(ast::ForEach& loop, Register subject, Label 
   Emit(kJumpIfNullish, subject, done);
   CallRuntime(subject, runtime::StartForIn, {subject});
   const Label header = BeginLoop(loop);
-  CallRuntime(key, runtime::NextForInKey, {subject});
-  Emit(kJumpIfSpecial, key, Special::kUndefined, done);
+  Emit(kIteratorStep, key, subject, subject);
+  Emit(kJumpIfSpecial, key, Special::kHole, done);
   CompileIteration(loop, key);
   Emit(kJump, header);
 }
 
 void FunctionCompiler::CompileForOf(ast::ForEach& loop, Register subject, Label done) {
-  const Iterator iterator = OpenIterator(subject, loop.iteration == ast::ForEachKind::kAwaitOf);
+  const Iterator iterator = loop.iteration == ast::ForEachKind::kAwaitOf
+                                ? OpenIterator(subject, /*is_async=*/true)
+                                : OpenSteppedIterator(subject);
   const Register value = subject;
   const Label header = BeginLoop(loop);
   if (iterator.is_async) {
@@ -117,7 +119,7 @@ void FunctionCompiler::CompileForOf(ast::ForEach& loop, Register subject, Label 
     JumpIfDone(true, value, done);
     GetNamed(value, value, Name<"value">(vm_));
   } else {
-    Emit(kIteratorStep, value, iterator.object, iterator.next);
+    StepIterator(value, iterator);
     Emit(kJumpIfSpecial, value, Special::kHole, done);
   }
   GuardIterator(iterator, [&] {

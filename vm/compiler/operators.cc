@@ -82,6 +82,17 @@ void FunctionCompiler::ApplyOperator(Register to, ast::Token op, Register left,
     return Emit(opcodes->with_int, to, left, *constant);
   }
   const Temporaries temporaries(*this);
+  if (op == ast::Token::kExp && Int32Of(right) == 2) {
+    const Label no_number = NewLabel();
+    const Label done = NewLabel();
+    At(site);
+    Emit(kJumpIfNotType, left, TypeTest::kNumber, no_number);
+    Emit(kMultiply, to, left, left);
+    Emit(kJump, done);
+    Bind(no_number);
+    CallRuntime(to, runtime::Power, {left, Value::Int32(2)});
+    return Bind(done);
+  }
   const Register operand = to == left ? Evaluate(right) : Evaluate(right, to);
   At(site);
   if (opcodes) return Emit(opcodes->with_register, to, left, operand);

@@ -48,16 +48,49 @@ void FunctionCompiler::ApplyDefault(Register value, ast::Expression* initializer
 
 void FunctionCompiler::Destructure(ast::ArrayPattern& pattern, BindMode mode, Register value) {
   At(&pattern);
-  Iterator iterator = OpenIterator(value, /*is_async=*/false);
+  BindIterated(pattern, mode, OpenSteppedIterator(value));
+}
+
+bool FunctionCompiler::TryAssignInParallel(ast::Assignment& node) {
+  constexpr size_t kMaxValues = 16;
+  auto* const pattern = node.target->TryAs<ast::ArrayPattern>();
+  const auto* const literal = node.value->TryAs<ast::ArrayLiteral>();
+  const auto is_value = [](const ast::Expression* element) {
+    return element != nullptr && !element->Is<ast::Spread>();
+  };
+  if (pattern == nullptr || literal == nullptr || pattern->rest != nullptr ||
+      pattern->elements.empty() || pattern->elements.size() > literal->elements.size() ||
+      literal->elements.size() > kMaxValues || !std::ranges::all_of(literal->elements, is_value)) {
+    return false;
+  }
+  Registers values;
+  for (ast::Expression* const element : literal->elements) {
+    EvaluateInto(values.emplace_back(NewTemporary()), element);
+  }
+  At(pattern);
+  BindIterated(*pattern, BindMode::kAssign, OpenListIterator(values));
+  return true;
+}
+
+void FunctionCompiler::BindIterated(ast::ArrayPattern& pattern, BindMode mode, Iterator iterator) {
   const Register last = *(iterator.last_value = Constant(Value::Undefined()));
+  int32_t steps = 0;
   const auto step = [&](Register to) {
     const Label exhausted = NewLabel();
     const Label done = NewLabel();
     At(&pattern);
+    if (!iterator.listed.empty()) {
+      const Label has_iterator = NewLabel();
+      Emit(kJumpIfNotType, iterator.next, TypeTest::kNumber, has_iterator);
+      Move(to, iterator.listed[steps]);
+      Load(iterator.next, Value::Int32(++steps));
+      Emit(kJump, done);
+      Bind(has_iterator);
+    }
     Emit(kJumpIfSpecial, last, Special::kHole, exhausted);
     // An iterator that throws is not closed.
     Load(last, Value::Hole());
-    Emit(kIteratorStep, last, iterator.object, iterator.next);
+    StepIterator(last, iterator);
     Move(to, last);
     Emit(kJumpIfNotSpecial, last, Special::kHole, done);
     Bind(exhausted);

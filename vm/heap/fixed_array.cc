@@ -6,6 +6,7 @@
 #include "vm/heap/cell_size.h"
 #include "vm/heap/isolate.h"
 #include "vm/heap/spaces.h"
+#include "vm/heap/words.h"
 
 namespace tickvm::js {
 namespace {
@@ -21,7 +22,7 @@ FixedArray* FormatFixedArray(void* memory, uint32_t length) {
 Value* RawValues(FixedArray* array) { return reinterpret_cast<Value*>(array + 1); }
 
 void FillWithHoles(FixedArray* array, size_t from) {
-  std::memset(static_cast<void*>(RawValues(array) + from), 0, (array->length - from) * kWordSize);
+  js::FillWithHoles(RawValues(array) + from, array->length - from);
 }
 
 }  // namespace
@@ -40,7 +41,11 @@ FixedArray* FixedArray::NewPinned(Isolate& vm, uint32_t length) {
 
 FixedArray* FixedArray::New(Isolate& vm, std::span<const Value> values, uint32_t length) {
   FixedArray* const array = FormatFixedArray(Allocate(vm, SizeFor(length)), length);
-  array->CopyIn(0, values);
+  if (IsYoung(array)) {
+    CopyWords(RawValues(array), values.data(), values.size());
+  } else {
+    array->CopyIn(0, values);
+  }
   if (values.size() < length) FillWithHoles(array, values.size());
   return array;
 }

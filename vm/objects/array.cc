@@ -47,6 +47,17 @@ bool JSArray::IsPlain() const {
          (!isolate().prototypes_have_elements || !MayInheritElements(this));
 }
 
+bool JSArray::IsPlainToRead() const {
+  return ((flags & kGuardedElements) == 0 || !shape()->has_sparse_elements) &&
+         (!isolate().prototypes_have_elements || !MayInheritElements(this));
+}
+
+bool JSArray::HasUsualProperties() const {
+  const Shape* const own = shape();
+  const Shape* const usual = isolate().array_shape;
+  return own == usual || (own->slot_count == 0 && *own->prototype == *usual->prototype);
+}
+
 void JSArray::ReleaseSpareElements() {
   if (elements->length <= kIdleCapacity + (length << kSpareCapacityShift)) return;
   elements = FixedArray::New(isolate(), elements->values().first(length));

@@ -19,6 +19,10 @@ struct JSArray : ObjectOfType<CellType::kArray> {
 
   // Whether all elements are dense, holes read as undefined, and writes need no check.
   bool IsPlain() const;
+  // The same, but for writes: it may be frozen, for example.
+  bool IsPlainToRead() const;
+  // Whether it inherits from Array.prototype, and has no named property but `length`.
+  bool HasUsualProperties() const;
   // The array must be plain, or fresh.
   void Append(Value value);
   static constexpr int32_t kIdleCapacity = 1024;
@@ -65,6 +69,14 @@ inline JSArray* AsDenseArray(Value value) {
       array != nullptr && array->IsPlain() && array->length <= array->elements->length;
   return dense ? array : nullptr;
 }
+// The same for an array that is only to be read.
+inline const JSArray* AsReadableArray(Value value) {
+  const auto* const array = value.TryAs<JSArray>();
+  const bool dense =
+      array != nullptr && array->IsPlainToRead() && array->length <= array->elements->length;
+  return dense ? array : nullptr;
+}
+
 inline std::span<const Value> DenseValues(const JSArray* array) {
   return array->elements->values().first(array->length);
 }

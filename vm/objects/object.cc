@@ -1,11 +1,11 @@
 #include "vm/objects/object.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "vm/heap/cell_size.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/words.h"
 #include "vm/objects/array.h"
 #include "vm/objects/hashing.h"
 #include "vm/objects/own_property.h"
@@ -64,7 +64,7 @@ JSObject* JSObject::New(Isolate& vm, Shape* shape) {
   auto* const object = static_cast<JSObject*>(Allocate(vm, bytes));
   static_cast<Cell&>(*object) = shape->header();
   *object->overflow.slot() = *object->elements.slot() = vm.empty_fixed_array;
-  std::memset(static_cast<void*>(object + 1), 0, bytes - sizeof(JSObject));
+  FillWithHoles(reinterpret_cast<Value*>(object + 1), (bytes - sizeof(JSObject)) / kWordSize);
   if (shape->slot_count > shape->inline_capacity) {
     object->overflow = FixedArray::New(vm, shape->slot_count - shape->inline_capacity);
   }

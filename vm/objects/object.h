@@ -3,9 +3,9 @@
 //
 //   | header | overflow | elements | the subclass's fields | inline slots |
 //
-// An index key with default attributes is normally a dense element; any other, and one too far
-// beyond the rest, is a property like a named one. Dense elements past an array's length, unused
-// slots and absent elements are holes.
+// An object's dense elements all have the same attributes: the default ones until it is sealed or
+// frozen. Any other index key, and one too far beyond the rest, is a property like a named one.
+// Dense elements past an array's length, unused slots and absent elements are holes.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,10 @@ struct JSObject : Cell {
     kGuardedElements = 1 << 0,
     kCallable = 1 << 1,
     kConstructor = 1 << 2,
+    // RestrictProperties() has sealed it, or frozen it too. Whatever overwrites a dense element
+    // must test kFrozen, or else kGuardedElements, which both imply.
+    kSealed = 1 << 3,
+    kFrozen = 1 << 4,
   };
   static bool Matches(const Cell& cell) { return cell.type >= CellType::kFirstObject; }
 
@@ -44,6 +48,11 @@ struct JSObject : Cell {
   // The hole if there is no such dense element.
   Value DenseElement(uint64_t index) const {
     return index < elements->length ? elements->get(index) : Value::Hole();
+  }
+
+  Attributes dense_attributes() const {
+    if ((flags & kSealed) == 0) return kDefaultAttributes;
+    return (flags & kFrozen) != 0 ? kEnumerable : kEnumerable | kWritable;
   }
 
   // Adds or replaces an own property without any check. For objects that the caller has made.

@@ -9,6 +9,7 @@
 #include "vm/heap/isolate.h"
 #include "vm/objects/deleted_elements.h"
 #include "vm/objects/property_table.h"
+#include "vm/objects/shape_memo.h"
 #include "vm/objects/symbol.h"
 #include "vm/objects/upcalls.h"
 
@@ -135,7 +136,8 @@ void TryMakeDense(JSObject* object) {
   }
 }
 
-void MakeElementsSparse(JSObject* object, Attributes attributes) {
+void MakeElementsSparse(JSObject* object) {
+  const Attributes attributes = object->dense_attributes();
   const std::span<const Value> dense = object->elements->values();
   object->elements = object->isolate().empty_fixed_array;
   for (uint32_t i = 0; i < dense.size(); ++i) {
@@ -145,7 +147,7 @@ void MakeElementsSparse(JSObject* object, Attributes attributes) {
 
 void AddElement(JSObject* object, uint32_t index, Value value, Attributes attributes) {
   if (index >= object->elements->length && AreThinnedByDeletions(object->elements)) {
-    MakeElementsSparse(object, kDefaultAttributes);
+    MakeElementsSparse(object);
   }
   Shape* const shape = object->shape();
   if (shape->is_prototype) object->isolate().prototypes_have_elements = true;
@@ -164,6 +166,13 @@ void AddElement(JSObject* object, uint32_t index, Value value, Attributes attrib
   if (auto* const array = Value(object).TryAs<JSArray>(); array && index >= array->length) {
     array->length = uint64_t{index} + 1;
   }
+}
+
+// The least length from `length` on that cuts off no dense element.
+uint32_t LengthKeepingDenseElements(const JSArray* array, uint32_t length) {
+  uint32_t end = std::min(array->length, array->elements->length);
+  while (end > length && array->elements->get(end - 1).IsHole()) --end;
+  return std::max(end, length);
 }
 
 // Returns the length that is left.
@@ -221,7 +230,15 @@ void OwnProperty::Write(Value value) const {
   } else {
     WriteVirtual(value);
   }
+  if (holder_->shape()->is_prototype) NoteAssignmentToPrototype(value);
+}
+
+void OwnProperty::NoteAssignmentToPrototype(Value value) const {
   if (holder_->shape()->in_cached_chain) InvalidateCaches(holder_->isolate(), key_);
+  // Calls gain too much from a known method for one to become a variable.
+  if (place_ != Place::kSlot || IsCallable(value)) return;
+  PropertyInfo& info = holder_->shape()->table().Find(key_)->info;
+  if (!info.is_variable()) ++info.assignments;
 }
 
 void OwnProperty::ChangeAttributes(Attributes attributes) const {
@@ -238,7 +255,7 @@ void OwnProperty::ChangeAttributes(Attributes attributes) const {
 
 void OwnProperty::Redefine(Value value, Attributes attributes) const {
   if (place_ == Place::kDense) {
-    if (attributes == kDefaultAttributes) return Write(value);
+    if (attributes == info_.attributes) return Write(value);
     Remove();
     return AddToUniqueShape(holder_, key_, value, attributes);
   }
@@ -257,7 +274,7 @@ void OwnProperty::Redefine(Value value, Attributes attributes) const {
 void OwnProperty::Remove() const {
   if (place_ == Place::kDense) {
     Write(Value::Hole());
-    if (CountDeletedElement(holder_->elements)) MakeElementsSparse(holder_, kDefaultAttributes);
+    if (CountDeletedElement(holder_->elements)) MakeElementsSparse(holder_);
     return;
   }
   if (place_ == Place::kSlot) holder_->SlotAt(info_.slot) = Value::Hole();
@@ -305,21 +322,31 @@ void EndExtensibility(JSObject* object) {
   }
 }
 
-void RestrictProperties(JSObject* object, Attributes removed) {
+void RestrictProperties(JSObject* object, IntegrityLevel level) {
+  if (WasRestricted(object, level)) return;
+  const bool freezes = level == IntegrityLevel::kFrozen;
+  object->flags |=
+      JSObject::kGuardedElements | JSObject::kSealed | (freezes ? JSObject::kFrozen : 0);
+  const Attributes removed = freezes ? kConfigurable | kWritable : kConfigurable;
   const auto restricted = [removed](const PropertyEntry& entry) {
     return Without(entry.info.attributes, IsPrivate(entry.key) ? kNoAttributes : removed);
   };
-  if (CanReshape(object->shape())) {
-    Reshape(object, object->shape()->TreeRoot(), restricted);
-  } else {
-    PropertyTable& table = object->MakeShapeUnique()->table();
-    for (const PropertyEntry& entry : table.entries()) {
-      if (entry.key.IsEmpty()) continue;
-      table.Find(entry.key)->info.attributes = restricted(entry);
-      TellCaches(object, entry.key);
-    }
+  if (Shape* const shape = object->shape(); CanReshape(shape)) {
+    const ShapeChange change = freezes ? ShapeChange::kFreeze : ShapeChange::kSeal;
+    object->shape_id = ShapeMemo::Derive(shape, change, [&] {
+                         Reshape(object, shape->TreeRoot(), restricted);
+                         return object->shape()->WithoutExtensibility();
+                       })->id();
+    return;
   }
-  MakeElementsSparse(object, Without(kDefaultAttributes, removed));
+  Shape* const unique = object->MakeShapeUnique();
+  unique->extensible = false;
+  PropertyTable& table = unique->table();
+  for (const PropertyEntry& entry : table.entries()) {
+    if (entry.key.IsEmpty()) continue;
+    table.Find(entry.key)->info.attributes = restricted(entry);
+    TellCaches(object, entry.key);
+  }
 }
 
 // `length` is an array's first property, and cannot be deleted.
@@ -329,9 +356,10 @@ bool HasWritableLength(const JSArray* array) {
 }
 
 bool ResizeArray(JSArray* array, uint32_t length) {
-  const uint32_t kept = length < array->length && array->shape()->has_sparse_elements
-                            ? RemoveSparseElementsFrom(array, length)
-                            : length;
+  uint32_t kept = length < array->length && array->shape()->has_sparse_elements
+                      ? RemoveSparseElementsFrom(array, length)
+                      : length;
+  if (WasRestricted(array, IntegrityLevel::kSealed)) kept = LengthKeepingDenseElements(array, kept);
   const uint64_t old_length = std::exchange(array->length, kept);
   if (kept < old_length) array->ReleaseSpareElements();
   FixedArray* const dense = array->elements;

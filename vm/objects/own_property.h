@@ -25,6 +25,7 @@ class OwnProperty {
   OwnProperty(JSObject* holder, PropertyKey key) : holder_(holder), key_(key) {
     if (key.IsIndex()) {
       if (!holder->DenseElement(key.index()).IsHole()) {
+        info_.attributes = holder->dense_attributes();
         place_ = Place::kDense;
         return;
       }
@@ -65,6 +66,7 @@ class OwnProperty {
   void WriteVirtual(Value value) const;
   bool CanStayVirtual(Value value, Attributes attributes) const;
   void ChangeAttributes(Attributes attributes) const;
+  void NoteAssignmentToPrototype(Value value) const;
 
   JSObject* holder_;
   PropertyKey key_;
@@ -78,8 +80,15 @@ void AddProperty(JSObject* object, PropertyKey key, Value value, Attributes attr
 // `prototype` may be null.
 void ChangePrototype(JSObject* object, JSObject* prototype);
 void EndExtensibility(JSObject* object);
-// Takes `removed` from every property but the private ones.
-void RestrictProperties(JSObject* object, Attributes removed);
+
+enum class IntegrityLevel : bool { kSealed, kFrozen };
+// Seals or freezes an object that is not exotic. Private properties stay as they are.
+void RestrictProperties(JSObject* object, IntegrityLevel level);
+// Whether that has been done. An object may also get there one property at a time.
+inline bool WasRestricted(const JSObject* object, IntegrityLevel level) {
+  return (object->flags &
+          (level == IntegrityLevel::kFrozen ? JSObject::kFrozen : JSObject::kSealed)) != 0;
+}
 
 bool HasWritableLength(const JSArray* array);
 // Removes the elements from `length` on. Returns false, having stopped just above it, if one of

@@ -18,7 +18,7 @@ PropertyTable::PropertyTable(IsolateData& vm, std::span<const PropertyEntry> ent
 PropertyTable::~PropertyTable() { RemoveExternalMemory(vm_, this, counted_bytes_); }
 
 void PropertyTable::Add(PropertyKey key, PropertyInfo info) {
-  if (IsFull()) Rebuild(entries_, entries_.size() - gap_count_);
+  if (IsFull()) Rebuild(entries(), entries_.size() - gap_count_);
   entries_.push_back({key, info});
   if (!buckets_.empty()) IndexEntry(entries_.size() - 1);
 }
@@ -26,7 +26,7 @@ void PropertyTable::Add(PropertyKey key, PropertyInfo info) {
 void PropertyTable::Remove(PropertyEntry* entry) {
   *entry = {};
   if (++gap_count_ > std::max(kMaxUnindexedEntries, entries_.size() / 2)) {
-    Rebuild(entries_, entries_.size() - gap_count_);
+    Rebuild(entries(), entries_.size() - gap_count_);
   }
 }
 
@@ -37,8 +37,8 @@ void PropertyTable::IndexEntry(size_t position) {
 }
 
 void PropertyTable::Rebuild(std::span<const PropertyEntry> entries, size_t count) {
-  const size_t capacity = std::bit_ceil(std::max<size_t>(4, count + count / 4 + 1));
-  std::vector<PropertyEntry> kept;
+  const size_t capacity = std::bit_ceil(std::max(kLeastCapacity, count + count / 4 + 1));
+  Entries kept;
   kept.reserve(capacity);
   for (const PropertyEntry& entry : entries) {
     if (!entry.key.IsEmpty()) kept.push_back(entry);
@@ -50,9 +50,11 @@ void PropertyTable::Rebuild(std::span<const PropertyEntry> entries, size_t count
   hash_shift_ = std::countl_zero(capacity);
   for (size_t i = 0; !buckets_.empty() && i < entries_.size(); ++i) IndexEntry(i);
 
-  const size_t bytes =
-      sizeof(*this) + capacity * sizeof(PropertyEntry) + buckets_.size() * sizeof(uint32_t);
-  RemoveExternalMemory(vm_, this, std::exchange(counted_bytes_, bytes));
+  const size_t bytes = sizeof(*this) +
+                       (capacity > kLeastCapacity ? capacity : 0) * sizeof(PropertyEntry) +
+                       buckets_.size() * sizeof(uint32_t);
+  if (counted_bytes_ != 0) RemoveExternalMemory(vm_, this, counted_bytes_);
+  counted_bytes_ = bytes;
   AddExternalMemory(vm_, this, "(property table)", bytes);
 }
 

@@ -1,6 +1,8 @@
 // The properties that a shape lists, in order of creation and indexed by key.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,7 +19,7 @@ class PropertyTable {
   PropertyTable& operator=(const PropertyTable&) = delete;
 
   // With a gap where each removed entry was.
-  std::span<const PropertyEntry> entries() const { return entries_; }
+  std::span<const PropertyEntry> entries() const { return {entries_.data(), entries_.size()}; }
   // Whether the next Add() takes time for the whole table.
   bool IsFull() const { return entries_.size() == entries_.capacity(); }
 
@@ -51,7 +53,10 @@ class PropertyTable {
   // Takes the entries that are no gaps, and leaves room for more.
   void Rebuild(std::span<const PropertyEntry> entries, size_t count);
 
-  std::vector<PropertyEntry> entries_;
+  static constexpr size_t kLeastCapacity = 4;
+  using Entries = absl::InlinedVector<PropertyEntry, kLeastCapacity>;
+
+  Entries entries_;
   // An entry's position plus one, or zero. A small table has none, and is searched in order.
   std::vector<uint32_t> buckets_;
   int hash_shift_ = 0;

@@ -7,9 +7,9 @@
 //    object (a prototype, the global object, a dictionary) and changes in place, unless
 //    `cached` is set: then the object first gets a new shape that takes over the table.
 //  - A prototype or the global object calls PropertyCaches::Invalidate(key) whenever `key` is
-//    added, deleted or reconfigured, and a prototype also when it is merely assigned. It calls
-//    InvalidateAll() when its own prototype changes, and the global object when its slots move.
-//    A prototype does neither until `in_cached_chain` is set.
+//    added, deleted or reconfigured, and a prototype also when it is merely assigned, unless the
+//    property is_variable(). It calls InvalidateAll() when its own prototype changes, and the
+//    global object when its slots move. A prototype does neither until `in_cached_chain` is set.
 //  - An AccessorPair is a slot's value, so objects with one shared shape may have different ones.
 //    Replacing one counts as a change to a unique shape.
 //  - Every object that is some shape's prototype has a unique shape with `is_prototype` set.
@@ -53,9 +53,15 @@ enum class VirtualProperty : uint8_t {
 };
 
 struct PropertyInfo {
+  // A prototype's property that has been assigned so often that caches no longer take it for a
+  // constant, such as a counter. It stays one until it is deleted.
+  bool is_variable() const { return assignments == UINT8_MAX; }
+
   // The first `inline_capacity` slots are in the object, the rest in its overflow array.
   uint32_t slot;
   Attributes attributes;
+  // Counted only for a prototype.
+  uint8_t assignments = 0;
 };
 
 struct PropertyEntry {
@@ -135,7 +141,7 @@ class Shape : public Native<Shape> {
   bool in_cached_chain = false;
   // Of a root that tracks slack: how many more objects are made before it stops.
   uint8_t constructions_left = 0;
-  // Of a dictionary: how often the shared cache has passed it over.
+  // How often the shared cache has passed it over.
   uint8_t uncached_accesses = 0;
 
  private:

@@ -79,6 +79,7 @@ std::optional<Resolution> ResolveLoad(Cell* target, PropertyKey key) {
   if (!inherited) return std::nullopt;
   if (inherited->holder == nullptr) return Resolution{CacheKind::kConstant, 0, Value::Undefined()};
   if ((inherited->info.attributes & kAccessor) == 0) {
+    if (inherited->info.is_variable()) return std::nullopt;
     return Resolution{CacheKind::kConstant, 0, inherited->value()};
   }
   JSFunction* const getter = inherited->value().As<AccessorPair>()->getter->TryAs<JSFunction>();
@@ -92,14 +93,16 @@ std::optional<Resolution> ResolveLoad(Cell* target, PropertyKey key) {
 std::optional<Resolution> ResolveStore(Cell* target, PropertyKey key, bool defines,
                                        KeyOrigin origin) {
   Shape& shape = *target->shape();
-  // Assignments to these must reach PropertyCaches::Invalidate().
-  if (!JSObject::Matches(*target) || shape.is_prototype || shape.is_global) return std::nullopt;
+  if (!JSObject::Matches(*target)) return std::nullopt;
   if (const std::optional<PropertyInfo> own = shape.Find(key)) {
+    // The assignment must reach PropertyCaches::Invalidate().
+    if (shape.is_prototype && !own->is_variable()) return std::nullopt;
     if (defines ? own->attributes != kDefaultAttributes || IsPrivate(key) : !IsWritableData(*own)) {
       return std::nullopt;
     }
     return AtSlot(shape, own->slot, CacheKind::kInlineSlot, CacheKind::kOverflowSlot);
   }
+  if (shape.is_global) return std::nullopt;
   if (!defines) {
     const std::optional<InheritedProperty> inherited =
         IsPrivate(key) ? std::nullopt : FindInherited(shape, key);

@@ -1,4 +1,6 @@
 // `for...in`. The keys are listed at the start; one that has since been deleted is skipped.
+
+#include "vm/runtime/for_in.h"
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -12,15 +14,6 @@
 
 namespace tickvm::js {
 namespace {
-
-struct JSForInIterator : ObjectOfType<CellType::kForInIterator> {
-  Field<JSObject> object;
-  // The words of the keys.
-  Field<FixedArray> keys;
-  // While the object has this shape, it has every key. Null if no shape can tell.
-  Field<Shape> complete_shape;
-  uint64_t next_index;
-};
 
 // The keys of the shared shapes that were enumerated lately.
 struct ForInCache : Extension {
@@ -37,6 +30,7 @@ struct ForInCache : Extension {
   }
   void Trace(Tracer& tracer) override {
     tracer.VisitPinned(iterator_shape);
+    tracer.VisitPinned(unenumerable_root);
     for (Entry& entry : entries) {
       tracer.VisitPinned(entry.shape);
       tracer.Visit(entry.keys);
@@ -45,19 +39,27 @@ struct ForInCache : Extension {
 
   static constexpr int kIndexBits = 7;
   Shape* const iterator_shape;
+  // The shape of the last prototype, such as Object.prototype, that ended a chain and added no key.
+  const Shape* unenumerable_root = nullptr;
   std::array<Entry, 1 << kIndexBits> entries;
 };
 
-bool InheritsNothingEnumerable(const JSObject* object) {
+bool HasEnumerableProperty(Shape* shape, ForInCache& cache) {
+  if (shape == cache.unenumerable_root) return false;
+  const bool has_any = std::ranges::any_of(shape->properties(), [](const PropertyEntry& entry) {
+    return (entry.info.attributes & kEnumerable) != 0;
+  });
+  if (!has_any && *shape->prototype == nullptr) {
+    shape->cached = true;
+    cache.unenumerable_root = shape;
+  }
+  return has_any;
+}
+
+bool InheritsNothingEnumerable(const JSObject* object, ForInCache& cache) {
   if (object->type == CellType::kProxy) return false;
   while ((object = object->prototype()) != nullptr) {
-    const auto is_enumerable = [](const PropertyEntry& entry) {
-      return (entry.info.attributes & kEnumerable) != 0;
-    };
-    if (!HasNoElements(object) ||
-        std::ranges::any_of(object->shape()->properties(), is_enumerable)) {
-      return false;
-    }
+    if (!HasNoElements(object) || HasEnumerableProperty(object->shape(), cache)) return false;
   }
   return true;
 }
@@ -123,7 +125,7 @@ Result<Value> runtime::StartForIn(Isolate& vm, Arguments args) {
   ForInCache& cache = vm.extension<ForInCache>();
   const Root object(vm, TRY(ToObject(vm, *args[0])));
   Shape* const shape = object->shape();
-  const bool only_own = InheritsNothingEnumerable(*object);
+  const bool only_own = InheritsNothingEnumerable(*object, cache);
   const bool is_cacheable = only_own && !shape->is_unique && HasNoElements(*object);
   ForInCache::Entry& entry = cache.EntryFor(shape);
   FixedArray* const keys = is_cacheable && entry.shape == shape
@@ -139,8 +141,7 @@ Result<Value> runtime::StartForIn(Isolate& vm, Arguments args) {
   return iterator;
 }
 
-Result<Value> runtime::NextForInKey(Isolate& vm, Arguments args) {
-  const Handle<JSForInIterator> iterator = args[0].Cast<JSForInIterator>();
+Result<Value> JSForInIterator::Step(Isolate& vm, Handle<JSForInIterator> iterator) {
   while (iterator->next_index < iterator->keys->length) {
     const PropertyKey key = PropertyKey::FromWord(iterator->keys->get(iterator->next_index++));
     if (iterator->object->shape() == *iterator->complete_shape ||
@@ -149,7 +150,7 @@ Result<Value> runtime::NextForInKey(Isolate& vm, Arguments args) {
       return KeyToValue(vm, key);
     }
   }
-  return Value::Undefined();
+  return Value::Hole();
 }
 
 }  // namespace tickvm::js

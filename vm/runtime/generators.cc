@@ -52,9 +52,7 @@ Result<Value> JSGenerator::Step(Isolate& vm, Handle<JSGenerator> generator) {
   CoroutineFrame* const frame = generator->frame;
   if (frame == nullptr) return Value::Hole();
   if (frame->signal() != CoroutineSignal::kYieldResult) return value;
-  const Root result(vm, value);
-  if (ToBoolean(TRY(Get(vm, result, Name<"done">(vm))))) return Value::Hole();
-  return Get(vm, result, Name<"value">(vm));
+  return ValueOfIteratorResult(vm, Root(vm, value.As<JSObject>()));
 }
 
 Result<Value> runtime::CreateGenerator(Isolate& vm, Arguments args) {

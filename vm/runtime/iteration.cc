@@ -6,6 +6,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/language.h"
 #include "vm/runtime/properties.h"
 
 namespace tickvm::js {
@@ -22,33 +23,56 @@ struct IteratorResultShape : Extension {
   Shape* const shape;
 };
 
+struct ArrayIteratorShape : Extension {
+  explicit ArrayIteratorShape(Isolate& vm)
+      : shape(Shape::Initial(vm, JSArrayIterator::kType, sizeof(JSArrayIterator),
+                             *vm.intrinsic(Intrinsic::kArrayIteratorPrototype), 0)) {}
+  void Trace(Tracer& tracer) override { tracer.VisitPinned(shape); }
+
+  Shape* const shape;
+};
+
 // The properties through which a script can observe the iteration of an array.
 class ArrayIterationProtocol : public Extension {
  public:
-  explicit ArrayIterationProtocol(Isolate&) {}
+  explicit ArrayIterationProtocol(Isolate& vm)
+      : guard_(static_cast<Guard*>(FixedArray::NewPinned(vm, sizeof(CacheEntry) / kWordSize))) {}
+  void Trace(Tracer& tracer) override { tracer.VisitPinned(guard_); }
 
-  bool IsIntact(Isolate& vm) {
-    return (values_.unchanged() && next_.unchanged() && return_.unchanged()) || Check(vm);
-  }
+  bool IsIntact(Isolate& vm) { return !guard_->entry.payload->IsHole() || Check(vm); }
+  FixedArray* guard() const { return guard_; }
 
  private:
+  // The entry's payload lies where a context has its first slot.
+  struct Guard : FixedArray {
+    CacheEntry entry;
+  };
+  static_assert(offsetof(CacheEntry, payload) == kContextFirstSlotIndex * kWordSize);
+
   bool Check(Isolate& vm) {
     using enum Intrinsic;
-    const auto confirm = [&](PropertyWatch& watch, Intrinsic holder, PropertyKey key, Value usual) {
-      if (PeekProperty(vm, *vm.intrinsic(holder), key) == usual)
-        watch.Start(*vm.intrinsic(holder), key);
-      return watch.unchanged();
+    const auto confirm = [&](Intrinsic holder, PropertyKey key, Value usual) {
+      return PeekProperty(vm, *vm.intrinsic(holder), key) == usual &&
+             WatchProperty(*vm.intrinsic(holder), key, guard_->entry);
     };
-    return confirm(values_, kArrayPrototype, Name<"@@iterator">(vm), *vm.intrinsic(kArrayValues)) &&
-           confirm(next_, kArrayIteratorPrototype, Name<"next">(vm),
-                   *vm.intrinsic(kArrayIteratorNext)) &&
-           confirm(return_, kArrayIteratorPrototype, Name<"return">(vm), Value::Undefined());
+    const bool intact =
+        confirm(kArrayPrototype, Name<"@@iterator">(vm), *vm.intrinsic(kArrayValues)) &&
+        confirm(kArrayIteratorPrototype, Name<"next">(vm), *vm.intrinsic(kArrayIteratorNext)) &&
+        confirm(kArrayIteratorPrototype, Name<"return">(vm), Value::Undefined());
+    if (intact) guard_->entry.payload = *vm.intrinsic(kArrayValues);
+    return intact;
   }
 
-  PropertyWatch values_;
-  PropertyWatch next_;
-  PropertyWatch return_;
+  Guard* const guard_;
 };
+
+// The iterator that an iteration by index has done without.
+JSArrayIterator* IteratorAtIndex(Isolate& vm, Value object, Value index) {
+  JSArrayIterator* const iterator =
+      NewArrayIterator(vm, object.As<JSObject>(), IterationKind::kValues);
+  iterator->next_index = static_cast<uint64_t>(index.AsNumber());
+  return iterator;
+}
 
 Thrown ThrowBadIteratorResult(Isolate& vm, Value result) {
   return ThrowTypeError(vm, "Iterator result ", Describe(vm, result), " is not an object");
@@ -96,10 +120,33 @@ JSObject* NewIteratorResult(Isolate& vm, Value value, bool done) {
 
 bool IteratesAsPlainArray(Isolate& vm, Value value) {
   auto* const array = value.TryAs<JSArray>();
-  if (array == nullptr || !array->IsPlain()) return false;
+  if (array == nullptr || !array->IsPlainToRead()) return false;
   return vm.extension<ArrayIterationProtocol>().IsIntact(vm) &&
-         (array->shape() == vm.array_shape || PeekProperty(vm, array, Name<"@@iterator">(vm)) ==
-                                                  *vm.intrinsic(Intrinsic::kArrayValues));
+         (array->HasUsualProperties() || PeekProperty(vm, array, Name<"@@iterator">(vm)) ==
+                                             *vm.intrinsic(Intrinsic::kArrayValues));
+}
+
+JSArrayIterator* NewArrayIterator(Isolate& vm, JSObject* target, IterationKind kind) {
+  auto* const iterator =
+      static_cast<JSArrayIterator*>(JSObject::New(vm, vm.extension<ArrayIteratorShape>().shape));
+  iterator->target = target;
+  iterator->kind = kind;
+  return iterator;
+}
+
+FixedArray* RenewArrayIterationGuard(Isolate& vm) {
+  ArrayIterationProtocol& protocol = vm.extension<ArrayIterationProtocol>();
+  protocol.IsIntact(vm);
+  return protocol.guard();
+}
+
+Result<Value> runtime::CreateIteratorAtIndex(Isolate& vm, Arguments args) {
+  return IteratorAtIndex(vm, *args[0], *args[1]);
+}
+
+Result<Value> StepByIndex(Isolate& vm, Handle<> object, Value index) {
+  return IteratorStep(vm, Root(vm, IteratorAtIndex(vm, *object, index)),
+                      vm.intrinsic(Intrinsic::kArrayIteratorNext));
 }
 
 Result<JSObject*> GetIterator(Isolate& vm, Handle<> iterable) {
@@ -114,6 +161,13 @@ Result<Value> IteratorStep(Isolate& vm, Handle<> iterator, Handle<> next) {
   }
   const Root result(vm, TRY(Call(vm, next, *iterator)));
   if (!result->IsObject()) return ThrowBadIteratorResult(vm, *result);
+  return ValueOfIteratorResult(vm, result.Cast<JSObject>());
+}
+
+Result<Value> ValueOfIteratorResult(Isolate& vm, Handle<JSObject> result) {
+  if (result->shape() == vm.extension<IteratorResultShape>().shape) {
+    return ToBoolean(*result->SlotAt(1)) ? Value::Hole() : *result->SlotAt(0);
+  }
   if (ToBoolean(TRY(Get(vm, result, Name<"done">(vm))))) return Value::Hole();
   return Get(vm, result, Name<"value">(vm));
 }

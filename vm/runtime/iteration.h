@@ -6,6 +6,7 @@
 #include "vm/base/result.h"
 #include "vm/code/function.h"
 #include "vm/heap/handles.h"
+#include "vm/objects/array.h"
 
 namespace tickvm::js {
 
@@ -15,10 +16,22 @@ JSObject* NewIteratorResult(Isolate& vm, Value value, bool done);
 // Whether `value` is a plain array that iterates as its elements, unobservably.
 bool IteratesAsPlainArray(Isolate& vm, Value value);
 
+JSArrayIterator* NewArrayIterator(Isolate& vm, JSObject* target, IterationKind kind);
+
+// Bytecode iterates an array by index, with no iterator, while no script could tell. What says so
+// is the first slot of this context: Array.prototype.values, or the hole from the moment that
+// Array.prototype[Symbol.iterator] or an array iterator's `next` or `return` may have changed.
+// This fills the slot again if they are all as usual.
+FixedArray* RenewArrayIterationGuard(Isolate& vm);
+// What an array iterator of `object` would give at `index`, or the hole.
+Result<Value> StepByIndex(Isolate& vm, Handle<> object, Value index);
+
 // Calls the Symbol.iterator method.
 Result<JSObject*> GetIterator(Isolate& vm, Handle<> iterable);
 // The next value, or the hole when done. Uses the `iterator_step` of a built-in `next`.
 Result<Value> IteratorStep(Isolate& vm, Handle<> iterator, Handle<> next);
+// Its `value`, or the hole if it is `done`.
+Result<Value> ValueOfIteratorResult(Isolate& vm, Handle<JSObject> result);
 // After a normal completion: calls `return` and checks its result.
 Result<void> IteratorClose(Isolate& vm, Handle<> iterator);
 // With an exception pending: calls `return`, ignores its outcome, and keeps the exception.

@@ -47,12 +47,15 @@ Function NewClassCallError;     // constructor -> error
 Function GetInherited;          // prototype, key, receiver -> value
 Function SetInherited;          // prototype, key, value, receiver, whether strict
 
+// iteration.cc
+Function CreateIteratorAtIndex;  // object, index -> array iterator
+
 // spread.cc
 Function NewNotIterableError;      // value -> error
 Function AppendValues;             // new array, values or holes...
 Function AppendIterable;           // new array, iterable
 Function IterableAsArray;          // iterable -> a plain array, to be read before any script runs
-Function DrainIntoArray;           // iterator, its `next`, the hole if it is exhausted -> array
+Function DrainIntoArray;           // the operands of IteratorStep, the hole if exhausted -> array
 Function CallWithSpread;           // callee, receiver, arguments..., plain array -> result
 Function ConstructWithSpread;      // callee, new.target, arguments..., plain array -> object
 Function SpreadProperties;         // new object, source
@@ -65,7 +68,6 @@ Function CreateSloppyArguments;  // -> object
 Function CreateMappedArguments;  // context, each parameter's index in it or the hole -> object
 
 // for_in.cc
-Function StartForIn;    // value that is not nullish -> state
-Function NextForInKey;  // state -> string, or undefined at the end
+Function StartForIn;  // value that is not nullish -> JSForInIterator
 
 }  // namespace tickvm::js::runtime

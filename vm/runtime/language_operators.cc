@@ -18,6 +18,9 @@ Result<Value> DeleteKey(Isolate& vm, Arguments args, OnFailure on_failure) {
 }  // namespace
 
 Result<Value> Power(Isolate& vm, Arguments args) {
+  if (args[0]->IsNumber() && args[1]->IsNumber()) {
+    return Value::Number(Exponentiate(args[0]->AsNumber(), args[1]->AsNumber()));
+  }
   return ApplyOperator(vm, BinaryOperator::kExponent, args[0], args[1]);
 }
 

@@ -86,12 +86,21 @@ bool SampleArray(Isolate& vm, std::byte* end) {
 
 void SaveRegisters(Isolate&, std::byte* frame, FixedArray* saved) {
   const std::span<Value> registers = RegistersOf(frame);
-  for (size_t i = 0; i < registers.size(); ++i) saved->at(i) = registers.rbegin()[i];
+  // Few registers change between two suspensions, and the others need no write barrier.
+  Field<Value>* slot = &saved->at(0);
+#pragma GCC unroll 4
+  for (auto value = registers.rbegin(); value != registers.rend(); ++value, ++slot) {
+    if (**slot != *value) [[unlikely]] {
+      *slot = *value;
+    }
+  }
 }
 
 void RestoreRegisters(Isolate&, std::byte* frame, FixedArray* saved) {
   const std::span<Value> registers = RegistersOf(frame);
-  std::copy_n(saved->values().begin(), registers.size(), registers.rbegin());
+  const Value* slot = saved->values().data();
+#pragma GCC unroll 4
+  for (auto value = registers.rbegin(); value != registers.rend(); ++value) *value = *slot++;
 }
 
 }  // namespace tickvm::js::leaf

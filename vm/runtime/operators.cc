@@ -17,38 +17,6 @@
 namespace tickvm::js {
 namespace {
 
-Value ApplyToNumbers(BinaryOperator op, double left, double right) {
-  const auto bits = [](double number) { return static_cast<uint32_t>(DoubleToInt32(number)); };
-  const auto boxed = [](uint32_t word) { return Value::Int32(static_cast<int32_t>(word)); };
-  switch (op) {
-    case BinaryOperator::kAdd:
-      return Value::Number(left + right);
-    case BinaryOperator::kSubtract:
-      return Value::Number(left - right);
-    case BinaryOperator::kMultiply:
-      return Value::Number(left * right);
-    case BinaryOperator::kDivide:
-      return Value::Number(left / right);
-    case BinaryOperator::kRemainder:
-      return Value::Number(leaf::Remainder(left, right));
-    case BinaryOperator::kExponent:
-      return Value::Number(Exponentiate(left, right));
-    case BinaryOperator::kBitAnd:
-      return boxed(bits(left) & bits(right));
-    case BinaryOperator::kBitOr:
-      return boxed(bits(left) | bits(right));
-    case BinaryOperator::kBitXor:
-      return boxed(bits(left) ^ bits(right));
-    case BinaryOperator::kShiftLeft:
-      return boxed(bits(left) << bits(right) % 32);
-    case BinaryOperator::kShiftRight:
-      return Value::Int32(DoubleToInt32(left) >> bits(right) % 32);
-    case BinaryOperator::kShiftRightUnsigned:
-      return Value::Integer(bits(left) >> bits(right) % 32);
-  }
-  __builtin_unreachable();
-}
-
 Result<Value> ApplyToNumerics(Isolate& vm, BinaryOperator op, Handle<> left, Handle<> right) {
   const Root first(vm, TRY(ToNumeric(vm, left)));
   const Value second = TRY(ToNumeric(vm, right));
@@ -118,15 +86,62 @@ Result<bool> LooseEquals(Isolate& vm, Handle<> left, Handle<> right) {
   return std::is_eq(TRY(OrderPrimitives(vm, first, second)));
 }
 
+// Where the operands and the result are all small whole numbers, which is quicker than std::pow.
+std::optional<double> ExactPower(double base, double exponent) {
+  constexpr double kMaxExact = 0x1p53;
+  if (!(std::abs(base) < INT32_MAX && exponent >= 0 && exponent < 64)) return std::nullopt;
+  auto bits = static_cast<int>(exponent);
+  if (bits != exponent || static_cast<int32_t>(base) != base) return std::nullopt;
+  double power = 1;
+  for (; bits != 0; bits >>= 1, base *= base) {
+    if ((bits & 1) != 0) power *= base;
+  }
+  return std::abs(power) < kMaxExact ? std::optional(power) : std::nullopt;
+}
+
 }  // namespace
 
 double Exponentiate(double base, double exponent) {
   if (exponent == 2) return base * base;
+  if (exponent == 0.5 && base > 0) return std::sqrt(base);
+  if (const std::optional<double> exact = ExactPower(base, exponent)) return *exact;
   // C gives 1 for these.
   if (std::abs(base) == 1 && !std::isfinite(exponent)) {
     return std::numeric_limits<double>::quiet_NaN();
   }
   return std::pow(base, exponent);
+}
+
+Value ApplyToNumbers(BinaryOperator op, double left, double right) {
+  const auto bits = [](double number) { return static_cast<uint32_t>(DoubleToInt32(number)); };
+  const auto boxed = [](uint32_t word) { return Value::Int32(static_cast<int32_t>(word)); };
+  switch (op) {
+    case BinaryOperator::kAdd:
+      return Value::Number(left + right);
+    case BinaryOperator::kSubtract:
+      return Value::Number(left - right);
+    case BinaryOperator::kMultiply:
+      return Value::Number(left * right);
+    case BinaryOperator::kDivide:
+      return Value::Number(left / right);
+    case BinaryOperator::kRemainder:
+      return Value::Number(leaf::Remainder(left, right));
+    case BinaryOperator::kExponent:
+      return Value::Number(Exponentiate(left, right));
+    case BinaryOperator::kBitAnd:
+      return boxed(bits(left) & bits(right));
+    case BinaryOperator::kBitOr:
+      return boxed(bits(left) | bits(right));
+    case BinaryOperator::kBitXor:
+      return boxed(bits(left) ^ bits(right));
+    case BinaryOperator::kShiftLeft:
+      return boxed(bits(left) << bits(right) % 32);
+    case BinaryOperator::kShiftRight:
+      return Value::Int32(DoubleToInt32(left) >> bits(right) % 32);
+    case BinaryOperator::kShiftRightUnsigned:
+      return Value::Integer(bits(left) >> bits(right) % 32);
+  }
+  __builtin_unreachable();
 }
 
 Result<Value> ApplyOperator(Isolate& vm, BinaryOperator op, Handle<> left, Handle<> right) {
@@ -154,7 +169,10 @@ Result<Value> ApplyOperator(Isolate& vm, UnaryOperator op, Handle<> operand) {
 Result<bool> Compare(Isolate& vm, Relation relation, Handle<> left, Handle<> right) {
   if (relation == Relation::kStrictEqual) return StrictEquals(*left, *right);
   if (relation == Relation::kLooseEqual) return LooseEquals(vm, left, right);
-  const std::partial_ordering order = TRY(OrderValues(vm, left, right));
+  const std::partial_ordering order =
+      left->IsBigInt() && right->IsBigInt()
+          ? std::partial_ordering(left->As<BigInt>()->Compare(right->As<BigInt>()))
+          : TRY(OrderValues(vm, left, right));
   switch (relation) {
     case Relation::kLess:
       return std::is_lt(order);

@@ -27,6 +27,7 @@ Result<bool> InstanceOf(Isolate& vm, Handle<> value, Handle<> target);
 Result<bool> OrdinaryHasInstance(Isolate& vm, Handle<> constructor, Handle<> value);
 
 String* TypeOf(Isolate& vm, Value value);
+Value ApplyToNumbers(BinaryOperator op, double left, double right);
 double Exponentiate(double base, double exponent);
 
 }  // namespace tickvm::js

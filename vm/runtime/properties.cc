@@ -55,19 +55,18 @@ Result<bool> IsArray(Isolate& vm, Value value) {
 }
 
 Result<bool> SetIntegrityLevel(Isolate& vm, Handle<JSObject> object, IntegrityLevel level) {
-  if (!TRY(PreventExtensions(vm, object, OnFailure::kReturnFalse))) return false;
-  const bool freeze = level == IntegrityLevel::kFrozen;
   if (object->type < CellType::kFirstExotic) {
-    RestrictProperties(*object, freeze ? kConfigurable | kWritable : kConfigurable);
+    RestrictProperties(*object, level);
     return true;
   }
+  if (!TRY(PreventExtensions(vm, object, OnFailure::kReturnFalse))) return false;
   RootedVector keys(vm);
   TRY(OwnPropertyKeys(vm, object, keys));
   for (const Value word : keys) {
     const PropertyKey key = PropertyKey::FromWord(word);
     PropertyDescriptor change(vm);
     change.configurable = false;
-    if (freeze) {
+    if (level == IntegrityLevel::kFrozen) {
       PropertyDescriptor current(vm);
       if (!TRY(GetOwnProperty(vm, object, key, current))) continue;
       if (!current.IsAccessor()) change.writable = false;
@@ -78,6 +77,7 @@ Result<bool> SetIntegrityLevel(Isolate& vm, Handle<JSObject> object, IntegrityLe
 }
 
 Result<bool> TestIntegrityLevel(Isolate& vm, Handle<JSObject> object, IntegrityLevel level) {
+  if (WasRestricted(*object, level)) return true;
   if (TRY(IsExtensible(vm, object))) return false;
   RootedVector keys(vm);
   TRY(OwnPropertyKeys(vm, object, keys));

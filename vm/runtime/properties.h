@@ -8,6 +8,7 @@
 #include "vm/base/result.h"
 #include "vm/heap/handles.h"
 #include "vm/objects/object.h"
+#include "vm/objects/own_property.h"
 
 namespace tickvm::js {
 
@@ -75,7 +76,6 @@ Result<Value> SpeciesConstructor(Isolate& vm, Handle<JSObject> object, Intrinsic
 // Sees through proxies. Does not collect.
 Result<bool> IsArray(Isolate& vm, Value value);
 
-enum class IntegrityLevel : bool { kSealed, kFrozen };
 Result<bool> SetIntegrityLevel(Isolate& vm, Handle<JSObject> object, IntegrityLevel level);
 Result<bool> TestIntegrityLevel(Isolate& vm, Handle<JSObject> object, IntegrityLevel level);
 

@@ -3,12 +3,14 @@
 #include "vm/caches/property_caches.h"
 #include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
+#include "vm/objects/bigint.h"
 #include "vm/objects/property_table.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/callee_text.h"
 #include "vm/runtime/construction.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
+#include "vm/runtime/for_in.h"
 #include "vm/runtime/global_scope.h"
 #include "vm/runtime/iteration.h"
 #include "vm/runtime/properties.h"
@@ -52,6 +54,17 @@ Field<Value>* FindInDictionary(Value target, Value name) {
   return &object->SlotAt(entry->info.slot);
 }
 
+// Null unless this is an element of a BigInt64Array or BigUint64Array, which machine code leaves to
+// C++.
+uint64_t* FindBigIntElement(Value target, Value index) {
+  const auto* const array = index.IsInt32() ? target.TryAs<JSTypedArray>() : nullptr;
+  if (array == nullptr || array->type < CellType::kBigInt64Array ||
+      static_cast<uint64_t>(index.AsInt32()) >= array->length) {
+    return nullptr;
+  }
+  return reinterpret_cast<uint64_t*>(array->data) + index.AsInt32();
+}
+
 Result<PropertyKey> KeyForAccess(Isolate& vm, Handle<> target, Handle<> name, AccessMode mode) {
   TRY(RequireBaseForKey(vm, *target, *name, mode == AccessMode::kLoad ? "read" : "set"));
   // Generated code looks in the table only with a key that takes no search.
@@ -66,6 +79,7 @@ Result<PropertyKey> KeyForAccess(Isolate& vm, Handle<> target, Handle<> name, Ac
 }  // namespace
 
 Result<Value> ToNumber(Isolate& vm, Arguments args) {
+  if (args[0]->IsBoolean()) return Value::Int32(args[0]->IsTrue() ? 1 : 0);
   return Value::Number(TRY(js::ToNumber(vm, args[0])));
 }
 
@@ -133,12 +147,22 @@ Result<Value> SetNamed(Isolate& vm, Arguments args) {
 }
 
 Result<Value> GetKeyed(Isolate& vm, Arguments args) {
+  if (const uint64_t* const element = FindBigIntElement(*args[0], *args[1])) {
+    return args[0]->HasType(CellType::kBigInt64Array)
+               ? BigInt::FromInt64(vm, static_cast<int64_t>(*element))
+               : BigInt::FromUint64(vm, *element);
+  }
   if (const Field<Value>* const slot = FindInDictionary(*args[0], *args[1])) return **slot;
   const Root key(vm, TRY(KeyForAccess(vm, args[0], args[1], AccessMode::kLoad)));
   return Get(vm, args[0], key);
 }
 
 Result<Value> SetKeyed(Isolate& vm, Arguments args) {
+  if (uint64_t* const element =
+          args[2]->IsBigInt() ? FindBigIntElement(*args[0], *args[1]) : nullptr) {
+    *element = args[2]->As<BigInt>()->ToUint64();
+    return Value::Undefined();
+  }
   if (Field<Value>* const slot = FindInDictionary(*args[0], *args[1])) {
     *slot = *args[2];
     return Value::Undefined();
@@ -154,6 +178,9 @@ Result<Value> InstanceOf(Isolate& vm, Arguments args) {
 }
 
 Result<Value> IteratorStep(Isolate& vm, Arguments args) {
+  if (args[1]->IsNumber()) return StepByIndex(vm, args[0], *args[1]);
+  if (args[0]->Is<JSForInIterator>())
+    return JSForInIterator::Step(vm, args[0].Cast<JSForInIterator>());
   return js::IteratorStep(vm, args[0], args[1]);
 }
 

@@ -1,6 +1,7 @@
 #include "vm/runtime/species.h"
 
 #include "vm/caches/property_watch.h"
+#include "vm/objects/array.h"
 #include "vm/objects/names.h"
 #include "vm/runtime/properties.h"
 
@@ -20,8 +21,9 @@ Result<Value> ReturnReceiver(Isolate&, Arguments args) { return *args.receiver()
 
 bool HasDefaultSpecies(Isolate& vm, JSObject* object, JSObject* expected) {
   ArraySpeciesWatch& watch = vm.extension<ArraySpeciesWatch>();
-  const bool is_usual_array =
-      object->shape() == vm.array_shape && expected == *vm.intrinsic(Intrinsic::kArrayConstructor);
+  const auto* const array = Value(object).TryAs<JSArray>();
+  const bool is_usual_array = array != nullptr && array->HasUsualProperties() &&
+                              expected == *vm.intrinsic(Intrinsic::kArrayConstructor);
   if (is_usual_array && watch.constructor.unchanged() && watch.species.unchanged()) return true;
 
   if (PeekProperty(vm, object, Name<"constructor">(vm)) != Value(expected)) return false;

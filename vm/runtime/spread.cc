@@ -5,6 +5,7 @@
 
 #include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
+#include "vm/objects/shape_memo.h"
 #include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/conversions.h"
@@ -26,8 +27,8 @@ bool HasOnlyNamedData(const JSObject* object) {
   const std::span<const PropertyEntry> properties = object->shape()->properties();
   return object->type == CellType::kObject && object->elements->length == 0 &&
          std::all_of(properties.begin(), properties.end(), [](const PropertyEntry& entry) {
-           return entry.info.attributes == kDefaultAttributes && !entry.key.IsIndex() &&
-                  !IsPrivate(entry.key);
+           return (entry.info.attributes & (kEnumerable | kAccessor)) == kEnumerable &&
+                  !entry.key.IsIndex() && !IsPrivate(entry.key);
          });
 }
 
@@ -41,16 +42,26 @@ void CopyNamedData(JSObject* target, JSObject* source, HandleSpan excluded) {
   }
 }
 
-// Whether spreading `source` into the new object `target` would make its twin.
-bool SpreadsAsClone(const JSObject* target, const JSObject* source) {
-  const Shape* const shape = source->shape();
-  return target->shape()->slot_count == 0 && target->elements->length == 0 && !shape->is_unique &&
-         shape->extensible && !shape->is_tracking_slack &&
-         source->prototype() == target->prototype() && HasOnlyNamedData(source);
+// If spreading `source` into the new object `target` would copy it slot for slot, the shape of the
+// result. Else null.
+Shape* ShapeOfClone(const JSObject* target, const JSObject* source) {
+  Shape* const shape = source->shape();
+  if (target->shape()->slot_count != 0 || target->elements->length != 0 || shape->is_unique ||
+      shape->is_tracking_slack || source->elements->length != 0 ||
+      source->prototype() != target->prototype()) {
+    return nullptr;
+  }
+  return ShapeMemo::Derive(shape, ShapeChange::kSpread, [&]() -> Shape* {
+    if (!HasOnlyNamedData(source)) return nullptr;
+    Shape* writable = shape->TreeRoot();
+    for (size_t i = 0; i < shape->properties().size(); ++i) {
+      writable = writable->WithProperty(shape->properties()[i].key, kDefaultAttributes);
+    }
+    return writable;
+  });
 }
 
-JSObject* CloneNamedData(Isolate& vm, JSObject* source) {
-  Shape* const shape = source->shape();
+JSObject* CloneNamedData(Isolate& vm, JSObject* source, Shape* shape) {
   JSObject* const clone = JSObject::New(vm, shape);
   for (uint32_t i = 0; i < shape->slot_count; ++i) clone->SlotAt(i) = source->SlotAt(i);
   return clone;
@@ -63,17 +74,25 @@ bool CanCopyElements(Isolate& vm, Value iterable) {
   return IteratesAsPlainArray(vm, iterable) && IsStoredWhole(iterable.As<JSArray>());
 }
 
+// `array` is new. Holes become undefined.
+void AppendElements(JSArray* array, std::span<const Value> elements) {
+  if (array->length == 0) {
+    array->elements = FixedArray::New(array->isolate(), elements);
+  } else {
+    array->ReserveElements(array->length + elements.size());
+    array->elements->CopyIn(array->length, elements);
+  }
+  FixedArray* const storage = array->elements;
+  for (size_t i = 0; i < elements.size(); ++i) {
+    if (elements[i].IsHole()) storage->at(array->length + i) = Value::Undefined();
+  }
+  array->length += elements.size();
+}
+
 Result<Value> AppendAll(Isolate& vm, Handle<JSArray> array, Handle<> iterable) {
   if (CanCopyElements(vm, *iterable) &&
       array->length + iterable->As<JSArray>()->length <= FixedArray::kMaxLength) {
-    const std::span<const Value> elements = DenseValues(iterable->As<JSArray>());
-    array->ReserveElements(array->length + elements.size());
-    FixedArray* const storage = array->elements;
-    storage->CopyIn(array->length, elements);
-    for (size_t i = 0; i < elements.size(); ++i) {
-      if (elements[i].IsHole()) storage->at(array->length + i) = Value::Undefined();
-    }
-    array->length += elements.size();
+    AppendElements(*array, DenseValues(iterable->As<JSArray>()));
     return *array;
   }
   TRY(ForEachIterated(vm, iterable, [&](Handle<> value) -> Result<void> {
@@ -142,9 +161,17 @@ Result<Value> IterableAsArray(Isolate& vm, Arguments args) {
 Result<Value> DrainIntoArray(Isolate& vm, Arguments args) {
   const Root array(vm, JSArray::New(vm));
   if (args[2]->IsHole()) return *array;
+  const bool by_index = args[1]->IsNumber();
+  if (const JSArray* const source = by_index ? AsReadableArray(*args[0]) : nullptr) {
+    const std::span<const Value> all = DenseValues(source);
+    AppendElements(*array, all.subspan(std::min<size_t>(args[1]->AsInt32(), all.size())));
+    return *array;
+  }
+  const Root iterator(vm, by_index ? TRY(CreateIteratorAtIndex(vm, args)) : *args[0]);
+  const Handle<> next = by_index ? Handle<>(vm.intrinsic(Intrinsic::kArrayIteratorNext)) : args[1];
   while (true) {
     TRY(CheckInterrupts(vm));
-    const Value value = TRY(IteratorStep(vm, args[0], args[1]));
+    const Value value = TRY(IteratorStep(vm, iterator, next));
     if (value.IsHole()) return *array;
     array->Append(value);
   }
@@ -163,9 +190,10 @@ Result<Value> ConstructWithSpread(Isolate& vm, Arguments args) {
 }
 
 Result<Value> SpreadProperties(Isolate& vm, Arguments args) {
-  JSObject* const source = args[1]->TryAs<JSObject>();
-  if (source != nullptr && SpreadsAsClone(args[0]->As<JSObject>(), source)) {
-    return CloneNamedData(vm, source);
+  if (JSObject* const source = args[1]->TryAs<JSObject>()) {
+    if (Shape* const shape = ShapeOfClone(args[0]->As<JSObject>(), source)) {
+      return CloneNamedData(vm, source, shape);
+    }
   }
   TRY(CopyDataProperties(vm, args[0].Cast<JSObject>(), args[1], {}));
   return *args[0];
