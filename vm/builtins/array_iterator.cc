@@ -3,6 +3,7 @@
 #include "vm/builtins/array_like.h"
 #include "vm/builtins/families.h"
 #include "vm/builtins/typed_array.h"
+#include "vm/builtins/typed_array_elements.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/errors.h"
 #include "vm/runtime/iteration.h"
@@ -34,6 +35,11 @@ Result<Value> ArrayIteratorStep(Isolate& vm, Handle<> receiver) {
     return ThrowTypeError(vm, Describe(vm, *receiver), " is not an Array Iterator");
   }
   const Handle<JSArrayIterator> iterator = receiver.Cast<JSArrayIterator>();
+  if (const auto* const typed = Value(*iterator->target).TryAs<JSTypedArray>();
+      typed != nullptr && iterator->next_index < typed->length &&
+      iterator->kind == IterationKind::kValues) {
+    return LoadTypedElement(vm, typed, iterator->next_index++);
+  }
   const Root target(vm, *iterator->target);
   if (*target == nullptr) return Value::Hole();
   const uint64_t index = iterator->next_index;

@@ -138,6 +138,12 @@ Result<Value> SliceOfSpecies(Isolate& vm, const ArrayLike& self, IndexRange rang
   if (array != nullptr && HasDefaultSpecies(vm, *self.object(), Intrinsic::kArrayConstructor)) {
     return JSArray::New(vm, DenseValues(array).subspan(range.begin, range.size()));
   }
+  // Such as `arguments`, which has no species.
+  if (const JSObject* const object = *self.object();
+      object->type != CellType::kArray && HasOnlyOwnElements(vm, object) &&
+      !object->shape()->has_sparse_elements && range.end <= object->elements->length) {
+    return JSArray::New(vm, object->elements->values().subspan(range.begin, range.size()));
+  }
   const Root result(vm, TRY(self.NewOfSpecies(range.size())));
   TRY(CopyElements(vm, self.object(), range.begin, range.end, result, 0));
   TRY(SetLengthProperty(vm, result, range.size()));

@@ -63,11 +63,6 @@ Result<Value> DataViewByteOffset(Isolate& vm, Arguments args) {
   return Value::Integer(view->byte_offset);
 }
 
-Result<uint64_t> ToViewOffset(Isolate& vm, Handle<> value) {
-  if (value->IsInt32() && value->AsInt32() >= 0) return value->AsInt32();
-  return ToIndex(vm, value);
-}
-
 Result<std::byte*> ViewedBytes(Isolate& vm, const JSDataView* view, uint64_t offset, size_t size) {
   if (offset + size > TRY(ViewedLength(vm, view))) {
     return ThrowRangeError(vm, "Offset is outside the bounds of the DataView");
@@ -89,7 +84,7 @@ T InByteOrder(T element, Value little_endian) {
 template <typename T>
 Result<Value> DataViewGet(Isolate& vm, Arguments args) {
   const Handle<JSDataView> view = TRY(ReceiverAs<JSDataView>(vm, args));
-  const uint64_t offset = TRY(ToViewOffset(vm, args[0]));
+  const uint64_t offset = TRY(ToIndex(vm, args[0]));
   T element;
   std::memcpy(&element, TRY(ViewedBytes(vm, *view, offset, sizeof(T))), sizeof(T));
   return ElementToValue(vm, InByteOrder(element, *args[1]));
@@ -98,7 +93,7 @@ Result<Value> DataViewGet(Isolate& vm, Arguments args) {
 template <typename T>
 Result<Value> DataViewSet(Isolate& vm, Arguments args) {
   const Handle<JSDataView> view = TRY(ReceiverAs<JSDataView>(vm, args));
-  const uint64_t offset = TRY(ToViewOffset(vm, args[0]));
+  const uint64_t offset = TRY(ToIndex(vm, args[0]));
   const CellType content = kIsBigIntElement<T> ? CellType::kBigInt64Array : CellType::kFloat64Array;
   const Value value = TRY(ToElementValue(vm, content, args[1]));
   const T element = InByteOrder(ElementFromValue<T>(value), *args[2]);

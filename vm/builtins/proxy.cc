@@ -45,6 +45,7 @@ class ProxyTrap {
                             "' on a proxy that has been revoked");
     }
     const Value own = PeekProperty(vm_, *handler_, name_);
+    if (own.IsUndefined()) return false;
     function_ = IsCallable(own) ? own : TRY(GetMethod(vm_, handler_, name_));
     return !function_->IsUndefined();
   }

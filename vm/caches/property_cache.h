@@ -77,7 +77,7 @@ struct PropertyCache {
   bool megamorphic;
   // It has seen an access that no entry can describe.
   bool irregular;
-  // Counts misses that found the first entry wiped, to slow down a futile round of refills.
+  // Counts misses that found it irregular or its first entry wiped, to slow down futile refills.
   uint8_t wipes;
 };
 

@@ -28,7 +28,8 @@ void WipeEntries(const absl::flat_hash_set<CacheEntry*>& entries) {
   }
 }
 
-// A program that keeps assigning to a prototype would pay for each entry and never hit it.
+// A program that keeps changing a prototype would pay for each entry and never hit it, and one that
+// keeps making an irregular access would pay for finding that out.
 bool IsWorthRefilling(PropertyCache& cache) {
   constexpr uint8_t kFreeRefills = 32;
   if (++cache.wipes != 0) return cache.wipes <= kFreeRefills;
@@ -117,7 +118,8 @@ void PropertyCaches::Update(PropertyCache& cache, Value target) {
     UpdateShared(cell, cache.key, cache.mode, KeyOrigin::kNamed);
     return;
   }
-  if (cache.first.action != 0 && !cache.first.IsValid() && !IsWorthRefilling(cache)) return;
+  const bool may_be_futile = cache.irregular || (cache.first.action != 0 && !cache.first.IsValid());
+  if (may_be_futile && !IsWorthRefilling(cache)) return;
   const std::optional<Resolution> resolution =
       Resolve(cell, cache.key, cache.mode, KeyOrigin::kNamed);
   if (!resolution) {

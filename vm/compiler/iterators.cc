@@ -167,7 +167,8 @@ void FunctionCompiler::CloseIteratorAndThrow(const Iterator& iterator, Register 
 void FunctionCompiler::CheckIteratorResult(Register result) {
   const Label is_object = NewLabel();
   Emit(kJumpIfType, result, TypeTest::kReceiver, is_object);
-  EmitThrow(ErrorType::kTypeError, "Iterator result is not an object");
+  CallRuntime(result, runtime::NewBadResultError, {result});
+  Emit(kThrow, result);
   Bind(is_object);
 }
 

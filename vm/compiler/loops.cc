@@ -112,16 +112,29 @@ void FunctionCompiler::CompileForOf(ast::ForEach& loop, Register subject, Label 
                                 ? OpenIterator(subject, /*is_async=*/true)
                                 : OpenSteppedIterator(subject);
   const Register value = subject;
-  const Label header = BeginLoop(loop);
-  if (iterator.is_async) {
-    Emit(kCall, value, iterator.next, iterator.object, List({}));
-    EmitAwait(value, value);
-    JumpIfDone(true, value, done);
-    GetNamed(value, value, Name<"value">(vm_));
-  } else {
-    StepIterator(value, iterator);
-    Emit(kJumpIfSpecial, value, Special::kHole, done);
+  // A `next` that the program has written is called from here, where the call has its own caches.
+  const Register calls_next = Constant(Value::Boolean(false));
+  if (!iterator.is_async) {
+    const Label decided = NewLabel();
+    Emit(kJumpIfType, iterator.next, TypeTest::kNumber, decided);
+    CallRuntime(calls_next, runtime::IsWrittenInScript, {iterator.next});
+    Bind(decided);
   }
+  const Label header = BeginLoop(loop);
+  const Label stepped = NewLabel();
+  if (!iterator.is_async) {
+    const Label call = NewLabel();
+    Emit(kJumpIfSpecial, calls_next, Special::kTrue, call);
+    StepIterator(value, iterator);
+    Emit(kJumpIfNotSpecial, value, Special::kHole, stepped);
+    Emit(kJump, done);
+    Bind(call);
+  }
+  Emit(kCall, value, iterator.next, iterator.object, List({}));
+  if (iterator.is_async) EmitAwait(value, value);
+  JumpIfDone(true, value, done);
+  GetNamed(value, value, Name<"value">(vm_));
+  Bind(stepped);
   GuardIterator(iterator, [&] {
     CompileIteration(loop, value);
     Emit(kJump, header);

@@ -13,7 +13,7 @@ void Isolate::Deleter::operator()(Isolate* vm) const {
 
 size_t Isolate::NextExtensionIndex() {
   static std::atomic<size_t> count = 0;
-  const size_t index = count++;
+  const size_t index = ++count;
   VM_CHECK(index < kMaxExtensions);
   return index;
 }

@@ -72,11 +72,11 @@ class Isolate : public IsolateData {
   // Made on first use.
   template <typename T>
   T& extension() {
-    static const size_t index = NextExtensionIndex();
-    if (!extensions_[index]) [[unlikely]] {
-      extensions_[index] = std::make_unique<T>(*this);
+    Extension* const made = extensions_[extension_index_<T>.load(std::memory_order_relaxed)].get();
+    if (made == nullptr) [[unlikely]] {
+      return MakeExtension<T>();
     }
-    return static_cast<T&>(*extensions_[index]);
+    return static_cast<T&>(*made);
   }
 
   // Null where one has not been made.
@@ -129,7 +129,19 @@ class Isolate : public IsolateData {
   // These two make and destroy every layer's part, so vm/api/isolate_parts.cc defines them.
   explicit Isolate(const IsolateOptions& options);
   ~Isolate();
+  // Never zero.
   static size_t NextExtensionIndex();
+  template <typename T>
+  [[gnu::noinline]] T& MakeExtension() {
+    static const size_t index = NextExtensionIndex();
+    extension_index_<T>.store(index, std::memory_order_relaxed);
+    if (!extensions_[index]) extensions_[index] = std::make_unique<T>(*this);
+    return static_cast<T&>(*extensions_[index]);
+  }
+
+  // Zero, where no VM has an extension, until some VM has made a T.
+  template <typename T>
+  static inline std::atomic<size_t> extension_index_ = 0;
 
   IsolateOptions options_;
   bool terminating_ = false;

@@ -1,9 +1,6 @@
 // Interning of strings, and the property keys made from them.
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <charconv>
-#include <limits>
 #include <vector>
 
 #include "vm/heap/cell_size.h"
@@ -85,12 +82,6 @@ class AtomTable final : public Extension, private WeakTable {
   size_t count_ = 0;
 };
 
-String* DecimalString(Isolate& vm, uint64_t integer) {
-  std::array<char, std::numeric_limits<uint64_t>::digits10 + 1> digits;
-  const char* const end = std::to_chars(digits.begin(), digits.end(), integer).ptr;
-  return String::FromLatin1(vm, {digits.data(), end});
-}
-
 }  // namespace
 
 String* Intern(Isolate& vm, StringView text) {
@@ -119,6 +110,17 @@ PropertyKey KeyFromString(Isolate& vm, StringView text) {
 
 PropertyKey KeyFromUtf8(Isolate& vm, std::string_view text) {
   return KeyFromString(vm, IsAscii(text) ? ViewOf(text) : String::FromUtf8(vm, text)->View());
+}
+
+String* DecimalString(Isolate& vm, uint64_t integer) {
+  if (integer < 10) return vm.latin1_strings['0' + integer];
+  uint32_t length = 2;
+  for (uint64_t bound = 100; integer >= bound; bound *= 10) ++length;
+  String* const string = String::NewUninitialized(vm, length, /*two_byte=*/false);
+  for (Latin1* digit = string->sequential_units<Latin1>() + length; integer != 0; integer /= 10) {
+    *--digit = '0' + integer % 10;
+  }
+  return string;
 }
 
 PropertyKey KeyFromInteger(Isolate& vm, uint64_t integer) {

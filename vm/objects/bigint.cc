@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <string>
 
 #include "vm/heap/cell_size.h"
 #include "vm/heap/isolate.h"
+#include "vm/heap/words.h"
 #include "vm/objects/gmp_integer.h"
 #include "vm/objects/string_units.h"
 #include "vm/objects/upcalls.h"
@@ -35,7 +37,9 @@ BigInt* BigInt::New(Isolate& vm, std::span<const uint64_t> digits, bool negative
   static_cast<Cell&>(*integer) = MakeHeader(vm.bigint_shape, CellType::kBigInt, 0, bytes);
   integer->digit_count = digits.size();
   integer->negative = negative && !digits.empty();
-  std::copy(digits.begin(), digits.end(), reinterpret_cast<uint64_t*>(integer + 1));
+  CoverWords(digits.size(), [&](size_t first, size_t size) {
+    std::memcpy(reinterpret_cast<uint64_t*>(integer + 1) + first, &digits[first], size);
+  });
   return integer;
 }
 

@@ -82,7 +82,7 @@ void AddToUniqueShape(JSObject* object, PropertyKey key, Value value, Attributes
   if (Heap& heap = object->isolate().heap(); heap.is_overrun()) heap.ChargeTableEntry();
   Shape* const shape = object->MakeShapeUnique();
   const uint32_t slot = TakeSlot(object);
-  shape->table().Add(key, {slot, attributes});
+  shape->AddEntry(key, {slot, attributes});
   object->SlotAt(slot) = value;
   if (key.IsIndex()) {
     shape->has_sparse_elements = true;
@@ -331,7 +331,7 @@ void RestrictProperties(JSObject* object, IntegrityLevel level) {
   const auto restricted = [removed](const PropertyEntry& entry) {
     return Without(entry.info.attributes, IsPrivate(entry.key) ? kNoAttributes : removed);
   };
-  if (Shape* const shape = object->shape(); CanReshape(shape)) {
+  if (Shape* const shape = object->shape(); !shape->is_unique) {
     const ShapeChange change = freezes ? ShapeChange::kFreeze : ShapeChange::kSeal;
     object->shape_id = ShapeMemo::Derive(shape, change, [&] {
                          Reshape(object, shape->TreeRoot(), restricted);

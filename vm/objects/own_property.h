@@ -31,9 +31,8 @@ class OwnProperty {
       }
       if (!holder->shape()->has_sparse_elements) return;
     }
-    // Field by field, or g++ copies the optional through memory and stalls the processor.
-    if (const std::optional<PropertyInfo>& found = holder->shape()->Find(key)) {
-      info_ = {found->slot, found->attributes};
+    if (const PropertyEntry* const found = holder->shape()->FindEntry(key)) {
+      info_ = found->info;
       place_ = Has(kVirtual) ? Place::kVirtual : Place::kSlot;
     }
   }

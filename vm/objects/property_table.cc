@@ -12,7 +12,12 @@ constexpr size_t kMaxUnindexedEntries = 8;
 }  // namespace
 
 PropertyTable::PropertyTable(IsolateData& vm, std::span<const PropertyEntry> entries) : vm_(vm) {
-  Rebuild(entries, entries.size());
+  if (entries.size() >= kLeastCapacity) {
+    Rebuild(entries, entries.size());
+    return;
+  }
+  for (const PropertyEntry& entry : entries) entries_.push_back(entry);
+  CountMemory();
 }
 
 PropertyTable::~PropertyTable() { RemoveExternalMemory(vm_, this, counted_bytes_); }
@@ -50,9 +55,13 @@ void PropertyTable::Rebuild(std::span<const PropertyEntry> entries, size_t count
   hash_shift_ = std::countl_zero(capacity);
   for (size_t i = 0; !buckets_.empty() && i < entries_.size(); ++i) IndexEntry(i);
 
-  const size_t bytes = sizeof(*this) +
-                       (capacity > kLeastCapacity ? capacity : 0) * sizeof(PropertyEntry) +
-                       buckets_.size() * sizeof(uint32_t);
+  CountMemory();
+}
+
+void PropertyTable::CountMemory() {
+  const size_t outside = entries_.capacity() > kLeastCapacity ? entries_.capacity() : 0;
+  const size_t bytes =
+      sizeof(*this) + outside * sizeof(PropertyEntry) + buckets_.size() * sizeof(uint32_t);
   if (counted_bytes_ != 0) RemoveExternalMemory(vm_, this, counted_bytes_);
   counted_bytes_ = bytes;
   AddExternalMemory(vm_, this, "(property table)", bytes);

@@ -13,6 +13,7 @@ namespace tickvm::js {
 
 class PropertyTable {
  public:
+  // `entries` has no gaps.
   PropertyTable(IsolateData& vm, std::span<const PropertyEntry> entries);
   ~PropertyTable();
   PropertyTable(const PropertyTable&) = delete;
@@ -50,6 +51,7 @@ class PropertyTable {
   }
   size_t NextBucket(size_t bucket) const { return (bucket + 1) & (buckets_.size() - 1); }
   void IndexEntry(size_t position);
+  void CountMemory();
   // Takes the entries that are no gaps, and leaves room for more.
   void Rebuild(std::span<const PropertyEntry> entries, size_t count);
 

@@ -84,6 +84,7 @@ Shape* Shape::NewLike() const {
   shape->prototype = prototype;
   shape->slot_count = slot_count;
   shape->extensible = extensible;
+  shape->key_filter_ = key_filter_;
   return shape;
 }
 
@@ -107,7 +108,7 @@ Shape* Shape::AddTransition(PropertyKey key, PropertyInfo info) {
     if (!table_ || table_->entries().size() != property_count_) {
       child->table_ = std::make_shared<PropertyTable>(isolate(), properties());
     }
-    child->table_->Add(key, info);
+    child->AddEntry(key, info);
     ++child->property_count_;
     if ((info.attributes & kVirtual) == 0) ++child->slot_count;
   }
@@ -196,7 +197,12 @@ Shape* Shape::ToUnique() {
   return shape;
 }
 
-const PropertyEntry* Shape::FindEntry(PropertyKey key) {
+void Shape::AddEntry(PropertyKey key, PropertyInfo info) {
+  table_->Add(key, info);
+  key_filter_ |= FilterBitsOf(key);
+}
+
+const PropertyEntry* Shape::SearchTable(PropertyKey key) {
   const PropertyEntry* const entry = table_ ? table_->Find(key) : nullptr;
   if (entry == nullptr || (!is_unique && entry >= table_->entries().data() + property_count_)) {
     return nullptr;

@@ -109,11 +109,17 @@ class Shape : public Native<Shape> {
   Shape* ToUnique();
   // Of a unique shape.
   PropertyTable& table() { return *table_; }
+  // To the table, which must lack the key.
+  void AddEntry(PropertyKey key, PropertyInfo info);
 
   ShapeId id() const { return OffsetOfPinned(this); }
   std::optional<PropertyInfo> Find(PropertyKey key) {
     const PropertyEntry* const entry = FindEntry(key);
     return entry != nullptr ? std::optional(entry->info) : std::nullopt;
+  }
+  // Null if absent. Valid until any shape gains a property.
+  const PropertyEntry* FindEntry(PropertyKey key) {
+    return (key_filter_ & FilterBitsOf(key)) == FilterBitsOf(key) ? SearchTable(key) : nullptr;
   }
   // In order of creation, private ones too. Valid until any shape gains a property.
   std::span<const PropertyEntry> properties() const;
@@ -148,7 +154,11 @@ class Shape : public Native<Shape> {
   friend class ShapeRegistry;
   struct Transitions;
 
-  const PropertyEntry* FindEntry(PropertyKey key);
+  static uint64_t FilterBitsOf(PropertyKey key) {
+    const uint64_t hash = key.word().bits() * 0x9E37'79B9'7F4A'7C15;
+    return uint64_t{1} << (hash >> 58) | uint64_t{1} << (hash >> 52 & 63);
+  }
+  const PropertyEntry* SearchTable(PropertyKey key);
   Shape* FindOtherTransition(PropertyKey key, Attributes attributes) const;
   Shape* NewLike() const;
   Shape* AddTransition(PropertyKey key, PropertyInfo info);
@@ -158,11 +168,13 @@ class Shape : public Native<Shape> {
   bool RemoveDeadTransitions();
 
   // The transition that led here. The key is empty if it only ended extensibility.
-  Attributes added_attributes_ = kNoAttributes;
-  PropertyKey added_;
   Shape* parent_ = nullptr;
+  PropertyKey added_;
+  Attributes added_attributes_ = kNoAttributes;
   // A chain of shared shapes has one table, of which each sees the first `property_count_` entries.
   uint32_t property_count_ = 0;
+  // Has the FilterBitsOf() every key. Most searches along a prototype chain fail, and end here.
+  uint64_t key_filter_ = 0;
   std::shared_ptr<PropertyTable> table_;
   // Weak.
   Shape* first_child_ = nullptr;

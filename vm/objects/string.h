@@ -108,7 +108,8 @@ inline PropertyKey KnownKeyOf(String* string) {
 }
 PropertyKey KeyFromString(Isolate& vm, StringView text);
 PropertyKey KeyFromUtf8(Isolate& vm, std::string_view text);
-// For any integer below 2^53, array index or not.
+// These two take any integer up to 2^53, array index or not.
+String* DecimalString(Isolate& vm, uint64_t integer);
 PropertyKey KeyFromInteger(Isolate& vm, uint64_t integer);
 // The string or symbol that scripts know the key as.
 Value KeyToValue(Isolate& vm, PropertyKey key);

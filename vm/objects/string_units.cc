@@ -46,7 +46,12 @@ bool IsAscii(std::string_view text) {
 bool EqualUnits(StringView left, StringView right) {
   if (left.length != right.length) return false;
   if (left.two_byte == right.two_byte) {
-    return std::memcmp(left.data, right.data, size_t{left.length} << left.two_byte) == 0;
+    bool equal = true;
+    CoverBytes(size_t{left.length} << left.two_byte, [&](size_t offset, size_t size) {
+      equal &= std::memcmp(static_cast<const char*>(left.data) + offset,
+                           static_cast<const char*>(right.data) + offset, size) == 0;
+    });
+    return equal;
   }
   if (left.two_byte) std::swap(left, right);
   return std::equal(left.latin1().begin(), left.latin1().end(), right.utf16().begin());

@@ -18,11 +18,34 @@ inline StringView ViewOf(std::u16string_view utf16) {
   return {utf16.data(), static_cast<uint32_t>(utf16.size()), true};
 }
 
+// Covers `count` bytes by runs of a fixed size, which may overlap, unless they are many. That is
+// quicker than a call of memcpy or memcmp, above all if what is written is soon read. `handle`
+// takes a run's offset and size.
+template <typename HandleRun>
+[[gnu::always_inline]] inline void CoverBytes(size_t count, HandleRun handle) {
+  if (count > 16) {
+    handle(0, count);
+  } else if (count >= 8) {
+    handle(0, 8);
+    handle(count - 8, 8);
+  } else if (count >= 4) {
+    handle(0, 4);
+    handle(count - 4, 4);
+  } else if (count != 0) {
+    handle(0, 1);
+    handle(count / 2, 1);
+    handle(count - 1, 1);
+  }
+}
+
 // Widens or narrows as need be.
 template <typename Unit>
 void CopyUnits(StringView from, Unit* to) {
   if (from.two_byte == (sizeof(Unit) == 2)) {
-    std::memcpy(to, from.data, from.length * sizeof(Unit));
+    CoverBytes(from.length * sizeof(Unit), [&](size_t offset, size_t size) {
+      std::memcpy(reinterpret_cast<char*>(to) + offset,
+                  static_cast<const char*>(from.data) + offset, size);
+    });
   } else {
     from.Visit([to](auto units) { std::copy(units.begin(), units.end(), to); });
   }

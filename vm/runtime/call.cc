@@ -25,9 +25,8 @@ Result<Value> Call(Isolate& vm, Handle<> callee, Value receiver, std::span<const
   return EnterGeneratedCode(vm, *callee, receiver, Value::Undefined(), arguments);
 }
 
-Result<Value> Enter(Isolate& vm, Handle<JSFunction> function, Value receiver, Value new_target,
-                    std::span<const Value> arguments) {
-  return EnterGeneratedCode(vm, *function, receiver, new_target, arguments);
+Result<Value> Enter(Isolate& vm, JSFunction* function, Value new_target) {
+  return EnterGeneratedCode(vm, function, Value::Undefined(), new_target, {});
 }
 
 Result<Value> Construct(Isolate& vm, Handle<> callee, std::span<const Value> arguments,

@@ -18,8 +18,7 @@ Result<Value> Call(Isolate& vm, Handle<> callee, Value receiver, std::span<const
 Result<Value> Construct(Isolate& vm, Handle<> callee, std::span<const Value> arguments,
                         Handle<> new_target);
 // Enters `function` with the given `new.target` and no other ceremony. Generators resume this way.
-Result<Value> Enter(Isolate& vm, Handle<JSFunction> function, Value receiver, Value new_target,
-                    std::span<const Value> arguments);
+Result<Value> Enter(Isolate& vm, JSFunction* function, Value new_target);
 
 inline Result<Value> Call(Isolate& vm, Handle<> callee, Value receiver,
                           std::initializer_list<Value> arguments = {}) {

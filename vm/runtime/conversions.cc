@@ -130,7 +130,7 @@ Result<BigInt*> ToBigInt(Isolate& vm, Handle<> value) {
                     {"Cannot convert ", Describe(vm, primitive), " to a BigInt"});
 }
 
-Result<PropertyKey> ToPropertyKey(Isolate& vm, Handle<> value) {
+Result<PropertyKey> ToPropertyKeySlow(Isolate& vm, Handle<> value) {
   if (value->IsString()) return KeyFromString(vm, value->As<String>());
   if (value->IsInt32() && value->AsInt32() >= 0) return PropertyKey::Index(value->AsInt32());
   const Value primitive = TRY(ToPrimitive(vm, value, PrimitiveHint::kString));
@@ -158,6 +158,7 @@ Result<uint64_t> ToLength(Isolate& vm, Handle<> value) {
 }
 
 Result<uint64_t> ToIndex(Isolate& vm, Handle<> value) {
+  if (value->IsInt32() && value->AsInt32() >= 0) return value->AsInt32();
   const double integer = TRY(ToIntegerOrInfinity(vm, value));
   if (integer >= 0 && integer <= kMaxSafeInteger) return static_cast<uint64_t>(integer);
   return ThrowRangeError(vm, "Invalid length or offset: ", Describe(vm, Value::Number(integer)));

@@ -40,7 +40,12 @@ Result<Value> ToPrimitive(Isolate& vm, Handle<> value, PrimitiveHint hint);
 Result<Value> OrdinaryToPrimitive(Isolate& vm, Handle<JSObject> object, PrimitiveHint hint);
 Result<Value> ToNumeric(Isolate& vm, Handle<> value);
 Result<BigInt*> ToBigInt(Isolate& vm, Handle<> value);
-Result<PropertyKey> ToPropertyKey(Isolate& vm, Handle<> value);
+Result<PropertyKey> ToPropertyKeySlow(Isolate& vm, Handle<> value);
+inline Result<PropertyKey> ToPropertyKey(Isolate& vm, Handle<> value) {
+  if (value->IsSymbol()) return PropertyKey::FromWord(*value);
+  const PropertyKey known = value->IsString() ? KnownKeyOf(value->As<String>()) : PropertyKey();
+  return known.IsEmpty() ? ToPropertyKeySlow(vm, value) : known;
+}
 Result<double> ToIntegerOrInfinity(Isolate& vm, Handle<> value);
 Result<uint64_t> ToLength(Isolate& vm, Handle<> value);
 Result<uint64_t> ToIndex(Isolate& vm, Handle<> value);

@@ -7,13 +7,6 @@
 
 namespace tickvm::js {
 
-Result<Value> CoroutineFrame::Resume(Isolate& vm, CoroutineFrame* frame, CoroutineSignal signal,
-                                     Value sent) {
-  (*frame)[CoroutineRegister::kSignal] = Value::Int32(static_cast<int32_t>(signal));
-  (*frame)[CoroutineRegister::kSent] = sent;
-  return Enter(vm, Root(vm, frame->function()), Value::Undefined(), frame, {});
-}
-
 // The function's first few instructions end in a switch, whose jumps lead to just after each
 // suspension. So the cost does not grow with the function.
 const std::byte* CodeOfResumePoint(const SharedFunction& function, uint32_t resume_point) {

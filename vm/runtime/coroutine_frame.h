@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "vm/code/function.h"
+#include "vm/runtime/call.h"
 
 namespace tickvm::js {
 
@@ -35,20 +36,25 @@ enum class CoroutineSignal : int32_t {
   kYieldResult,  // What it gives is an inner iterator's result object.
 };
 
-// The registers, then the function.
+// The registers, then the function. Where other cells have their shape, it has its parameter count.
 struct CoroutineFrame : FixedArray {
   static CoroutineFrame* New(Isolate& vm, JSFunction* function) {
     FixedArray* const frame = FixedArray::New(vm, function->info->register_count + 1);
     frame->at(frame->length - 1) = function;
+    frame->shape_id = static_cast<ShapeId>(function->info->parameter_count);
     return static_cast<CoroutineFrame*>(frame);
   }
   // Gives what the function yields or returns.
   static Result<Value> Resume(Isolate& vm, CoroutineFrame* frame, CoroutineSignal signal,
-                              Value sent);
+                              Value sent) {
+    (*frame)[CoroutineRegister::kSignal] = Value::Int32(static_cast<int32_t>(signal));
+    (*frame)[CoroutineRegister::kSent] = sent;
+    return Enter(vm, frame->function(), frame);
+  }
 
   JSFunction* function() const { return get(length - 1).As<JSFunction>(); }
   Field<Value>& operator[](CoroutineRegister which) {
-    return at(function()->info->parameter_count + static_cast<uint32_t>(which));
+    return at(static_cast<uint32_t>(shape_id) + static_cast<uint32_t>(which));
   }
   uint32_t resume_point() { return (*this)[CoroutineRegister::kResumePoint]->AsInt32(); }
   CoroutineSignal signal() {

@@ -20,7 +20,7 @@ struct DeferredGlobals : Extension {
 void DeferGlobal(Isolate& vm, std::string_view name, JSObject* (*make)(Isolate& vm)) {
   const PropertyKey key = PermanentKey(vm, name);
   vm.extension<DeferredGlobals>().makers[key] = make;
-  vm.global()->MakeShapeUnique()->table().Add(
+  vm.global()->MakeShapeUnique()->AddEntry(
       key, {static_cast<uint32_t>(VirtualProperty::kDeferredGlobal), kMethodAttributes | kVirtual});
 }
 

@@ -11,8 +11,11 @@ namespace {
 
 template <typename Generator>
 Result<Value> CreateGeneratorFrame(Isolate& vm, Handle<> function, Intrinsic default_prototype) {
-  auto* const generator =
-      NewObject<Generator>(vm, TRY(GetPrototypeFromConstructor(vm, function, default_prototype)));
+  // A generator function's `prototype` cannot be reconfigured, so it stays in this field.
+  JSObject* const known = function->As<JSFunction>()->prototype_property->TryAs<JSObject>();
+  auto* const generator = NewObject<Generator>(
+      vm,
+      known != nullptr ? known : TRY(GetPrototypeFromConstructor(vm, function, default_prototype)));
   CoroutineFrame* const frame = CoroutineFrame::New(vm, function->As<JSFunction>());
   generator->frame = frame;
   (*frame)[CoroutineRegister::kOwner] = generator;
@@ -20,8 +23,8 @@ Result<Value> CreateGeneratorFrame(Isolate& vm, Handle<> function, Intrinsic def
 }
 
 // Gives what it yields or returns.
-Result<Value> RunGenerator(Isolate& vm, Handle<JSGenerator> generator, CoroutineSignal signal,
-                           Value sent) {
+[[gnu::always_inline]] inline Result<Value> RunGenerator(Isolate& vm, Handle<JSGenerator> generator,
+                                                         CoroutineSignal signal, Value sent) {
   if (generator->is_running) return ThrowTypeError(vm, "Generator is already running");
   CoroutineFrame* const frame = generator->frame;
   if (frame == nullptr ||

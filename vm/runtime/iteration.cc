@@ -74,8 +74,13 @@ JSArrayIterator* IteratorAtIndex(Isolate& vm, Value object, Value index) {
   return iterator;
 }
 
+Value NewBadIteratorResultError(Isolate& vm, Value result) {
+  return NewError(vm, ErrorType::kTypeError,
+                  "Iterator result " + Describe(vm, result) + " is not an object");
+}
+
 Thrown ThrowBadIteratorResult(Isolate& vm, Value result) {
-  return ThrowTypeError(vm, "Iterator result ", Describe(vm, result), " is not an object");
+  return vm.Throw(NewBadIteratorResultError(vm, result));
 }
 
 // What `return` gave, or the hole if the iterator has no such method.
@@ -138,6 +143,15 @@ FixedArray* RenewArrayIterationGuard(Isolate& vm) {
   ArrayIterationProtocol& protocol = vm.extension<ArrayIterationProtocol>();
   protocol.IsIntact(vm);
   return protocol.guard();
+}
+
+Result<Value> runtime::IsWrittenInScript(Isolate&, Arguments args) {
+  const auto* const function = args[0]->TryAs<JSFunction>();
+  return Value::Boolean(function != nullptr && !function->info->IsNative());
+}
+
+Result<Value> runtime::NewBadResultError(Isolate& vm, Arguments args) {
+  return NewBadIteratorResultError(vm, *args[0]);
 }
 
 Result<Value> runtime::CreateIteratorAtIndex(Isolate& vm, Arguments args) {

@@ -48,6 +48,8 @@ Function GetInherited;          // prototype, key, receiver -> value
 Function SetInherited;          // prototype, key, value, receiver, whether strict
 
 // iteration.cc
+Function IsWrittenInScript;      // value -> whether it is a function that is no built-in
+Function NewBadResultError;      // what an iterator gave -> error
 Function CreateIteratorAtIndex;  // object, index -> array iterator
 
 // spread.cc

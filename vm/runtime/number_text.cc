@@ -71,6 +71,9 @@ double StringToNumber(StringView text) {
 }
 
 std::string_view FormatNumber(Value number, NumberBuffer& buffer) {
+  if (number.IsInt32()) {
+    return {buffer.data(), std::to_chars(buffer.begin(), buffer.end(), number.AsInt32()).ptr};
+  }
   const double real = number.AsNumber();
   if (std::abs(real) <= kMaxSafeInteger &&
       static_cast<double>(static_cast<int64_t>(real)) == real) {
@@ -88,6 +91,7 @@ std::string_view FormatNumber(Value number, NumberBuffer& buffer) {
 }
 
 String* NumberToString(Isolate& vm, Value number) {
+  if (number.IsInt32() && number.AsInt32() >= 0) return DecimalString(vm, number.AsInt32());
   NumberBuffer buffer;
   return String::FromLatin1(vm, FormatNumber(number, buffer));
 }

@@ -10,6 +10,17 @@
 namespace tickvm::js {
 namespace {
 
+struct DataDescriptorShape : Extension {
+  explicit DataDescriptorShape(Isolate& vm)
+      : shape(vm.plain_object_shape->WithProperty(Name<"value">(vm), kDefaultAttributes)
+                  ->WithProperty(Name<"writable">(vm), kDefaultAttributes)
+                  ->WithProperty(Name<"enumerable">(vm), kDefaultAttributes)
+                  ->WithProperty(Name<"configurable">(vm), kDefaultAttributes)) {}
+  void Trace(Tracer& tracer) override { tracer.VisitPinned(shape); }
+
+  Shape* const shape;
+};
+
 // The hole if there is none.
 Result<Value> DescriptorField(Isolate& vm, Handle<JSObject> object, PropertyKey key) {
   return TRY(HasProperty(vm, object, key)) ? Get(vm, object, key) : Value::Hole();
@@ -68,6 +79,15 @@ Result<void> ToPropertyDescriptor(Isolate& vm, Handle<> object, PropertyDescript
 }
 
 JSObject* FromPropertyDescriptor(Isolate& vm, const PropertyDescriptor& descriptor) {
+  if (!descriptor.value->IsHole() && descriptor.writable && descriptor.enumerable &&
+      descriptor.configurable) {
+    JSObject* const complete = JSObject::New(vm, vm.extension<DataDescriptorShape>().shape);
+    complete->SlotAt(0) = *descriptor.value;
+    complete->SlotAt(1) = Value::Boolean(*descriptor.writable);
+    complete->SlotAt(2) = Value::Boolean(*descriptor.enumerable);
+    complete->SlotAt(3) = Value::Boolean(*descriptor.configurable);
+    return complete;
+  }
   JSObject* const object = JSObject::NewPlain(vm);
   const auto put_value = [object](PropertyKey key, Handle<> value) {
     if (!value->IsHole()) object->Put(key, *value);

@@ -5,6 +5,7 @@
 #include "vm/objects/array.h"
 #include "vm/objects/bigint.h"
 #include "vm/objects/property_table.h"
+#include "vm/objects/symbol.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/callee_text.h"
 #include "vm/runtime/construction.h"
@@ -70,7 +71,8 @@ Result<PropertyKey> KeyForAccess(Isolate& vm, Handle<> target, Handle<> name, Ac
   // Generated code looks in the table only with a key that takes no search.
   const bool is_ready = name->IsSymbol() || !ReadyKeyOf(*name).IsEmpty();
   const PropertyKey key = TRY(ToPropertyKey(vm, name));
-  if (is_ready && target->IsCell()) {
+  if (is_ready && target->IsCell() &&
+      (target->AsCell()->type < CellType::kFirstFullyExotic || IsPrivate(key))) {
     vm.caches().UpdateShared(target->AsCell(), key, mode, KeyOrigin::kComputed);
   }
   return key;

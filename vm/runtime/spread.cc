@@ -102,15 +102,19 @@ Result<Value> AppendAll(Isolate& vm, Handle<JSArray> array, Handle<> iterable) {
   return *array;
 }
 
-// The arguments from the third on, with the last one spread.
-Result<absl::InlinedVector<Value, 16>> GatherArguments(Isolate& vm, Arguments args) {
+// Gives `call` the arguments from the third on, with the last one spread.
+template <typename Caller>
+Result<Value> WithSpreadArguments(Isolate& vm, Arguments args, Caller call) {
   const std::span<const Value> listed = args.values().subspan(2, args.size() - 3);
   const JSArray* const array = args.values().back().As<JSArray>();
   if (!IsStoredWhole(array)) return ThrowStackOverflow(vm);
-  absl::InlinedVector<Value, 16> all(listed.size() + array->length);
-  std::ranges::transform(DenseValues(array), std::ranges::copy(listed, all.begin()).out,
-                         HoleToUndefined);
-  return all;
+  const std::span<const Value> spread = DenseValues(array);
+  if (listed.empty() && std::ranges::none_of(spread, &Value::IsHole)) return call(spread);
+  absl::InlinedVector<Value, 16> all;
+  all.reserve(listed.size() + spread.size());
+  for (const Value value : listed) all.push_back(value);
+  for (const Value value : spread) all.push_back(HoleToUndefined(value));
+  return call({all.data(), all.size()});
 }
 
 }  // namespace
@@ -178,15 +182,13 @@ Result<Value> DrainIntoArray(Isolate& vm, Arguments args) {
 }
 
 Result<Value> CallWithSpread(Isolate& vm, Arguments args) {
-  const auto arguments = GatherArguments(vm, args);
-  if (!arguments.ok()) return Thrown{};
-  return Call(vm, args[0], *args[1], arguments.value());
+  return WithSpreadArguments(
+      vm, args, [&](std::span<const Value> all) { return Call(vm, args[0], *args[1], all); });
 }
 
 Result<Value> ConstructWithSpread(Isolate& vm, Arguments args) {
-  const auto arguments = GatherArguments(vm, args);
-  if (!arguments.ok()) return Thrown{};
-  return Construct(vm, args[0], arguments.value(), args[1]);
+  return WithSpreadArguments(
+      vm, args, [&](std::span<const Value> all) { return Construct(vm, args[0], all, args[1]); });
 }
 
 Result<Value> SpreadProperties(Isolate& vm, Arguments args) {

@@ -34,6 +34,18 @@ try {
   console.log(error.name);  // expect: TypeError
 }
 
+// The program's own `next` is called by the loop itself. An iterator that fails is not closed.
+const failing = (step) => ({[Symbol.iterator]: () => ({next: step, return: () => console.log('closed')})});
+for (const step of [() => 5, () => ({get value() { throw new Error('no value'); }})]) {
+  try {
+    loop(failing(step));
+  } catch (error) {
+    console.log(error.message);
+  }
+}
+// expect: Iterator result 5 is not an object
+// expect: no value
+
 Array.prototype[Symbol.iterator] = function*() { yield 'x'; };
 console.log(all());  // expect: x | x default 0 | xundefined
 Array.prototype[Symbol.iterator] = values;
