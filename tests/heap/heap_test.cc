@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "vm/builtins/array_buffer.h"
 #include "vm/heap/isolate.h"
 #include "vm/objects/array.h"
 #include "vm/objects/collection.h"
@@ -166,6 +167,32 @@ TEST_F(HeapTest, UnusedNamesShapesAndDictionariesAreFreed) {
   make_garbage("b");
 
   EXPECT_EQ(LiveBytes(), before);
+}
+
+TEST_F(HeapTest, ANurseryCollectionFreesTheMemoryOfDeadBuffersOnly) {
+  constexpr size_t kSize = 1 << 20;
+  const size_t before = heap.statistics().external_bytes;
+  const Root kept(vm, JSArrayBuffer::New(vm, kSize).value());
+  for (int i = 0; i < 100; ++i) {
+    ASSERT_TRUE(JSArrayBuffer::New(vm, kSize).ok());
+    ASSERT_TRUE(CheckInterrupts(vm).ok());
+  }
+  heap.CollectNursery();
+
+  EXPECT_EQ(heap.full_collections(), 0U);
+  EXPECT_EQ((heap.statistics().external_bytes - before) / kSize, 1U);
+  EXPECT_EQ(kept->data[kSize - 1], std::byte{0});
+}
+
+TEST_F(HeapTest, LargeStringsThatDieAtOnceSoonStopCostingFullCollections) {
+  constexpr uint32_t kLength = 1 << 20;
+  const Root live(vm, FixedArray::New(vm, kLength));
+  for (int i = 0; i < 200; ++i) {
+    String::NewUninitialized(vm, kLength, /*two_byte=*/false);
+    ASSERT_TRUE(CheckInterrupts(vm).ok());
+  }
+
+  EXPECT_LE(heap.full_collections(), 3U);
 }
 
 TEST_F(HeapTest, PassingTheLimitEndsTheScriptAndGarbageDoesNot) {
