@@ -52,4 +52,20 @@ const cases = {
       return sum;
     };
   },
+  'reading a frozen table': (n) => {
+    const table = Object.freeze(randomIntegers(n, 1000));
+    return () => {
+      let sum = table.indexOf(-1) + table.slice(1).length;
+      for (let i = 0; i < n; i++) sum += table[i];
+      return sum;
+    };
+  },
+  'shuffling by destructuring': (n) => {
+    const places = randomIntegers(n, n);
+    return () => {
+      const deck = places.slice();
+      for (let i = 0; i < n; i++) [deck[i], deck[places[i]]] = [deck[places[i]], deck[i]];
+      return deck.at(-1);
+    };
+  },
 };

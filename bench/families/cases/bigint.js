@@ -11,4 +11,9 @@ const cases = {
   '31 bits': generator(48271n, 2n ** 31n - 1n),
   '64 bits': generator(6364136223846793005n, 2n ** 64n - 59n),
   '521 bits': generator(3n ** 300n, 2n ** 521n - 1n),
+  'modular products': (n) => () => {
+    let power = 3n;
+    for (let i = 0; i < n; i++) power = (power * power + 1n) % 0x1fff_ffff_ffff_ffffn;
+    return power;
+  },
 };

@@ -39,4 +39,17 @@ const cases = {
     for (let i = 0; i < n; i++) sum += new Account().deposit(i);
     return sum;
   },
+  'ids from a static counter': (n) => {
+    class Entity {
+      static created = 0;
+      id = Entity.created++;
+    }
+    class Player extends Entity {}
+    return () => {
+      Entity.created = 0;
+      let last;
+      for (let i = 0; i < n; i++) last = new Player();
+      return last.id;
+    };
+  },
 };

@@ -17,4 +17,11 @@ const cases = {
     for (let i = 0; i < n; i++) sum += Math.round(Math.sin(i) * 100) + Math.max(i, 5) + Math.pow(i, 2);
     return sum;
   },
+  'powers and rounding': (n) => () => {
+    let sum = 0;
+    for (let i = 0; i < n; i++) {
+      if (Number.isInteger(i / 2)) sum += Math.round((i % 100) ** 2 / 2 ** 4) * Math.sign(i - 9);
+    }
+    return sum;
+  },
 };

@@ -58,4 +58,21 @@ const cases = {
       return length;
     };
   },
+  'frozen state, updated by spreading': (n) => () => {
+    let state = Object.freeze(record(0));
+    for (let i = 0; i < n; i++) if (Object.isFrozen(state)) state = Object.freeze({...state, id: i});
+    return state.id;
+  },
+  'scopes as prototype chains': (n) => {
+    const globals = record(0);
+    return () => {
+      let sum = 0;
+      for (let i = 0; i < n; i++) {
+        const frame = Object.create(globals);
+        frame.local = i;
+        sum += Object.create(frame).local + frame.y;
+      }
+      return sum;
+    };
+  },
 };

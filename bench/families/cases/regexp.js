@@ -24,4 +24,13 @@ const cases = {
     const text = randomWords(n).join(' ,\t');
     return () => text.split(/\s*,\s*/).length + text.match(/\d+/g).length;
   },
+  'a list of keywords': (n) => {
+    const keywords = new RegExp(`\\b(?:${randomWords(500).join('|')})\\b`, 'g');
+    const text = randomWords(n).join(' ');
+    return () => text.match(keywords).length;
+  },
+  'a pattern for each use': (n) => {
+    const words = randomWords(n);
+    return () => words.filter((word) => new RegExp(word).test('the word is ' + words[0])).length;
+  },
 };

@@ -34,4 +34,12 @@ const cases = {
       return sum;
     };
   },
+  'a tag with rest parameters': (n) => {
+    const measure = (texts, ...values) => texts.raw[values.length].length + values[0];
+    return () => {
+      let sum = 0;
+      for (let i = 0; i < n; i++) sum += measure`item ${i} of ${n}.`;
+      return sum;
+    };
+  },
 };

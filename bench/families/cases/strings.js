@@ -50,4 +50,20 @@ const cases = {
     for (let i = 0; i < n; i++) length += `item ${i} costs ${i / 8}`.length;
     return length;
   },
+  'prepending and reading': (n) => () => {
+    let path = '/', slashes = 0;
+    for (let i = 0; i < n; i++) {
+      path = (i % 3 === 0 ? '/' : 'x') + path;
+      if (path[0] === '/') slashes++;
+    }
+    return slashes;
+  },
+  'testing the end of a longer copy': (n) => () => {
+    let log = '', blanks = 0;
+    for (let i = 0; i < n; i++) {
+      log += i % 5 === 0 ? '\n' : 'entry';
+      if (`${log}\n`.endsWith('\n\n')) blanks++;
+    }
+    return blanks;
+  },
 };

@@ -31,4 +31,24 @@ const cases = {
       return sum;
     };
   },
+  'packing records with a DataView': (n) => {
+    const view = new DataView(new ArrayBuffer(n * 6));
+    return () => {
+      let sum = 0;
+      for (let i = 0; i < n; i++) {
+        view.setUint32(i * 6, i);
+        view.setInt16(i * 6 + 4, -i, true);
+        sum += view.getUint16(i * 6 + 3);
+      }
+      return sum;
+    };
+  },
+  'scratch buffers beside live objects': (n) => {
+    const live = Array.from({length: n}, (_, id) => ({id}));
+    return () => {
+      let sum = 0;
+      for (let i = 0; i < n; i += 1000) sum += new Uint8Array(1 << 19).length + live[i].id;
+      return sum;
+    };
+  },
 };
