@@ -10,7 +10,7 @@ namespace {
 constexpr size_t kHurryEvents = 16 * 1024;
 // What is still queued at a profile's end makes the program wait, and a long queue takes fresh
 // pages.
-constexpr size_t kHurryAllocations = 1024;
+constexpr size_t kHurryAllocations = 256;
 constexpr size_t kMaxStackWords = 2 * 1024 * 1024;
 
 }  // namespace
