@@ -101,7 +101,8 @@ void LoggedCode::AddOwnCode(AddressRange range, const CodeDetails& details) {
   };
   std::vector<Inlining> inlinings;
   for (const InliningDetails& call : details.inlinings) {
-    inlinings.push_back({with_script(call.callee), call.line, call.column, call.parent});
+    inlinings.push_back(
+        {with_script(call.callee), call.line, call.column, call.parent, call.is_builtin});
   }
   sink_.OnCodeCreated(range,
                       {details.kind, with_script(details.function),

@@ -224,7 +224,7 @@ void RecordParser::ParseLibrary(Fields& fields) {
 
 void RecordParser::ParseInlining(Fields& fields) {
   inlinings_.push_back({ParseInliningId(fields), ParsePosition(fields), ParsePosition(fields),
-                        ParseFunctionDetails(fields)});
+                        ParseFunctionDetails(fields), fields.more() && fields.Unsigned(1) != 0});
 }
 
 void RecordParser::ParseInlinedLines(Fields& fields) {

@@ -29,6 +29,7 @@ struct InliningDetails {
   int line = kNoPosition;
   int column = kNoPosition;
   FunctionDetails callee;
+  bool is_builtin = false;
 };
 
 // From `code-info` and the records before it, which only our own logs have.

@@ -63,6 +63,10 @@ class ProfiledVm {
   // Execution has left `code` for a slower tier, at this place in its function's script. Profiles
   // list that as a deoptimization. It is ignored, and need not be worded, unless WantsCodeExits().
   void CodeExited(CodeHandle code, int line, int column, std::string reason);
+  // The same, at a place in `function`, which is that of one of the code's inlinings.
+  void CodeExited(CodeHandle code, InliningId inlining,
+                  std::shared_ptr<const FunctionInfo> function, int line, int column,
+                  std::string reason);
   static bool WantsCodeExits();
 
   const ExecutionState& execution() const { return execution_; }

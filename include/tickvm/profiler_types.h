@@ -98,6 +98,7 @@ struct Inlining {
   int line = kNoPosition;                        // Where the call is, in the function of `parent`.
   int column = kNoPosition;
   InliningId parent = InliningId::kNone;
+  bool is_builtin = false;  // The callee is of the language's library, and not script code.
 };
 
 // The code from `code_offset` up to the next entry's offset came from this place in the function

@@ -37,7 +37,9 @@ namespace tickvm {
 
 class ProfiledVm;
 
-enum class JitMode : uint8_t { kWhenHot, kNever, kAlways };
+// The last two are for testing: kAlways compiles a function before it first runs, and kEager treats
+// it as very hot after a few calls.
+enum class JitMode : uint8_t { kWhenHot, kNever, kAlways, kEager };
 
 struct VmOptions {
   static constexpr size_t kMinHeapBytes = size_t{4} << 20;
@@ -56,6 +58,8 @@ struct VmOptions {
   // Without one, every `import` fails.
   std::shared_ptr<ModuleLoader> module_loader{};
   Tracing tracing{};
+  // The JIT may compile a function into its callers. Profiles and stacks are the same either way.
+  bool inlining = true;
 };
 
 struct HeapStatistics {

@@ -71,11 +71,18 @@ void ProfiledVm::CodeRenamed(CodeHandle code, std::shared_ptr<const FunctionInfo
 bool ProfiledVm::WantsCodeExits() { return EventQueue::Get().is_timing(); }
 
 void ProfiledVm::CodeExited(CodeHandle code, int line, int column, std::string reason) {
+  CodeExited(code, InliningId::kNone, nullptr, line, column, std::move(reason));
+}
+
+void ProfiledVm::CodeExited(CodeHandle code, InliningId inlining,
+                            std::shared_ptr<const FunctionInfo> function, int line, int column,
+                            std::string reason) {
   const std::lock_guard lock(profiler_locks.code);
   const LiveCode& left = CodeTable::Get().Find(code);
+  if (inlining == InliningId::kNone) function = left.info.function;
   EventQueue::Get().Post(
-      std::make_unique<CodeExit>(CodeExit{signal_safe::ReadClock(), this, left.range,
-                                          left.info.function, line, column, std::move(reason)}));
+      std::make_unique<CodeExit>(CodeExit{signal_safe::ReadClock(), this, left.range, inlining,
+                                          std::move(function), line, column, std::move(reason)}));
 }
 
 VmEntryScope::VmEntryScope(ProfiledVm& vm, VmState state)

@@ -50,6 +50,7 @@ struct CodeExit {
   Nanoseconds time;
   const ProfiledVm* vm;  // To compare only.
   AddressRange code;
+  InliningId inlining;
   std::shared_ptr<const FunctionInfo> function;
   int line;
   int column;

@@ -362,6 +362,7 @@ void TickProcessor::Apply(const std::unique_ptr<CodeExit>& exit) {
   const std::shared_ptr<const ScriptInfo>& script = exit->function->script;
   const DeoptEvent event{.time = exit->time,
                          .code = exit->code,
+                         .inlining = exit->inlining,
                          .url = script ? script->url : std::string_view(),
                          .line = exit->line,
                          .column = exit->column,

@@ -266,7 +266,8 @@ void ProfileRecorder::ExtendWithCode(Path& path, CodeIndex::Code& code, Address 
   const auto [known, is_new] = code_frames_.try_emplace({code.serial, offset});
   if (is_new) {
     for (const SourcePosition& position : code.Positions().At(offset)) {
-      known->second.push_back(CodeFrame(kind, position));
+      known->second.push_back(
+          CodeFrame(position.is_inlined_builtin ? CodeKind::kBuiltin : kind, position));
     }
   }
   for (const FrameId frame : known->second) path.stack = builder_.AddStack(path.stack, frame);

@@ -29,11 +29,13 @@ absl::InlinedVector<SourcePosition, 4> CodePositions::At(Address offset) const {
                            [&](const LineEntry& e) { return e.code_offset <= offset; });
   if (after == entries_.begin()) return {{function_.get(), function_->line, function_->column}};
   const LineEntry& entry = after[-1];
-  absl::InlinedVector<SourcePosition, 4> frames = {
-      {&FunctionOf(entry.inlining), entry.line, entry.column}};
+  absl::InlinedVector<SourcePosition, 4> frames = {{nullptr, entry.line, entry.column}};
   for (const Inlining* call = Find(entry.inlining); call; call = Find(call->parent)) {
-    frames.push_back({&FunctionOf(call->parent), call->line, call->column});
+    frames.back().function = call->function.get();
+    frames.back().is_inlined_builtin = call->is_builtin;
+    frames.push_back({nullptr, call->line, call->column});
   }
+  frames.back().function = function_.get();
   std::reverse(frames.begin(), frames.end());
   return frames;
 }

@@ -24,6 +24,7 @@ struct SourcePosition {
   const FunctionInfo* function;
   int line;
   int column;
+  bool is_inlined_builtin = false;
 };
 
 class CodePositions {

@@ -97,7 +97,7 @@ void TickLogWriter::WriteInlinings(const CodePositions& positions) {
     const FunctionInfo& callee = *inlining.function;
     const uint32_t script = MentionScript(callee);
     Record("inlining", static_cast<uint32_t>(inlining.parent), inlining.line, inlining.column,
-           script, callee.line, callee.column, callee.name);
+           script, callee.line, callee.column, callee.name, inlining.is_builtin ? 1 : 0);
   }
   Begin("inlined-lines");
   for (const LineEntry& entry : positions.entries()) Field(static_cast<uint32_t>(entry.inlining));

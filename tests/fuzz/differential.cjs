@@ -31,7 +31,7 @@ const AS_SCRIPT = ['-e', "vm.runInThisContext(fs.readFileSync(process.argv[1], '
 // V8's optimizing compiler has faults of its own.
 const NODE = { name: 'node', command: [process.execPath, '--no-opt', '--regexp-interpret-all', ...AS_SCRIPT] };
 // Each of these hurries the JIT in its own way.
-const JIT_FLAGS = ['--always-jit'];
+const JIT_FLAGS = ['--always-jit', '--eager-jit'];
 const MODES = [mode('--no-jit'), mode(), ...JIT_FLAGS.map((flag) => mode(flag))];
 // Far slower than the others, so only some programs run in these.
 const STRESS_MODES = [mode('--gc-stress'), ...JIT_FLAGS.map((flag) => mode('--gc-stress', flag))];

@@ -62,9 +62,10 @@ TEST_F(FlowTest, WhatALoopsStartReadsStaysLiveToItsEnd) {
 
   EXPECT_EQ(Members(nodes[2].live_before), "r0r1r2");
   EXPECT_EQ(Members(nodes[3].live_before), "r2");
+  EXPECT_EQ(Members(Flow(*info).AssignedInLoop(0)), "r1");
 }
 
-TEST_F(FlowTest, AJoinCountsBothThePathThatFallsThroughAndTheJump) {
+TEST_F(FlowTest, WhatOnePathDoesNotWriteIsLiveBeforeTheBranch) {
   const Label join = builder.NewLabel();
   builder.Emit(Opcode::kJumpIfTrue, {r0, join});
   builder.Emit(Opcode::kLoadInt, {r1, 1});
@@ -72,8 +73,6 @@ TEST_F(FlowTest, AJoinCountsBothThePathThatFallsThroughAndTheJump) {
   builder.Emit(Opcode::kReturn, {r1});
   const std::vector<FlowNode> nodes = Analyze();
 
-  EXPECT_EQ(nodes[1].predecessors, 1u);
-  EXPECT_EQ(nodes[2].predecessors, 2u);
   EXPECT_EQ(Members(nodes[0].live_before), "r0r1");
 }
 

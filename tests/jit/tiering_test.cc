@@ -14,6 +14,7 @@ namespace tiering {
 namespace {
 
 using testing::ContainsRegex, testing::ElementsAre, testing::HasSubstr, testing::IsEmpty;
+using testing::Not;
 using tickvm::JitMode;
 
 class TieringTest : public testing::Test {
@@ -73,6 +74,33 @@ TEST_F(TieringTest, ALoopMovesToJitCodeInItsOnlyCall) {
   Start(JitMode::kWhenHot, "function f(n) { let s = 0; while (n) s += n--; return s; }");
   EXPECT_EQ(Run("f(10000)"), "50005000");
   EXPECT_EQ(compilations_.size(), 1u);
+}
+
+constexpr char kCaller[] =
+    "function half(x) {\n  return x >> 1;\n}\nfunction f(x) { return half(x); }";
+
+TEST_F(TieringTest, AVeryHotFunctionIsCompiledAgainWithItsCalleeInIt) {
+  Start(JitMode::kWhenHot, kCaller);
+  Repeat(500, "8");
+  EXPECT_THAT(compilations_, ElementsAre(Not(HasSubstr("[in half]"))));
+  Repeat(50'000, "8");
+  EXPECT_THAT(compilations_, ElementsAre(HasSubstr("(quick"), HasSubstr("[in half]")));
+  EXPECT_EQ(Run("f('12')"), "6");
+  EXPECT_THAT(exits_, ElementsAre(HasSubstr("half t.js:2:")));
+}
+
+TEST_F(TieringTest, AnExitFromAnInlinedCallIsInTheProfileUnderTheCallee) {
+  Start(JitMode::kEager, kCaller);
+  Repeat(10, "8");
+  tickvm::CpuProfiler profiler;
+  const tickvm::ProfileId id = profiler.Start({}).value();
+  Run("f('12')");
+  const auto profile = profiler.Stop(id).value();
+
+  ASSERT_EQ(profile->sites().size(), 1u);
+  const tickvm::Profile::Frame& frame = (*profile)[profile->sites().front().frame];
+  EXPECT_EQ((*profile)[frame.function].name, "half");
+  EXPECT_EQ(frame.line, 2);
 }
 
 TEST_F(TieringTest, OneLostBetLeavesTheCodeButKeepsIt) {

@@ -20,7 +20,7 @@ if(CMAKE_CROSSCOMPILING)
   # The tests left out need what qemu lacks: a vDSO's clock, a blocked thread's registers in /proc,
   # and threads in a forked child.
   add_test(NAME profiles_test_in_default_mode COMMAND profiles_test
-           --gtest_filter=*/0:-*ShowsHostFrames*:*TheWallClock*:*AForkedChild*)
+           --gtest_filter=*/0:*Inlined*:-*ShowsHostFrames*:*TheWallClock*:*AForkedChild*)
   tickvm_test_under_qemu(profiles_test_in_default_mode NEEDS profiles_test)
   tickvm_runnable(unused task_clock_probe)
   foreach(page_size 4096 16384 65536)

@@ -20,6 +20,7 @@ const DEFAULT_SOURCE = HAS_TASK_CLOCK ? 'task-clock' : 'sampler-thread';
 const MODES = [
   { flags: [], source: DEFAULT_SOURCE },
   { flags: ['--no-jit'], source: DEFAULT_SOURCE },
+  { flags: ['--no-inlining'], source: DEFAULT_SOURCE },
   { flags: ['--prof-sampler-thread'], source: 'sampler-thread' },
   { flags: ['--prof-source=posix-thread'], source: 'posix-thread' },
   { flags: ['--prof-source=posix-thread', '--no-jit'], source: 'posix-thread' },

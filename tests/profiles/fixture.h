@@ -20,8 +20,9 @@ using tickvm::Value;
 
 class VmProfileTest : public testing::TestWithParam<JitMode> {
  protected:
-  void CreateVm(bool gc_stress = false) {
-    vm_ = tickvm::Vm::Create({.jit = GetParam(), .gc_stress = gc_stress}).value();
+  void CreateVm(bool gc_stress = false, bool inlining = true) {
+    vm_ = tickvm::Vm::Create({.jit = GetParam(), .gc_stress = gc_stress, .inlining = inlining})
+              .value();
     Define("callBack", [](const HostCall& call) { return call.vm().Call(call[0]); });
   }
 

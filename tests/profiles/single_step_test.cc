@@ -10,7 +10,8 @@ namespace {
 
 TEST_P(VmProfileTest, TheStackIsRightAtEveryInstruction) {
   constexpr uint64_t kStepsPerMode = 1'700'000;
-  CreateVm();
+  // Inlined calls have inlined_steps_test.cc.
+  CreateVm(/*gc_stress=*/false, /*inlining=*/false);
   const auto stepper = std::make_unique<tickvm::js::Stepper>(*vm_->profiled());
   Define("fail", [](const HostCall&) { return absl::InternalError("as asked"); });
   Define("moveCode", [&](const HostCall&) {

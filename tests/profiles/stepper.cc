@@ -12,6 +12,7 @@
 #include "platform/memory.h"
 #include "profiler/events/capture.h"
 #include "profiler/signal/handler.h"
+#include "profiler/stream/code_positions.h"
 #include "tests/profiles/single_stepping.h"
 #include "vm/assembler/assembler.h"
 #include "vm/code/function.h"
@@ -79,7 +80,7 @@ HeapPages heap_pages;
 
 }  // namespace
 
-Stepper::Stepper(const ProfiledVm& vm) : vm_(vm) {
+Stepper::Stepper(const ProfiledVm& vm, Truth truth) : vm_(vm), truth_(truth) {
   platform::StackOfThisThread();
   active_stepper = this;
   SetStepObserver([](const ucontext_t& context) { return active_stepper->Step(context); });
@@ -97,7 +98,7 @@ void Stepper::Pause() { StopStepping(); }
 void Stepper::OnCodeCreated(AddressRange range, const CodeInfo& info) {
   Code* const renamed = FindCode(range.start);
   Code& code = renamed ? *renamed : code_.at(code_count_);
-  code = {range, info.kind, {}};
+  code = {range, info.kind, {}, info};
   info.function->name.copy(code.name.data(), code.name.size() - 1);
   code_count_ += !renamed;
   if (std::exchange(skipping_compiler_, false)) Resume();
@@ -129,12 +130,14 @@ bool Stepper::IsGenerated(Address pc) const {
 
 bool Stepper::Step(const ucontext_t& context) {
   const Registers registers = Registers::FromContext(context);
-  FollowInstruction(registers);
+  if (truth_ == Truth::kCalls) FollowInstruction(registers);
   // Hardware faults on a misaligned stack pointer, but qemu does not.
   counts_.misaligned += registers.general[Registers::kSp] % (kStackAlignmentWords * kWordSize) != 0;
   // No tick can come while its signal is blocked.
   if (sigismember(&context.uc_sigmask, signal_safe::kTickSignal)) return true;
-  Compare(registers.pc, Walk(registers));
+  const size_t walked = Walk(registers);
+  if (truth_ == Truth::kCalls) Compare(registers.pc, walked);
+  Remember(walked);
 
   const VmState state = vm_.execution().state;
   const bool compiling = state == VmState::kCompiler || state == VmState::kBytecodeCompiler;
@@ -233,6 +236,38 @@ void Stepper::Compare(Address pc, size_t walked) {
     if (!frame.preparing && !in_glue) return Report(pc, walked);
   }
   if (left != 0) Report(pc, walked);
+}
+
+void Stepper::Remember(size_t walked) {
+  std::array<SeenStacks::Frame, std::tuple_size_v<decltype(frames_)>> stack;
+  for (size_t i = 0; i < walked; ++i) {
+    const Address address = words_[walked - 1 - i];
+    const Code* const code = FindCode(address);
+    if (code == nullptr) return Report(address, walked);
+    stack.at(i) = {static_cast<uint32_t>(code - code_.data()),
+                   static_cast<uint32_t>(address - code->range.start)};
+  }
+  seen_.Add(std::span(stack).first(walked));
+}
+
+std::set<std::string> Stepper::StacksSeen() {
+  if (seen_.is_full()) return {"too many"};
+  const auto describe = [this](const SeenStacks::Frame& frame, std::string& text) {
+    const CodePositions positions(code_[frame.code].info);
+    const auto calls = positions.At(frame.offset);
+    for (const auto& call : calls)
+      text += call.function->name + ":" + std::to_string(call.line) + " ";
+    return calls.size() > 1;
+  };
+  std::set<std::string> stacks;
+  seen_.ForEach([&](std::span<const SeenStacks::Frame> stack) {
+    std::string text;
+    bool has_inlined_call = false;
+    for (const SeenStacks::Frame& frame : stack) has_inlined_call |= describe(frame, text);
+    counts_.inlined += has_inlined_call;
+    stacks.insert(std::move(text));
+  });
+  return stacks;
 }
 
 void Stepper::Report(Address pc, size_t walked) {

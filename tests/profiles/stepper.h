@@ -10,9 +10,11 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 
 #include "profiler/signal/registers.h"
+#include "tests/profiles/seen_stacks.h"
 #include "tickvm/code_listener.h"
 #include "tickvm/profiled_vm.h"
 
@@ -24,6 +26,7 @@ class Stepper final : public CodeListener {
     uint64_t steps = 0;
     uint64_t interpreted = 0;  // Steps by the kind of their innermost frame.
     uint64_t baseline = 0;
+    uint64_t inlined = 0;  // Steps with an inlined call on the stack, counting each place once.
     uint64_t while_moving = 0;
     uint64_t moves = 0;
     uint64_t with_heap_protected = 0;
@@ -31,13 +34,19 @@ class Stepper final : public CodeListener {
     uint64_t misaligned = 0;
   };
 
-  explicit Stepper(const ProfiledVm& vm);
+  // Watching instructions tells nothing of inlined calls, nor of the frames that exits make of
+  // them.
+  enum class Truth : bool { kNone, kCalls };
+
+  explicit Stepper(const ProfiledVm& vm, Truth truth = Truth::kCalls);
   ~Stepper() override;
 
   void Resume();
   void Pause();
 
   const Counts& counts() const { return counts_; }
+  // Each as "outer:line inner:line ", with its inlined frames.
+  std::set<std::string> StacksSeen();
   std::string first_errors() const { return errors_.data(); }
 
  private:
@@ -48,6 +57,7 @@ class Stepper final : public CodeListener {
     AddressRange range;
     CodeKind kind;
     Name name;
+    CodeInfo info;
   };
 
   struct TrueFrame {
@@ -70,9 +80,12 @@ class Stepper final : public CodeListener {
   void EndFramesUpTo(Address sp);
   size_t Walk(const Registers& registers);
   void Compare(Address pc, size_t walked);
+  void Remember(size_t walked);
   void Report(Address pc, size_t walked);
 
   const ProfiledVm& vm_;
+  const Truth truth_;
+  SeenStacks seen_;
   std::array<Code, 4096> code_{};
   size_t code_count_ = 0;
   std::array<uint16_t, 1024> code_hints_{};

@@ -1,6 +1,6 @@
 tickvm_runnable(tickvm tickvm)
-set(page_sizes 4096 16384 65536 4096)
-set(modes default --no-jit --always-jit --gc-stress)
+set(page_sizes 4096 16384 65536 16384 4096)
+set(modes default --no-jit --always-jit --eager-jit --gc-stress)
 foreach(mode page_size IN ZIP_LISTS modes page_sizes)
   string(REGEX REPLACE "^--" "" name ${mode})
   add_test(NAME scripts_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${tickvm} ${mode})

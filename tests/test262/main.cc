@@ -27,7 +27,8 @@ namespace {
 constexpr char kUsage[] = R"(Usage: test262 CHECKOUT [options] [PATH...]
 
 Each PATH is a file or directory under CHECKOUT/test; the default is language, built-ins and intl402.
-  --no-jit, --always-jit, --gc-stress   As for tickvm
+  --no-jit, --always-jit, --eager-jit, --gc-stress
+                                        As for tickvm
   --every=N                             Run only every Nth test
   --jobs=N                              Worker processes (default: one for each core)
   --timeout=SECONDS                     CPU time for one test (default 60)
@@ -63,6 +64,8 @@ std::optional<Settings> ParseSettings(const std::vector<std::string>& arguments)
       settings.vm.jit = JitMode::kNever;
     } else if (argument == "--always-jit") {
       settings.vm.jit = JitMode::kAlways;
+    } else if (argument == "--eager-jit") {
+      settings.vm.jit = JitMode::kEager;
     } else if (argument == "--gc-stress") {
       settings.vm.gc_stress = true;
     } else if (!argument.starts_with('-') && settings.checkout.empty()) {

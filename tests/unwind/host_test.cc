@@ -79,11 +79,19 @@ TEST(HostTest, APluginIsRebuiltInPlaceAndReloaded) {
   const std::string path = testing::TempDir() + "tickvm-reload-" + std::to_string(getpid()) + ".so";
   tickvm::CpuProfiler profiler;
   const tickvm::ProfileId id = profiler.Start({}).value();
+  // A peek ends a batch, however seldom a busy machine runs the processing thread.
+  static std::function<void()> end_batch;
+  end_batch = [&] { profiler.Peek(id).IgnoreError(); };
   for (const char* build : {"largeOld", "anonymousNew", "anonymousOld"}) {
     std::filesystem::copy_file(PathOfLibrary(build), path,
                                std::filesystem::copy_options::overwrite_existing);
     void* const plugin = dlopen(path.c_str(), RTLD_NOW);
-    FunctionOf<void(void (*)())>(plugin, "Run")([] { HostBurn(500); });
+    FunctionOf<void(void (*)())>(plugin, "Run")([] {
+      for (int part = 0; part < 10; ++part) {
+        if (part > 0) end_batch();
+        HostBurn(50);
+      }
+    });
     dlclose(plugin);
   }
   std::filesystem::remove(path);

@@ -218,6 +218,11 @@ void AddVmOptions(CLI::App& app, Options& options) {
   app.add_flag_callback(
          "--always-jit", [&vm] { vm.jit = JitMode::kAlways; }, "Compile each function at once")
       ->excludes(no_jit);
+  app.add_flag_callback(
+         "--eager-jit", [&vm] { vm.jit = JitMode::kEager; }, "Optimize each function very soon")
+      ->excludes(no_jit, "--always-jit");
+  app.add_flag_callback(
+      "--no-inlining", [&vm] { vm.inlining = false; }, "Compile no function into its callers");
   const auto add_listing = [&app](const std::string& flag, std::optional<std::string>& name,
                                   const std::string& description) {
     // A flag, and not an option, so that it takes a value only after `=`.

@@ -40,6 +40,7 @@ absl::Status CheckOptions(const VmOptions& options) {
 
 js::JitMode InternalJitMode(JitMode mode) {
   if (mode == JitMode::kWhenHot) return js::JitMode::kWhenHot;
+  if (mode == JitMode::kEager) return js::JitMode::kEager;
   return mode == JitMode::kNever ? js::JitMode::kNever : js::JitMode::kAlways;
 }
 
@@ -73,6 +74,7 @@ absl::StatusOr<std::unique_ptr<Vm>> Vm::Create(VmOptions options) {
   js::Isolate::Owner isolate =
       TICKVM_TRY(js::Isolate::New({.max_heap_bytes = options.max_heap_bytes,
                                    .jit = InternalJitMode(options.jit),
+                                   .inlining = options.inlining,
                                    .gc_stress = options.gc_stress,
                                    .async_stacks = options.async_stacks}));
   isolate->extension<js::TraceOutput>().options = std::move(options.tracing);

@@ -117,17 +117,23 @@ void Assembler::Mark(CodeMark mark) {
   if (last.code_offset == mark.code_offset) {
     last = mark;
   } else if (last.link != mark.link || last.role != mark.role ||
-             last.source_offset != mark.source_offset) {
+             last.source_offset != mark.source_offset || last.inlining != mark.inlining) {
     marks_.push_back(mark);
   }
 }
 
 void Assembler::SetFrame(FrameLink link, FrameRole role) {
-  Mark({.source_offset = marks_.back().source_offset, .link = link, .role = role});
+  CodeMark mark = marks_.back();
+  mark.link = link;
+  mark.role = role;
+  Mark(mark);
 }
 
-void Assembler::SetPosition(uint32_t source_offset) {
-  Mark({.source_offset = source_offset, .link = marks_.back().link, .role = marks_.back().role});
+void Assembler::SetPosition(uint32_t source_offset, InliningId inlining) {
+  CodeMark mark = marks_.back();
+  mark.source_offset = source_offset;
+  mark.inlining = inlining;
+  Mark(mark);
 }
 
 void Assembler::Annotate(std::string heading) {

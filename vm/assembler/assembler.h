@@ -99,7 +99,7 @@ class Assembler {
 
   void SetFrame(FrameLink link, FrameRole role);
   void SetRole(FrameRole role) { SetFrame(marks_.back().link, role); }
-  void SetPosition(uint32_t source_offset);
+  void SetPosition(uint32_t source_offset, InliningId inlining);
   const CodeMark& current_mark() const { return marks_.back(); }
   const std::vector<CodeMark>& marks() const { return marks_; }
   // A heading in the listing, for the code that follows and the code that it defers.

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "tickvm/profiler_types.h"
+
 namespace tickvm::js {
 
 // How much of the link to the caller has been built.
@@ -28,6 +30,8 @@ inline constexpr int kFrameRoleCount = 5;
 struct CodeMark {
   uint32_t code_offset = 0;
   uint32_t source_offset = 0;
+  // Whose source that is.
+  InliningId inlining = InliningId::kNone;
   FrameLink link = FrameLink::kFrameless;
   FrameRole role = FrameRole::kStub;
 };

@@ -51,6 +51,6 @@ inline constexpr std::array kPreservedForCpp{kValueRegisters.front(), kBytecodeP
 // Where a subroutine receives each operand.
 inline constexpr std::array kSubroutineOperands{kResult, kIndex, kExtra, kBase};
 
-inline constexpr int kDoubleRegisterCount = 8;
+inline constexpr int kDoubleRegisterCount = 12;
 
 }  // namespace tickvm::js

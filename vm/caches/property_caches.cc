@@ -141,11 +141,22 @@ void PropertyCaches::UpdateGlobal(PropertyCache& cache) {
   Watch(cache.key, cache.first);
 }
 
+SharedCacheEntry& PropertyCaches::SharedEntryFor(ShapeId shape, PropertyKey key,
+                                                 AccessMode mode) const {
+  const uint32_t hash = static_cast<uint32_t>(shape) ^ key.word().bits();
+  return vm_
+      .shared_caches[static_cast<size_t>(mode)][(hash >> kSharedCacheHashShift) % kSharedCacheSize];
+}
+
+const CacheEntry* PropertyCaches::FindShared(ShapeId shape, PropertyKey key,
+                                             AccessMode mode) const {
+  const SharedCacheEntry& shared = SharedEntryFor(shape, key, mode);
+  return shared.entry.shape == shape && shared.key == key ? &shared.entry : nullptr;
+}
+
 void PropertyCaches::UpdateShared(Cell* target, PropertyKey key, AccessMode mode,
                                   KeyOrigin origin) {
-  const uint32_t hash = static_cast<uint32_t>(target->shape_id) ^ key.word().bits();
-  SharedCacheEntry& shared = vm_.shared_caches[static_cast<size_t>(mode)]
-                                              [(hash >> kSharedCacheHashShift) % kSharedCacheSize];
+  SharedCacheEntry& shared = SharedEntryFor(target->shape_id, key, mode);
   if (shared.entry.shape == target->shape_id && shared.key == key) return;
   if (!IsWorthSharing(*target->shape(), origin)) return;
   const std::optional<Resolution> resolution = Resolve(target, key, mode, origin);

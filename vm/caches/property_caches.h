@@ -46,6 +46,9 @@ class PropertyCaches {
   // `key` is no index.
   void UpdateShared(Cell* target, PropertyKey key, AccessMode mode, KeyOrigin origin);
 
+  // Null unless the shared table has it.
+  const CacheEntry* FindShared(ShapeId shape, PropertyKey key, AccessMode mode) const;
+
   // Has `entry` wiped when what `key` means to prototypes or to the global scope changes.
   void Watch(PropertyKey key, CacheEntry& entry) { Watch(dependents_, key, entry); }
   void Unwatch(PropertyKey key, CacheEntry& entry);
@@ -55,6 +58,7 @@ class PropertyCaches {
 
   static void Watch(Dependents& dependents, PropertyKey key, CacheEntry& entry);
   void InvalidateDependents(PropertyKey key);
+  SharedCacheEntry& SharedEntryFor(ShapeId shape, PropertyKey key, AccessMode mode) const;
   CacheEntry* FreeEntry(PropertyCache& cache, ShapeId shape);
 
   Isolate& vm_;

@@ -37,6 +37,10 @@ uint32_t Bytecode::SourceOffsetOf(BytecodeOffset offset) const {
   return next[-1].source_offset;
 }
 
+int Bytecode::FailuresAt(BytecodeOffset offset) const {
+  return static_cast<int>(std::ranges::equal_range(failed_assumptions, offset).size());
+}
+
 void Bytecode::Trace(Tracer& tracer) {
   for (Field<Value>& constant : constants) tracer.Visit(constant);
   for (PropertyCache& cache : caches) cache.Trace(tracer);

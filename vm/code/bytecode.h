@@ -41,6 +41,7 @@ class Bytecode {
 
   std::optional<BytecodeOffset> HandlerFor(BytecodeOffset offset) const;
   uint32_t SourceOffsetOf(BytecodeOffset offset) const;
+  int FailuresAt(BytecodeOffset offset) const;
   void Trace(Tracer& tracer);
 
   SharedFunction* const owner;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "vm/code/activation.h"
 #include "vm/code/code_spaces.h"
 #include "vm/code/frames.h"
 #include "vm/code/jit_code.h"
@@ -14,26 +15,27 @@
 namespace tickvm::js {
 namespace {
 
-// The callee may be half moved, so the function is found from the frame's code instead.
+// Returns how many registers the frame has. The callee may be half moved, so the function is found
+// from the frame's code instead.
 uint32_t TraceRegisters(CodeSpaces& spaces, const FrameIterator& frame, Tracer& tracer) {
-  const SharedFunction* info = nullptr;
-  const RegisterSet* valid = nullptr;
+  uint32_t count = 0;
+  RegisterSet valid = RegisterSet::All();
   if (frame.type() == FrameType::kJit) {
     JitCode* const code = frame.jit_code();
+    const Site& site = code->SiteAt(frame.return_address());
     tracer.VisitPinned(code);
-    info = code->function;
-    valid = &code->SiteAt(frame.return_address()).valid_registers;
+    count = code->frame(site.inlining).end();
+    valid = site.live_registers;
+    for (const Recovery& recovery : code->RecoveriesAt(site)) valid.Set(recovery.reg, false);
   } else {
     const std::byte* const current = frame.slot<const std::byte*>(FrameLayout::kIdentity);
-    info = static_cast<SharedFunction*>(spaces.bytecode().Find(current).owner);
+    count = static_cast<SharedFunction*>(spaces.bytecode().Find(current).owner)->register_count;
   }
-  for (uint32_t i = 0; i < info->register_count; ++i) {
+  for (uint32_t i = 0; i < count; ++i) {
     const auto reg = static_cast<Register>(i);
-    if (valid == nullptr || valid->Contains(reg)) {
-      tracer.Visit(frame.slot<Value>(FrameLayout::OffsetOf(reg)));
-    }
+    if (valid.Contains(reg)) tracer.Visit(frame.slot<Value>(FrameLayout::OffsetOf(reg)));
   }
-  return info->register_count;
+  return count;
 }
 
 }  // namespace
@@ -52,24 +54,27 @@ Execution::~Execution() = default;
 
 void Execution::ForEachFrame(absl::FunctionRef<bool(const FrameSummary&)> visit) {
   for (FrameIterator frame(vm_); !frame.done(); frame.Advance()) {
-    if (frame.type() == FrameType::kEntry) continue;
-    JSFunction* const function = frame.function();
-    if (function == nullptr || (!frame.is_script() && !function->info->IsNative())) continue;
-    const Value new_target = frame.slot<Value>(FrameLayout::kNewTarget);
-    const FrameSummary summary{
-        function, frame.slot<Value>(FrameLayout::kReceiver),
-        frame.is_script() ? function->info->bytecode->SourceOffsetOf(frame.bytecode_offset()) : 0,
-        IsConstructor(new_target)};
-    if (!visit(summary)) return;
+    if (frame.is_script()) {
+      for (std::optional call = Activation(frame); call; call = call->InlinedIn()) {
+        const FrameSummary summary{call->Read(FrameLayout::kCallee).As<JSFunction>(),
+                                   call->Read(FrameLayout::kReceiver), call->source_offset(),
+                                   IsConstructor(call->new_target())};
+        if (!visit(summary)) return;
+      }
+    } else if (frame.type() == FrameType::kStub) {
+      JSFunction* const function = frame.function();
+      if (function == nullptr || !function->info->IsNative()) continue;
+      const FrameSummary summary{function, frame.slot<Value>(FrameLayout::kReceiver), 0,
+                                 IsConstructor(frame.slot<Value>(FrameLayout::kNewTarget))};
+      if (!visit(summary)) return;
+    }
   }
 }
 
 CallingFrame Execution::calling_frame() {
   FrameIterator frame(vm_);
   while (!frame.is_script()) frame.Advance();
-  return {Handle<JSFunction>(&frame.slot<Value>(FrameLayout::kCallee)),
-          HandleSpan(&frame.slot<Value>(FrameLayout::kFirstArgument),
-                     frame.slot<uint32_t>(FrameLayout::kArgumentCount))};
+  return Activation(frame).CalleeAndArguments();
 }
 
 void Execution::TraceFrames(Tracer& tracer) {

@@ -34,24 +34,15 @@ JitCode* FrameIterator::jit_code() const {
   return static_cast<JitCode*>(vm_.execution().code().machine_code().Find(return_address()).owner);
 }
 
-BytecodeOffset FrameIterator::bytecode_offset() const {
-  if (type_ == FrameType::kJit) return jit_code()->SiteAt(return_address()).bytecode_offset;
-  const std::byte* const current = slot<const std::byte*>(FrameLayout::kIdentity);
-  return static_cast<BytecodeOffset>(current - function()->info->bytecode_start);
-}
-
-void FrameIterator::ResumeInInterpreter(BytecodeOffset offset) const {
-  const SharedFunction* const info = function()->info;
-  if (type_ == FrameType::kJit) {
-    // JIT code leaves garbage in dead registers, and the collector reads all of the interpreter's.
-    const RegisterSet& valid = jit_code()->SiteAt(return_address()).valid_registers;
-    for (uint32_t i = 0; i < std::min(info->register_count, RegisterSet::kTracked); ++i) {
-      const auto reg = static_cast<Register>(i);
-      if (!valid.Contains(reg)) slot<Value>(FrameLayout::OffsetOf(reg)) = Value::Undefined();
-    }
-  }
-  slot<const std::byte*>(FrameLayout::kIdentity) =
-      info->bytecode_start + static_cast<uint32_t>(offset);
+// The two links change in one instruction, so that no sample finds one without the other.
+void FrameIterator::ReplaceWithInterpreted(std::byte* fp) {
+  using Links [[gnu::vector_size(2 * kWordSize), gnu::aligned(kWordSize)]] = Address;
+  internal::SignalFence();
+  *reinterpret_cast<volatile Links*>(callee_fp_) =
+      Links{AddressOf(fp), AddressOf(StubAddress(vm_, Stub::kResume))};
+  internal::SignalFence();
+  fp_ = fp;
+  type_ = FrameType::kInterpreted;
 }
 
 }  // namespace tickvm::js

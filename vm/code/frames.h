@@ -14,6 +14,9 @@
 // Where the stack must stay aligned, the registers are even in number, and a zero above the last
 // argument makes those even too.
 //
+// An inlined call's frame lies where it would if the call had been made, so the slots of a JIT
+// frame and of all that is inlined in it can be numbered as its registers.
+//
 // A stub's frame has no callee, no registers and no receiver. An entry frame, where C++ calls in,
 // holds C++'s registers and the previous exit frame instead.
 #pragma once
@@ -77,11 +80,10 @@ class FrameIterator {
   // The values that the frame has pushed, down from `offset`.
   std::span<Value> PushedBelow(int offset) const;
 
-  // These are for script frames.
+  // For a JIT frame.
   JitCode* jit_code() const;
-  BytecodeOffset bytecode_offset() const;
-  // Makes the frame ready for the interpreter to go on at `offset`.
-  void ResumeInInterpreter(BytecodeOffset offset) const;
+  // Has this frame's callee return to the interpreted frame at `fp`, which takes this one's place.
+  void ReplaceWithInterpreted(std::byte* fp);
 
  private:
   void StartAtExit(Address exit_frame);

@@ -121,7 +121,8 @@ struct SharedFunction : Native<SharedFunction> {
   uint32_t register_count = 0;
   // Calls and loop turns use it up; at zero the function is hot.
   int32_t budget = 0;
-  uint16_t compilation_count = 0;
+  // How often its JIT code has been dropped for losing bets.
+  uint16_t drop_count = 0;
   InlineBuiltin inline_builtin = InlineBuiltin::kNone;
   ClosureKind kind = ClosureKind::kNormal;
   bool strict = true;

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "vm/code/frames.h"
 #include "vm/code/function.h"
@@ -32,6 +33,12 @@ constexpr OperandIndex OperandAt(int index) { return static_cast<OperandIndex>(i
 constexpr int IndexOf(OperandIndex operand) { return static_cast<int>(operand); }
 constexpr OperandIndex EntryOf(OperandIndex list, int i) {
   return OperandAt(IndexOf(list) + 1 + i);
+}
+
+constexpr std::optional<OperandIndex> SeenOperandOf(Opcode opcode) {
+  const size_t index = InfoOf(opcode).signature.find('S');
+  if (index == std::string_view::npos) return std::nullopt;
+  return OperandAt(static_cast<int>(index));
 }
 
 // The ways in which an instruction has run. Each bytecode gives these its own exact meaning.

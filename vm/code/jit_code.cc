@@ -14,13 +14,20 @@ JitCode::~JitCode() {
     isolate().caches().Unwatch(copy->key, copy->entry);
     FreePinnedArray(std::span(copy, 1));
   }
+  for (Field<Value>* const constant : constants) FreePinnedArray(std::span(constant, 1));
   if (block != nullptr) isolate().execution().code().machine_code().Free(block);
 }
 
 void JitCode::Trace(Tracer& tracer) {
-  tracer.VisitPinned(function);
-  for (const Shape* const shape : shapes) tracer.VisitPinned(shape);
+  for (const CompiledFrame& compiled : frames) tracer.VisitPinned(compiled.function);
+  for (const Cell* const cell : mentioned) tracer.VisitPinned(cell);
   for (SharedCacheEntry* const copy : copies) copy->entry.Trace(tracer);
+  for (Field<Value>* const constant : constants) tracer.Visit(*constant);
+}
+
+void JitCode::Abandon() {
+  sites = std::vector<Site>();
+  recoveries = std::vector<Recovery>();
 }
 
 const Site& JitCode::SiteAt(const std::byte* return_address) const {
@@ -30,9 +37,15 @@ const Site& JitCode::SiteAt(const std::byte* return_address) const {
   return *site;
 }
 
-const std::byte* JitCode::LoopEntry(BytecodeOffset header) const {
+const std::byte* JitCode::EntryAt(BytecodeOffset header) const {
   return block->start +
-         std::ranges::lower_bound(loop_entries, header, {}, &Site::bytecode_offset)->code_offset;
+         std::ranges::lower_bound(loop_entries, header, {}, &LoopEntry::header)->code_offset;
+}
+
+PinnedOffset JitCode::AddConstant(Value value) {
+  Field<Value>& word = *constants.emplace_back(NewPinnedArray<Field<Value>>(isolate(), 1).data());
+  word = value;
+  return OffsetOfPinned(&word);
 }
 
 CacheEntry& JitCode::Copy(const CacheEntry& entry, PropertyKey key) {

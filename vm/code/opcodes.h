@@ -6,6 +6,8 @@
 //   D  register written      R  register read         I  int32          K  constant
 //   C  property cache        J  jump                  F  runtime function
 //   L  a count, then that many registers read         T  a count, then that many jumps
+//   S  a word that notes what has been called or made: the hole, the one SharedFunction or Shape
+//      seen so far, or true. The builder adds this operand itself.
 //
 // Every register is read before D is written, so D may be any of them, and D is left as it was if
 // the instruction throws. A backward jump leads to a LoopHeader. The hole may be moved, stored in
@@ -92,11 +94,11 @@ namespace tickvm::js {
   VM_RELATIONS(V, VM_RELATION_OPCODES) \
   V(Switch, "RIT")             /* takes jump (R - I) if R is such a number, else goes on */ \
   /* Calls */ \
-  V(Call, "DRRL")              /* callee, receiver, arguments */ \
-  V(CallPlain, "DRL")          /* with an undefined receiver */ \
-  V(CallForwarding, "DRR")     /* callee, receiver; passes on this frame's own arguments */ \
-  V(NewThis, "DRR")            /* callee, new.target: checks the callee and makes its receiver */ \
-  V(Construct, "DRRRL")        /* callee, NewThis's result, new.target, arguments */ \
+  V(Call, "DRRSL")             /* callee, receiver, arguments */ \
+  V(CallPlain, "DRSL")         /* with an undefined receiver */ \
+  V(CallForwarding, "DRRS")    /* callee, receiver; passes on this frame's own arguments */ \
+  V(NewThis, "DRRS")           /* callee, new.target: checks the callee and makes its receiver */ \
+  V(Construct, "DRRRSL")       /* callee, NewThis's result, new.target, arguments */ \
   V(CallRuntime, "DFL") \
   V(Return, "R") \
   V(Throw, "R") \

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "vm/code/function_source.h"
+#include "vm/code/jit_code.h"
 #include "vm/code/script.h"
 #include "vm/heap/isolate.h"
 
@@ -10,10 +11,10 @@ namespace tickvm::js {
 namespace {
 
 // Turns source offsets into lines only when a profile needs them.
-class ScriptPositions : public PositionTable {
+class BytecodePositions : public PositionTable {
  public:
-  ScriptPositions(std::shared_ptr<const Script> script,
-                  std::shared_ptr<const std::vector<SourcePosition>> positions)
+  BytecodePositions(std::shared_ptr<const Script> script,
+                    std::shared_ptr<const std::vector<SourcePosition>> positions)
       : script_(std::move(script)), positions_(std::move(positions)) {}
 
   std::vector<LineEntry> Decode() const override {
@@ -31,21 +32,89 @@ class ScriptPositions : public PositionTable {
   std::shared_ptr<const std::vector<SourcePosition>> positions_;
 };
 
+const std::shared_ptr<const tickvm::FunctionInfo>& DescriptionOf(SharedFunction& info) {
+  if (!info.profiled) info.profiled = std::make_unique<ProfiledFunction>();
+  std::shared_ptr<const tickvm::FunctionInfo>& description = info.profiled->description;
+  if (!description) description = DescribeFunction(info);
+  return description;
+}
+
+// The same for JIT code, in which each inlined function has a script of its own.
+class JitPositions : public PositionTable {
+ public:
+  JitPositions(const JitCode& code, std::span<const CodeMark> marks)
+      : marks_(marks.begin(), marks.end()) {
+    functions_.reserve(code.frames.size());
+    for (const CompiledFrame& frame : code.frames) {
+      SharedFunction& info = *frame.function;
+      functions_.push_back(
+          {DescriptionOf(info), info.IsNative() ? nullptr : info.source->script(), frame.caller,
+           code.frame(frame.caller).function->bytecode->SourceOffsetOf(frame.call)});
+    }
+  }
+
+  std::vector<LineEntry> Decode() const override {
+    std::vector<LineEntry> entries;
+    entries.reserve(marks_.size());
+    for (const CodeMark& mark : marks_) {
+      const SourceLocation location = Locate(mark.inlining, mark.source_offset);
+      entries.push_back({mark.code_offset, location.line, location.column, mark.inlining});
+    }
+    return entries;
+  }
+
+  std::vector<Inlining> DecodeInlinings() const override {
+    std::vector<Inlining> inlinings;
+    for (const Function& callee : std::span(functions_).subspan(1)) {
+      const SourceLocation call = Locate(callee.caller, callee.call_offset);
+      inlinings.push_back(
+          {callee.description, call.line, call.column, callee.caller, callee.script == nullptr});
+    }
+    return inlinings;
+  }
+
+ private:
+  struct Function {
+    std::shared_ptr<const tickvm::FunctionInfo> description;
+    // Null for a built-in.
+    std::shared_ptr<const Script> script;
+    InliningId caller;
+    uint32_t call_offset;
+  };
+
+  SourceLocation Locate(InliningId inlining, uint32_t source_offset) const {
+    const Script* const script = functions_[static_cast<size_t>(inlining)].script.get();
+    return script != nullptr ? script->Locate(source_offset)
+                             : SourceLocation{kNoPosition, kNoPosition};
+  }
+
+  std::vector<CodeMark> marks_;
+  // By InliningId.
+  std::vector<Function> functions_;
+};
+
 }  // namespace
 
 std::shared_ptr<const tickvm::FunctionInfo> DescribeFunction(const SharedFunction& info) {
+  if (info.IsNative()) {
+    return std::make_shared<tickvm::FunctionInfo>(
+        tickvm::FunctionInfo{std::string(info.profile_name()), nullptr});
+  }
   const std::shared_ptr<const Script> script = info.source->script();
   const SourceLocation location = script->Locate(info.source->position());
   return std::make_shared<tickvm::FunctionInfo>(tickvm::FunctionInfo{
       std::string(info.profile_name()), script->info(), location.line, location.column});
 }
 
-CodeInfo DescribeCode(SharedFunction& info, CodeKind kind,
-                      std::shared_ptr<const std::vector<SourcePosition>> positions) {
-  if (!info.profiled) info.profiled = std::make_unique<ProfiledFunction>();
-  if (!info.profiled->description) info.profiled->description = DescribeFunction(info);
-  return {kind, info.profiled->description,
-          std::make_shared<ScriptPositions>(info.source->script(), std::move(positions))};
+CodeInfo DescribeBytecode(SharedFunction& info,
+                          std::shared_ptr<const std::vector<SourcePosition>> positions) {
+  return {CodeKind::kInterpreted, DescriptionOf(info),
+          std::make_shared<BytecodePositions>(info.source->script(), std::move(positions))};
+}
+
+CodeInfo DescribeJitCode(const JitCode& code, std::span<const CodeMark> marks) {
+  return {CodeKind::kBaseline, DescriptionOf(*code.function),
+          std::make_shared<JitPositions>(code, marks)};
 }
 
 CodeHandle ReportStub(ProfiledVm& owner, std::span<const std::byte> code, std::string name) {

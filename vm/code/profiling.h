@@ -10,6 +10,7 @@
 
 #include "tickvm/annotations.h"
 #include "tickvm/profiled_vm.h"
+#include "vm/assembler/frame_marks.h"
 #include "vm/code/bytecode.h"
 #include "vm/code/function.h"
 
@@ -24,12 +25,13 @@ struct ProfiledFunction {
   std::optional<std::string> name;
 };
 
-// For a script function.
 std::shared_ptr<const tickvm::FunctionInfo> DescribeFunction(const SharedFunction& info);
 
-// For the bytecode or machine code of a script function.
-CodeInfo DescribeCode(SharedFunction& info, CodeKind kind,
-                      std::shared_ptr<const std::vector<SourcePosition>> positions);
+// For a script function's bytecode.
+CodeInfo DescribeBytecode(SharedFunction& info,
+                          std::shared_ptr<const std::vector<SourcePosition>> positions);
+// `marks` are those of the code's assembler.
+CodeInfo DescribeJitCode(const JitCode& code, std::span<const CodeMark> marks);
 
 // For machine code that has no frame of its own. Only outside tools, such as perf, show the name.
 CodeHandle ReportStub(ProfiledVm& owner, std::span<const std::byte> code, std::string name);

@@ -23,6 +23,8 @@ struct StaticCode {
   std::array<uint32_t, static_cast<size_t>(Stub::kCount)> stubs;
   std::array<uint32_t, kOpcodes.size()> handlers;
   std::array<uint32_t, kOpcodes.size()> subroutines;
+  // Where a script function that the handler has called returns to.
+  std::array<uint32_t, kOpcodes.size()> returns;
 };
 extern const StaticCode kStaticCode;
 

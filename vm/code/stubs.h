@@ -31,9 +31,9 @@ enum class Stub : uint8_t {
   kCallLeaf,
   // Remembers the slot whose address is in kFirstForRoutine. Changes what kCallLeaf does.
   kRememberSlot,
-  // Turns the calling JIT frame into an interpreted one.
+  // Turns the calling JIT frame into interpreted ones.
   kLeaveJit,
-  // Where a frame goes on after FrameIterator::ResumeInInterpreter().
+  // Where a frame goes on after Activation::ResumeInInterpreter().
   kResume,
   kCount
 };

@@ -13,7 +13,7 @@ void InstallRoutines(IsolateData& vm);
 
 // For a function whose bytecode is ready.
 void StartInterpreting(SharedFunction& info);
-// Gives the function JIT code if it has used up its budget.
+// Gives the function JIT code, or better code, if it has used up its budget.
 void CompileIfHot(Isolate& vm, SharedFunction& info);
 // The interpreter calls this at a loop's header. The frame goes on in JIT code if there is any.
 Result<Value> AttendToLoop(Isolate& vm, Arguments args);

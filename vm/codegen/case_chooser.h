@@ -22,7 +22,7 @@ struct KnownEntry {
   CacheKind kind;
   int32_t offset;
   Types object_types;
-  Types payload_types;
+  Value payload;
   // Once a property is added.
   ShapeId next_shape;
   // The code's own copy of an entry that can go out of date. It is wiped then, and never refilled.
@@ -40,6 +40,8 @@ struct Feedback {
   int failures = 0;
   // The only hint that has been noted, if it is still worth a bet.
   std::optional<uint8_t> hint;
+  // Likewise, the only SharedFunction or Shape in its S operand.
+  Cell* target = nullptr;
 };
 
 class CaseChooser {
@@ -54,7 +56,10 @@ class CaseChooser {
   // The last case of a bytecode that misses only by Postpone().
   virtual bool TryPostponed() = 0;
   // If there are any, they begin a case.
-  virtual std::span<const KnownEntry> TryKnownEntries(OperandIndex /*cache*/) { return {}; }
+  virtual std::span<const KnownEntry> TryKnownEntries(OperandIndex /*object*/,
+                                                      OperandIndex /*cache*/) {
+    return {};
+  }
 
   // Where to go when the case does not apply.
   virtual CodeLabel Miss() = 0;
@@ -64,6 +69,7 @@ class CaseChooser {
   // These record feedback, and change no register.
   virtual void Note(Cases) {}
   virtual void NoteHint(Reg /*nonzero_byte*/) {}
+  virtual void NoteTarget(OperandIndex /*seen*/, Reg /*pinned_cell*/) {}
 
  protected:
   ~CaseChooser() = default;

@@ -8,18 +8,25 @@
 
 namespace tickvm::js {
 
-void CaseWriter::Fork::Decide(const Condition& is_true) const {
-  writer_.a_.JumpIf(jump_if_ ? is_true : Not(is_true), taken_);
-  Decide(!jump_if_);
+// Steps that lead to the target come next, so that a loop's turn still takes only one jump.
+template <typename AnyCondition>
+void CaseWriter::Fork::DecideBy(const AnyCondition& is_true) const {
+  const bool falls_through_if = writer_.control_.HasStepsBeforeTarget() ? jump_if_ : !jump_if_;
+  writer_.a_.JumpIf(falls_through_if ? Not(is_true) : is_true, If(!falls_through_if));
+  Decide(falls_through_if);
 }
 
-void CaseWriter::Fork::Decide(const DoubleCondition& is_true) const {
-  writer_.a_.JumpIf(jump_if_ ? is_true : Not(is_true), taken_);
-  Decide(!jump_if_);
-}
+void CaseWriter::Fork::Decide(const Condition& is_true) const { DecideBy(is_true); }
+
+void CaseWriter::Fork::Decide(const DoubleCondition& is_true) const { DecideBy(is_true); }
 
 void CaseWriter::Fork::Decide(bool outcome) const {
-  if (outcome == jump_if_) writer_.a_.Jump(taken_);
+  if (writer_.control_.HasStepsBeforeTarget()) {
+    if (outcome != jump_if_) writer_.a_.Jump(next_);
+    writer_.control_.FinishJump();
+  } else if (outcome == jump_if_) {
+    writer_.a_.Jump(taken_);
+  }
   writer_.a_.Bind(next_);
   writer_.Done();
 }
@@ -102,7 +109,8 @@ void CaseWriter::CallSlowPath(Routine routine) {
   const int last = static_cast<int>(signature.size()) - 1;
   const Source listed = signature.ends_with('L') ? operands_.ListSize(OperandAt(last)) : 0;
   int others = 0;
-  for (const char kind : signature) others += kind != 'L' && kind != 'D' && kind != 'J' ? 1 : 0;
+  for (const char kind : signature)
+    others += kind == 'K' || kind == 'C' || kind == 'R' || kind == 'I' ? 1 : 0;
 
   BeginCall(listed, others);
   for (int i = last; i >= 0; --i) {
@@ -171,9 +179,9 @@ void CaseWriter::SetDouble(DoubleReg number) {
   operands_.SetDouble(number);
 }
 
-void CaseWriter::SetConstant(Value no_cell) {
+void CaseWriter::SetConstant(Value constant) {
   BeginResult();
-  operands_.SetConstant(no_cell);
+  operands_.SetConstant(constant);
 }
 
 void CaseWriter::CopyToResult(OperandIndex operand) {
@@ -206,6 +214,12 @@ void CaseWriter::FinishSlowly(Routine routine) {
   CallSlowPath(routine);
   if (InfoOf(opcode_).signature.starts_with('D')) SetResult(kResult);
   Done();
+}
+
+bool CaseWriter::TryKnownOutcome(std::optional<bool> outcome, OperandIndex target, bool jump_if) {
+  if (outcome == jump_if) control_.Goto(target);
+  if (outcome == !jump_if) Done();
+  return outcome.has_value();
 }
 
 void CaseWriter::Select(const Source& selector, std::span<const int> choices,

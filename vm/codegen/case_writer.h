@@ -41,6 +41,9 @@ class CaseWriter {
     Fork(CaseWriter& writer, bool jump_if, CodeLabel taken, CodeLabel next)
         : writer_(writer), jump_if_(jump_if), taken_(taken), next_(next) {}
 
+    template <typename AnyCondition>
+    void DecideBy(const AnyCondition& is_true) const;
+
     CaseWriter& writer_;
     const bool jump_if_;
     const CodeLabel taken_;
@@ -67,7 +70,10 @@ class CaseWriter {
   // Step 2. Those that name a type miss unless the operand is of it.
   Types TypesOf(OperandIndex operand) const { return operands_.FactsOf(operand).types; }
   bool Is(OperandIndex operand, Types types) const { return IsSubset(TypesOf(operand), types); }
-  void Learn(OperandIndex operand, Types types) { operands_.Learn(operand, types, {}); }
+  void Learn(OperandIndex operand, Types types) { operands_.Learn(operand, {types}); }
+  std::optional<Value> ConstantOf(OperandIndex operand) const {
+    return operands_.FactsOf(operand).constant;
+  }
   Reg Boxed(OperandIndex operand);
   Reg Int32(OperandIndex operand);
   Source Int32OrConstant(OperandIndex operand);
@@ -75,6 +81,7 @@ class CaseWriter {
   Reg AnyCell(OperandIndex operand);
   Reg Object(OperandIndex operand);
   Reg CellOfType(OperandIndex operand, CellType type);
+  void ExpectClosure(OperandIndex operand, SharedFunction* info);
   // Any whole number that fits an int32, into kIndex.
   void LoadIndex(OperandIndex operand);
   // ToInt32 of any value but a cell.
@@ -100,7 +107,9 @@ class CaseWriter {
   void SetInt32(Reg zero_extended);
   void SetUint32(Reg zero_extended);
   void SetDouble(DoubleReg number);
-  void SetConstant(Value no_cell);
+  void SetConstant(Value constant);
+  // Adds to what is known of the result that has just been set.
+  void LearnOfResult(const ValueFacts& facts) { operands_.Learn(OperandAt(0), facts); }
   void CopyToResult(OperandIndex operand);
   Fork ForkTo(OperandIndex target, bool jump_if);
 
@@ -108,6 +117,8 @@ class CaseWriter {
   void Done();
   void FinishWith(Reg boxed, Types types = Types::kAny);
   void FinishSlowly(Routine routine);
+  // All the steps of a conditional jump, if its outcome is known.
+  bool TryKnownOutcome(std::optional<bool> outcome, OperandIndex target, bool jump_if);
 
   // Emits `arm` for the selector's value if that is known, else for each choice. Arms end in
   // Done().

@@ -23,6 +23,13 @@ void Emitter::Allocate(int fixed_words, const Source& words, CodeLabel full, Rou
   }));
 }
 
+void Emitter::FinishWithNew(ValueFacts facts) {
+  facts.is_young = true;
+  SetResult(kResult, facts.types);
+  LearnOfResult(facts);
+  Done();
+}
+
 void Emitter::NewContext() {
   constexpr OperandIndex kParent{1}, kSlotCount{2};
   constexpr int kFixedWords = kWordsOf<FixedArray> + kContextFirstSlotIndex;
@@ -39,7 +46,7 @@ void Emitter::NewContext() {
   a_.FillWithHoles(kFixedWords, slots);
   a_.InitializeFixedArray(0, kContextFirstSlotIndex, slots);
   a_.Store(ElementOf(kResult, kContextParentIndex), parent);
-  FinishWith(kResult, Types::kInternal);
+  FinishWithNew({Types::kInternal});
   if (TryPostponed()) FinishSlowly(Routine::kNewContext);
 }
 
@@ -55,7 +62,9 @@ void Emitter::NewClosure() {
   a_.Store(VM_FIELD(kResult, JSFunction, context), context);
   a_.Store(VM_FIELD(kResult, JSFunction, prototype_property), Special::kHole);
   a_.Store(VM_FIELD(kResult, JSFunction, instance_shape), Special::kHole);
-  FinishWith(kResult, Types::kFunction);
+  const std::optional<Value> info = ConstantOf(kShared);
+  FinishWithNew({.types = Types::kFunction,
+                 .function = info ? static_cast<SharedFunction*>(info->AsCell()) : nullptr});
   if (TryPostponed()) FinishSlowly(Routine::kNewClosure);
 }
 
@@ -71,7 +80,9 @@ void Emitter::NewObject() {
   operands_.ForEachListed(kValues, [this](Reg value, const Source& index) {
     a_.Store(At(kResult, sizeof(JSObject)).Indexed(index, kWordShift), value);
   });
-  FinishWith(kResult, Types::kOtherObject);
+  const std::optional<Value> shape = ConstantOf(kShape);
+  FinishWithNew(
+      {.types = Types::kOtherObject, .shape = shape ? OffsetOfPinned(shape->AsCell()) : ShapeId{}});
   if (TryPostponed()) FinishSlowly(Routine::kNewObject);
 }
 
@@ -96,29 +107,30 @@ void Emitter::NewArray(bool empty) {
       a_.Store(ElementOf(kExtra, index), value);
     });
   }
-  FinishWith(kResult, Types::kOtherObject);
+  FinishWithNew({Types::kOtherObject});
   if (TryPostponed()) FinishSlowly(Routine::kNewArray);
 }
 
-// Puts in kResult an empty plain object of the shape in kExtra.
-void Emitter::AllocateInstance() {
-  a_.Move(kIndex32, VM_FIELD(kExtra, Shape, inline_capacity));
-  Allocate(kWordsOf<JSObject>, kIndex32, Postpone());
-  a_.FillWithHoles(kWordsOf<JSObject>, kIndex32);
-  a_.Store(ShapeIdOf(kResult), kExtra);
-  a_.InitializeHeader(0, CellType::kObject, kWordsOf<JSObject>, kIndex32);
+// Puts in kResult an empty plain object of the known shape, or else of the one in kExtra.
+void Emitter::AllocateInstance(const Shape* known) {
+  const Source capacity = known != nullptr ? Source(known->inline_capacity) : kIndex32;
+  if (known == nullptr) a_.Move(kIndex32, VM_FIELD(kExtra, Shape, inline_capacity));
+  Allocate(kWordsOf<JSObject>, capacity, Postpone());
+  a_.FillWithHoles(kWordsOf<JSObject>, capacity);
+  a_.Store(ShapeIdOf(kResult), known != nullptr ? Source(known->id()) : kExtra);
+  a_.InitializeHeader(0, CellType::kObject, kWordsOf<JSObject>, capacity);
   a_.InitializeEmptyStorage();
 }
 
 void Emitter::NewEmptyObject() {
   a_.Move(kExtra, VM_ISOLATE_FIELD(plain_object_shape));
   AllocateInstance();
-  FinishWith(kResult, Types::kOtherObject);
+  FinishWithNew({Types::kOtherObject});
   if (TryPostponed()) FinishSlowly(Routine::kNewEmptyObject);
 }
 
 void Emitter::NewThis() {
-  constexpr OperandIndex kConstructor{1}, kTarget{2};
+  constexpr OperandIndex kConstructor{1}, kTarget{2}, kSeen{3};
   // Only these two kinds of constructor are handed their receiver; the others make their own.
   const Memory kind = VM_FIELD(kResult, SharedFunction, kind);
   const Condition is_plain = Equal(kind, ClosureKind::kNormal);
@@ -131,11 +143,19 @@ void Emitter::NewThis() {
     a_.JumpIf(is_plain, takes_receiver);
     a_.JumpIf(Not(is_base_class), Miss());
     a_.Bind(takes_receiver);
-    a_.Move(kExtra, VM_FIELD(new_target, JSFunction, instance_shape));
-    a_.JumpIf(HoldsHole(kExtra), Miss());
-    a_.JumpIf(NotEqual(VM_FIELD(kExtra, Shape, constructions_left), 0), Miss());
-    AllocateInstance();
-    FinishWith(kResult, Types::kOtherObject);
+    const Memory instance_shape = VM_FIELD(new_target, JSFunction, instance_shape);
+    const auto* const known = static_cast<const Shape*>(feedback().target);
+    if (known != nullptr) {
+      a_.JumpIf(NotEqual(instance_shape.As(Width::k32), known->id()), Miss());
+    } else {
+      a_.Move(kExtra, instance_shape);
+      a_.JumpIf(HoldsHole(kExtra), Miss());
+      a_.JumpIf(NotEqual(VM_FIELD(kExtra, Shape, constructions_left), 0), Miss());
+      cases_.NoteTarget(kSeen, kExtra);
+    }
+    AllocateInstance(known);
+    FinishWithNew(
+        {.types = Types::kOtherObject, .shape = known != nullptr ? known->id() : ShapeId{}});
   }
   if (Try(kReferenceCase)) {
     const Reg callee = CellOfType(kConstructor, CellType::kFunction);

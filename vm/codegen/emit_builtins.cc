@@ -67,17 +67,18 @@ bool HasInlineForm(InlineBuiltin builtin, bool has_receiver, int argument_count)
 bool Emitter::TryInlineBuiltin(OperandIndex arguments, bool has_receiver) {
   using enum InlineBuiltin;
   constexpr OperandIndex kFunction{1}, kReceiver{2};
-  if (!feedback().hint) return false;
+  auto* const info = static_cast<SharedFunction*>(feedback().target);
+  if (!feedback().hint || info == nullptr) return false;
   const auto builtin = static_cast<InlineBuiltin>(*feedback().hint);
   const auto count = static_cast<int>(operands_.ListSize(arguments).value());
-  if (!HasInlineForm(builtin, has_receiver, count)) return false;
+  if (info->inline_builtin != builtin || !HasInlineForm(builtin, has_receiver, count)) return false;
 
   if (builtin == kMathPow && operands_.FactsOf(EntryOf(arguments, 1)).constant != Value::Int32(2)) {
     return false;
   }
   const OperandIndex first = EntryOf(arguments, 0);
-  a_.Move(kResult, VM_FIELD(CellOfType(kFunction, CellType::kFunction), JSFunction, info));
-  a_.JumpIf(NotEqual(VM_FIELD(kResult, SharedFunction, inline_builtin), builtin), Miss());
+  ExpectClosure(kFunction, info);
+  control_.EnterBuiltin();
   if (builtin == kMathFloor) {
     InlineRounding(DoubleFunction::kFloor, first);
   } else if (builtin == kMathCeil) {

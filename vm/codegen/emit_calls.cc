@@ -11,25 +11,35 @@ constexpr OperandIndex kCalled{1}, kPassedReceiver{2};
 }  // namespace
 
 // All but kCalleeShared is as the calling convention wants it.
-void Emitter::InvokeCallee(Types callee) {
-  const bool notes = !feedback().speculates && InfoOf(opcode_).signature.ends_with('L');
+void Emitter::InvokeCallee(Types callee, std::optional<OperandIndex> seen) {
   if (callee == Types::kFunction) {
     a_.Move(kCalleeShared, VM_FIELD(kCallee, JSFunction, info));
   } else {
     a_.LoadCallTarget([&] {
-      if (notes) NoteInlineBuiltin();
+      if (seen && !feedback().speculates) NoteCallee(*seen);
     });
   }
   Call(VM_FIELD(kCalleeShared, SharedFunction, entry));
 }
 
-// Notes which built-in is called, and kNumberCase if one of the first two arguments is no int32.
-void Emitter::NoteInlineBuiltin() {
+// Notes the function that is called. For a built-in that has an inline form it also notes which
+// that is, and kNumberCase if one of the first two arguments is no int32.
+void Emitter::NoteCallee(OperandIndex seen) {
   const Memory builtin = VM_FIELD(kCalleeShared, SharedFunction, inline_builtin);
   const CodeLabel noted = a_.NewLabel();
   a_.JumpIf(NotEqual(builtin, InlineBuiltin::kNone), a_.Defer([=, this] {
     a_.Move(kScratch32, builtin);
     cases_.NoteHint(kScratch);
+    // What `f.call()` calls is its receiver.
+    a_.JumpIf(Equal(kScratch32, InlineBuiltin::kFunctionCall), a_.Defer([=, this] {
+      a_.Move(kScratch, At(kStack));
+      a_.JumpIf(Not(HoldsCell(kScratch)), noted);
+      a_.JumpIf(Not(HasType(kScratch, CellType::kFunction)), noted);
+      a_.Move(kScratch, VM_FIELD(kScratch, JSFunction, info));
+      cases_.NoteTarget(seen, kScratch);
+      a_.Jump(noted);
+    }));
+    cases_.NoteTarget(seen, kCalleeShared);
     const CodeLabel other = a_.NewLabel();
     for (int argument = 0; argument < 2; ++argument) {
       a_.JumpIf(Equal(kArgumentCount.low32(), argument), noted);
@@ -40,14 +50,22 @@ void Emitter::NoteInlineBuiltin() {
     cases_.Note(kNumberCase);
     a_.Jump(noted);
   }));
+  cases_.NoteTarget(seen, kCalleeShared);
   a_.Bind(noted);
 }
 
 void Emitter::CallFunction(bool has_receiver) {
-  const OperandIndex arguments = OperandAt(has_receiver ? 3 : 2);
-  if (TryInlineBuiltin(arguments, has_receiver)) return Done();
-  const Types callee = TypesOf(kCalled);
+  const OperandIndex seen = OperandAt(has_receiver ? 3 : 2);
+  const OperandIndex arguments = OperandAt(IndexOf(seen) + 1);
   const Source count = operands_.ListSize(arguments);
+  if (TryInlineBuiltin(arguments, has_receiver) ||
+      control_.TryInline({.callee = kCalled,
+                          .receiver = has_receiver ? std::optional(kPassedReceiver) : std::nullopt,
+                          .first_argument = EntryOf(arguments, 0),
+                          .argument_count = count.value()})) {
+    return Done();
+  }
+  const Types callee = TypesOf(kCalled);
   BeginCall(count, 1);
   PushList(arguments);
   if (has_receiver) {
@@ -58,17 +76,23 @@ void Emitter::CallFunction(bool has_receiver) {
   LoadBoxed(kCallee, kCalled);
   a_.Move(kArgumentCount.low32(), count);
   a_.LoadValue(kNewTarget, Value::Undefined());
-  InvokeCallee(callee);
+  InvokeCallee(callee, seen);
   EndCall(count, 1);
   FinishWith(kResult);
 }
 
 void Emitter::CallForwarding() {
-  const Memory count = FrameSlot(FrameLayout::kArgumentCount).As(Width::k32);
+  constexpr OperandIndex kSeen{3};
+  if (control_.TryInline(
+          {.callee = kCalled, .receiver = kPassedReceiver, .argument_count = std::nullopt})) {
+    return Done();
+  }
+  const Memory first = operands_.FirstArgument();
+  const Source count = operands_.ArgumentCount();
   const CodeLabel next = a_.NewLabel();
   const CodeLabel pushed = a_.NewNearLabel();
   const Types callee = TypesOf(kCalled);
-  a_.Move(kArgumentCount.low32(), count);
+  a_.Move(kArgumentCount, count);
   a_.Negate(kIndex, kArgumentCount);
   a_.LoadAddress(kIndex, At(kStack).Indexed(kIndex, kWordShift));
   a_.JumpIf(Below(kIndex, VM_ISOLATE_FIELD(real_stack_limit)), Postpone());
@@ -76,38 +100,39 @@ void Emitter::CallForwarding() {
   a_.Move(kIndex, kArgumentCount);
   a_.JumpIf(Equal(kIndex, 0), pushed);
   a_.Bind(next);
-  a_.Push(FrameSlot(FrameLayout::kFirstArgument - kWordSize).Indexed(kIndex, kWordShift));
+  a_.Push(first.Indexed(-1, kWordShift).Indexed(kIndex, kWordShift));
   a_.Subtract(kIndex, kIndex, 1);
   a_.JumpIf(NotEqual(kIndex, 0), next);
   a_.Bind(pushed);
   PushOperand(kPassedReceiver);
   LoadBoxed(kCallee, kCalled);
   a_.LoadValue(kNewTarget, Value::Undefined());
-  InvokeCallee(callee);
+  InvokeCallee(callee, kSeen);
   EndCall(count, 1);
   FinishWith(kResult);
   if (TryPostponed()) FinishSlowly(Routine::kThrowStackOverflow);
 }
 
 void Emitter::Construct() {
-  constexpr OperandIndex kTarget{3}, kArguments{4};
-  const Types callee = TypesOf(kCalled);
+  constexpr OperandIndex kTarget{3}, kSeen{4}, kArguments{5};
   const Source count = operands_.ListSize(kArguments);
-  const CodeLabel chosen = a_.NewNearLabel();
-  const CodeLabel primitive = a_.NewNearLabel();
+  if (control_.TryInline({.callee = kCalled,
+                          .receiver = kPassedReceiver,
+                          .new_target = kTarget,
+                          .first_argument = EntryOf(kArguments, 0),
+                          .argument_count = count.value()})) {
+    return Done();
+  }
+  const Types callee = TypesOf(kCalled);
   BeginCall(count, 1);
   PushList(kArguments);
   PushOperand(kPassedReceiver);
   LoadBoxed(kCallee, kCalled);
   LoadBoxed(kNewTarget, kTarget);
   a_.Move(kArgumentCount.low32(), count);
-  InvokeCallee(callee);
-  // Unless the constructor returns an object, the result is its receiver, which is still pushed.
-  a_.JumpIf(Not(HoldsCell(kResult)), primitive);
-  a_.JumpIf(IsObjectCell(kResult), chosen);
-  a_.Bind(primitive);
-  a_.Move(kResult, At(kStack));
-  a_.Bind(chosen);
+  InvokeCallee(callee, kSeen);
+  // The receiver is still pushed.
+  a_.ChooseConstructed(At(kStack));
   EndCall(count, 1);
   FinishWith(kResult, Types::kObject);
 }

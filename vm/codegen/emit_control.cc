@@ -35,11 +35,48 @@ DoubleCondition DoubleConditionFor(Relation relation, DoubleReg left, DoubleReg 
 // Puts in `to` 0 for false, 1 for true, and more for any other value.
 void LoadTruth(MacroAssembler& a, Reg to, Reg value) { a.Subtract(to, value, Special::kFalse); }
 
+// True if the value is of the first types, and false if it is of none of the second.
+std::optional<bool> KnownToBe(const ValueFacts& value, Types surely, Types possibly) {
+  if (IsSubset(value.types, surely)) return true;
+  return Overlap(value.types, possibly) ? std::nullopt : std::optional(false);
+}
+
+std::optional<bool> KnownTruth(const ValueFacts& value) {
+  if (value.constant && value.constant->IsBoolean()) return value.constant->IsTrue();
+  if (value.constant && value.constant->IsInt32()) return value.constant->AsInt32() != 0;
+  if (IsSubset(value.types, Types::kNullish)) return false;
+  return KnownToBe(value, Types::kObject, Types::kAny);
+}
+
+std::optional<bool> KnownType(const ValueFacts& value, TypeTest test) {
+  using enum Types;
+  // clang-format off
+  switch (test) {
+    case TypeTest::kNumber: return KnownToBe(value, kNumber, kNumber);
+    case TypeTest::kString: return KnownToBe(value, kString, kString);
+    case TypeTest::kBoolean: return KnownToBe(value, kBoolean, kBoolean);
+    case TypeTest::kFunction: return KnownToBe(value, kFunction, kObject);
+    case TypeTest::kReceiver: return KnownToBe(value, kObject, kObject);
+    case TypeTest::kObjectOrNull: return KnownToBe(value, Types{}, kOtherObject | kNullish);
+    default: return KnownToBe(value, Types{}, kSymbolOrBigInt);
+  }
+  // clang-format on
+}
+
+std::optional<bool> KnownRelation(Relation relation, std::optional<Value> left,
+                                  std::optional<Value> right) {
+  if (!left || !right) return std::nullopt;
+  const bool by_identity =
+      (left->IsInt32() && right->IsInt32()) || (left->IsObject() && right->IsObject());
+  return by_identity && IsEquality(relation) ? std::optional(*left == *right) : std::nullopt;
+}
+
 }  // namespace
 
-void Emitter::Jump() { a_.Jump(control_.JumpTarget(OperandAt(0))); }
+void Emitter::Jump() { control_.Goto(OperandAt(0)); }
 
 void Emitter::JumpIfTruthy(bool jump_if) {
+  if (TryKnownOutcome(KnownTruth(operands_.FactsOf(kTested)), kTargetOfTest, jump_if)) return;
   if (Is(kTested, Types::kBoolean) || (!Is(kTested, Types::kInt32) && Try(kFastCase))) {
     const Reg value = Boxed(kTested);
     const Fork fork = ForkTo(kTargetOfTest, jump_if);
@@ -89,12 +126,23 @@ void Emitter::JumpIfTruthy(bool jump_if) {
 }
 
 void Emitter::JumpIfSpecial(bool jump_if) {
+  if (const std::optional<Value> bits = ConstantOf(kSecondCompared)) {
+    const Value wanted(static_cast<Special>(bits->AsInt32()));
+    const ValueFacts facts = operands_.FactsOf(kFirstCompared);
+    const std::optional<bool> is_it =
+        facts.constant ? facts.constant == wanted : KnownToBe(facts, Types{}, TypesOfValue(wanted));
+    if (TryKnownOutcome(is_it, kTargetOfComparison, jump_if)) return;
+  }
   const Reg value = Boxed(kFirstCompared);
   const Source special = Int32OrConstant(kSecondCompared);
   ForkTo(kTargetOfComparison, jump_if).Decide(Equal(value, special));
 }
 
 void Emitter::JumpIfNullish(bool jump_if) {
+  const ValueFacts facts = operands_.FactsOf(kTested);
+  if (TryKnownOutcome(KnownToBe(facts, Types::kNullish, Types::kNullish), kTargetOfTest, jump_if)) {
+    return;
+  }
   const Reg value = Boxed(kTested);
   const Fork fork = ForkTo(kTargetOfTest, jump_if);
   a_.Or(kResult, value, Value::kUndefinedBit);
@@ -103,6 +151,11 @@ void Emitter::JumpIfNullish(bool jump_if) {
 
 void Emitter::JumpIfType(bool jump_if) {
   static constexpr std::array kTests{0, 1, 2, 3, 4, 5, 6, static_cast<int>(TypeTest::kReceiver)};
+  if (const std::optional<Value> test = ConstantOf(kSecondCompared)) {
+    const std::optional<bool> passes =
+        KnownType(operands_.FactsOf(kFirstCompared), static_cast<TypeTest>(test->AsInt32()));
+    if (TryKnownOutcome(passes, kTargetOfComparison, jump_if)) return;
+  }
   const Reg value = Boxed(kFirstCompared);
   Select(Int32OrConstant(kSecondCompared), kTests, [&](int choice) {
     const auto test = static_cast<TypeTest>(choice);
@@ -127,6 +180,11 @@ void Emitter::JumpIfType(bool jump_if) {
 }
 
 void Emitter::JumpIfRelated(Relation relation, bool jump_if, Routine slow) {
+  if (TryKnownOutcome(
+          KnownRelation(relation, ConstantOf(kFirstCompared), ConstantOf(kSecondCompared)),
+          kTargetOfComparison, jump_if)) {
+    return;
+  }
   if (!Is(kFirstCompared, Types::kDouble) && !Is(kSecondCompared, Types::kDouble) &&
       Try(kFastCase)) {
     const Reg left = Int32(kFirstCompared);
@@ -247,6 +305,7 @@ void Emitter::Switch() {
 }
 
 void Emitter::Return() {
+  if (control_.TryReturnInPlace(OperandAt(0))) return;
   LoadBoxed(kResult, OperandAt(0));
   control_.Return();
 }

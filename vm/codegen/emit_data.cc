@@ -23,22 +23,31 @@ void Emitter::LoadSpecial() {
 }
 
 void Emitter::LoadConstant() {
-  const OperandFacts facts = operands_.FactsOf(kInput);
-  if (facts.constant) {
-    SetConstant(*facts.constant);
+  if (const std::optional<Value> constant = ConstantOf(kInput)) {
+    SetConstant(*constant);
     return Done();
   }
   a_.Move(kResult, operands_.Pinned(kInput));
-  FinishWith(kResult, facts.types);
+  FinishWith(kResult);
 }
 
 void Emitter::LoadFrameSlot(int offset, Types types) {
+  if (const std::optional<OperandIndex> held = operands_.FrameOperand(offset)) {
+    CopyToResult(*held);
+    return Done();
+  }
   a_.Move(kResult, FrameSlot(offset));
   FinishWith(kResult, types);
 }
 
 void Emitter::LoadSloppyThis() {
   const Memory receiver = FrameSlot(FrameLayout::kReceiver);
+  const std::optional<OperandIndex> held = operands_.FrameOperand(FrameLayout::kReceiver);
+  if (held && (Is(*held, Types::kObject) || Try(kFastCase))) {
+    if (!Is(*held, Types::kObject)) Object(*held);
+    CopyToResult(*held);
+    return Done();
+  }
   if (Try(kFastCase)) {
     a_.Move(kResult, receiver);
     a_.JumpUnlessObject(kResult, Miss());
@@ -51,7 +60,7 @@ void Emitter::LoadSloppyThis() {
       CallLeaf(Routine::kReceiverAsObject);
       a_.Jump(loaded);
     });
-    a_.Move(kResult, receiver);
+    a_.Move(kResult, held ? Source(Boxed(*held)) : receiver);
     a_.MoveIf(Equal(kResult, Special::kUndefined), kResult,
               IntrinsicSlot(Intrinsic::kGlobalObject));
     a_.JumpUnlessObject(kResult, primitive);
@@ -61,25 +70,44 @@ void Emitter::LoadSloppyThis() {
 }
 
 void Emitter::LoadClosureContext() {
-  a_.Move(kResult, FrameSlot(FrameLayout::kCallee));
+  if (const std::optional<OperandIndex> callee = operands_.FrameOperand(FrameLayout::kCallee)) {
+    if (const std::optional<Value> closure = ConstantOf(*callee)) {
+      SetConstant(closure->As<JSFunction>()->context);
+      return Done();
+    }
+    const Variable context{Variable::Kind::kInlineSlot, 0, offsetof(JSFunction, context)};
+    if (operands_.TryRecall(*callee, context)) return Done();
+    LoadBoxed(kResult, *callee);
+  } else {
+    a_.Move(kResult, FrameSlot(FrameLayout::kCallee));
+  }
   a_.Move(kResult, VM_FIELD(kResult, JSFunction, context));
   FinishWith(kResult);
 }
 
 void Emitter::LoadArgumentCount() {
-  a_.Move(kResult32, FrameSlot(FrameLayout::kArgumentCount).As(Width::k32));
+  if (operands_.FrameOperand(FrameLayout::kArgumentCount)) {
+    return LoadFrameSlot(FrameLayout::kArgumentCount, Types::kInt32);
+  }
+  a_.Move(kResult, operands_.ArgumentCount());
   SetInt32(kResult);
   Done();
 }
 
 void Emitter::LoadArgument() {
+  if (const std::optional<Value> which = ConstantOf(kInput);
+      which && which->IsInt32() && static_cast<uint32_t>(which->AsInt32()) < UINT8_MAX) {
+    const int offset = FrameLayout::kFirstArgument + which->AsInt32() * static_cast<int>(kWordSize);
+    if (operands_.FrameOperand(offset)) return LoadFrameSlot(offset, Types::kAny);
+  }
+  const Memory first = operands_.FirstArgument();
   const Reg index = Boxed(kInput);
   const CodeLabel loaded = a_.NewNearLabel();
   a_.LoadValue(kResult, Value::Hole());
   // Whatever is no int32, or is negative, comes out larger than any count.
   a_.Subtract(kIndex, index, kNumberTag);
-  a_.JumpIf(AboveOrEqual(kIndex, FrameSlot(FrameLayout::kArgumentCount)), loaded);
-  a_.Move(kResult, FrameSlot(FrameLayout::kFirstArgument).Indexed(kIndex, kWordShift));
+  a_.JumpIf(AboveOrEqual(kIndex, operands_.ArgumentCount()), loaded);
+  a_.Move(kResult, first.Indexed(kIndex, kWordShift));
   a_.Bind(loaded);
   FinishWith(kResult);
 }
@@ -109,8 +137,15 @@ Reg Emitter::OuterContext(OperandIndex context, OperandIndex depth) {
   return kExtra;
 }
 
+Variable Emitter::ContextSlot(OperandIndex depth, OperandIndex slot) const {
+  return {Variable::Kind::kContextSlot, ConstantOf(depth)->AsInt32(), ConstantOf(slot)->AsInt32()};
+}
+
 void Emitter::LoadSlot() {
   constexpr OperandIndex kContext{1}, kDepth{2}, kSlot{3};
+  if (feedback().speculates && operands_.TryRecall(kContext, ContextSlot(kDepth, kSlot))) {
+    return Done();
+  }
   const Reg context = OuterContext(kContext, kDepth);
   a_.Move(kResult, ElementOf(context, Int32OrConstant(kSlot), kContextFirstSlotIndex));
   FinishWith(kResult);
@@ -120,8 +155,13 @@ void Emitter::StoreSlot() {
   constexpr OperandIndex kContext{0}, kDepth{1}, kSlot{2}, kValue{3};
   const Reg value = Boxed(kValue);
   const Reg context = OuterContext(kContext, kDepth);
-  StoreField(context, ElementOf(context, Int32OrConstant(kSlot), kContextFirstSlotIndex), value,
-             TypesOf(kValue));
+  const Memory slot = ElementOf(context, Int32OrConstant(kSlot), kContextFirstSlotIndex);
+  if (operands_.FactsOf(kContext).is_young && ConstantOf(kDepth) == Value::Int32(0)) {
+    a_.Store(slot, value);
+  } else {
+    StoreField(context, slot, value, TypesOf(kValue));
+  }
+  if (feedback().speculates) operands_.NoteStore(kContext, ContextSlot(kDepth, kSlot), kValue);
   Done();
 }
 

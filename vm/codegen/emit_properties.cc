@@ -18,12 +18,32 @@ bool IsLength(CacheKind kind) {
 
 Memory FirstShapeOf(const Memory& cache) { return cache.As(WidthOfBytes(sizeof(ShapeId))); }
 
+// The own slot that the entry reads or writes, if it is of such a kind.
+std::optional<Variable> SlotOf(const KnownEntry& entry) {
+  if (entry.kind == CacheKind::kInlineSlot || entry.kind == CacheKind::kAddInlineSlot) {
+    return Variable{Variable::Kind::kInlineSlot, 0, entry.offset};
+  }
+  if (entry.kind == CacheKind::kOverflowSlot || entry.kind == CacheKind::kAddOverflowSlot) {
+    return Variable{Variable::Kind::kOverflowSlot, 0, entry.offset};
+  }
+  return std::nullopt;
+}
+
+// Whether it takes only a check of the shape to know what the access does.
+bool AreAlike(std::span<const KnownEntry> entries) {
+  return std::ranges::all_of(entries, [&first = entries.front()](const KnownEntry& entry) {
+    return entry.kind == first.kind && entry.offset == first.offset &&
+           entry.payload == first.payload;
+  });
+}
+
 }  // namespace
 
 // A global's cache holds the offset of its word where others hold a shape.
 void Emitter::LoadGlobal() {
   constexpr OperandIndex kCache{1};
   if (Try(kFastCase)) {
+    if (operands_.TryRecall(std::nullopt, {Variable::Kind::kGlobal})) return Done();
     a_.SignExtend(kResult, FirstShapeOf(operands_.Pinned(kCache)));
     a_.Move(kResult, At(kIsolate).Indexed(kResult, 0));
     a_.JumpIf(HoldsHole(kResult), Miss());
@@ -40,6 +60,7 @@ void Emitter::StoreGlobal() {
     a_.SignExtend(kIndex, FirstShapeOf(operands_.Pinned(kCache)));
     a_.JumpIf(HoldsHole(variable), Miss());
     StoreField(std::nullopt, variable, value, TypesOf(kValue));
+    operands_.NoteStore(std::nullopt, {Variable::Kind::kGlobal}, kValue);
     Done();
   }
   if (TryLast(kNoCase)) FinishSlowly(Routine::kStoreGlobal);
@@ -48,10 +69,10 @@ void Emitter::StoreGlobal() {
 // The arms join at the end. Entries that are alike and adjacent share one.
 void Emitter::ForKnownEntries(OperandIndex object, std::span<const KnownEntry> entries,
                               ActionEmitter emit) {
-  const Reg cell = AnyCell(object);
   const auto action_of = [](const KnownEntry& entry) {
     return CacheAction{entry.kind, entry.offset,
-                       entry.copy.value_or(Memory()).Plus(offsetof(CacheEntry, payload))};
+                       entry.copy.value_or(Memory()).Plus(offsetof(CacheEntry, payload)),
+                       entry.next_shape};
   };
   const auto shape_of = [](const KnownEntry& entry) {
     return entry.copy ? Source(FirstShapeOf(*entry.copy)) : entry.shape;
@@ -63,11 +84,12 @@ void Emitter::ForKnownEntries(OperandIndex object, std::span<const KnownEntry> e
     if (match->copy) a_.JumpIf(Equal(shape_of(*match), 0), Miss());
     return emit(action_of(*match));
   }
+  const Reg cell = AnyCell(object);
   if (entries.size() == 1) {
     const KnownEntry& entry = entries.front();
     if (entry.copy) a_.Move(kResult32, ShapeIdOf(cell));
     a_.JumpIf(NotEqual(entry.copy ? Source(kResult32) : ShapeIdOf(cell), shape_of(entry)), Miss());
-    operands_.Learn(object, entry.object_types, entry.shape);
+    operands_.Learn(object, {.types = entry.object_types, .shape = entry.shape});
     return emit(action_of(entry));
   }
 
@@ -80,8 +102,7 @@ void Emitter::ForKnownEntries(OperandIndex object, std::span<const KnownEntry> e
     const Condition matches = Equal(kResult32, shape_of(entry));
     const bool is_last = i + 1 == entries.size();
     types = types | entry.object_types;
-    if (!is_last && !entry.copy && entry.kind == entries[i + 1].kind &&
-        entry.offset == entries[i + 1].offset) {
+    if (!is_last && AreAlike(entries.subspan(i, 2))) {
       a_.JumpIf(matches, arm);
       continue;
     }
@@ -210,7 +231,8 @@ void Emitter::LoadProbed(Reg object, OperandIndex receiver) {
                  });
 }
 
-void Emitter::StoreByAction(const CacheAction& action, Reg object, Reg value, Types types) {
+void Emitter::StoreByAction(const CacheAction& action, Reg object, Reg value, Types types,
+                            bool is_young) {
   const bool is_inline =
       action.kind == CacheKind::kInlineSlot || action.kind == CacheKind::kAddInlineSlot;
   if (!is_inline) {
@@ -227,10 +249,13 @@ void Emitter::StoreByAction(const CacheAction& action, Reg object, Reg value, Ty
       }));
     }
   }
-  if (AddsProperty(action.kind)) {
+  if (action.next_shape != ShapeId{}) {
+    a_.Store(ShapeIdOf(object), action.next_shape);
+  } else if (AddsProperty(action.kind)) {
     a_.Move(kResult, action.payload);
     a_.Store(ShapeIdOf(object), kResult);
   }
+  if (is_inline && is_young) return a_.Store(At(object).Indexed(action.offset, 0), value);
   const Reg host = is_inline ? object : kBase;
   StoreField(host, At(host).Indexed(action.offset, 0), value, types);
 }
@@ -249,21 +274,52 @@ void Emitter::StoreProbed(Reg object, OperandIndex value) {
                  });
 }
 
+// The object is operand 1.
+void Emitter::GetKnown(std::span<const KnownEntry> entries, OperandIndex receiver) {
+  constexpr OperandIndex kObject{1};
+  const KnownEntry& first = entries.front();
+  Types types{};
+  std::vector<Value> methods;
+  for (const KnownEntry& entry : entries) {
+    const bool is_constant = entry.kind == CacheKind::kConstant;
+    types = types | (IsLength(entry.kind) ? Types::kInt32
+                     : is_constant        ? TypesOfValue(entry.payload)
+                                          : Types::kInitialized);
+    if (is_constant && std::ranges::count(methods, entry.payload) == 0) {
+      methods.push_back(entry.payload);
+    }
+  }
+  if (!AreAlike(entries)) {
+    const Reg object = Boxed(kObject);
+    ForKnownEntries(kObject, entries,
+                    [&](const CacheAction& action) { LoadByAction(action, object); });
+    SetResult(kResult, types);
+    if (types == Types::kFunction) operands_.LearnResultIsOneOf(std::move(methods));
+    return;
+  }
+
+  std::optional<CacheAction> action;
+  ForKnownEntries(kObject, entries, [&](const CacheAction& shared) { action = shared; });
+  if (first.kind == CacheKind::kConstant) return SetConstant(first.payload);
+  if (SlotOf(first) && operands_.TryRecall(kObject, *SlotOf(first))) return;
+  if (first.kind == CacheKind::kAccessor &&
+      control_.TryInline({.callee = first.payload, .receiver = receiver})) {
+    return;
+  }
+  if (CallsAccessor(first.kind)) {
+    CallAccessor(*action, Boxed(kObject), receiver, std::nullopt);
+  } else {
+    LoadByAction(*action, Boxed(kObject));
+  }
+  SetResult(kResult, types);
+}
+
 void Emitter::GetNamed(OperandIndex receiver, OperandIndex cache, Routine slow) {
   constexpr OperandIndex kObject{1};
-  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(cache); !entries.empty()) {
-    const Reg object = Boxed(kObject);
-    ForKnownEntries(kObject, entries, [&](const CacheAction& action) {
-      if (CallsAccessor(action.kind)) return CallAccessor(action, object, receiver, std::nullopt);
-      LoadByAction(action, object);
-    });
-    Types types{};
-    for (const KnownEntry& entry : entries) {
-      types = types | (IsLength(entry.kind)                 ? Types::kInt32
-                       : entry.kind == CacheKind::kConstant ? entry.payload_types
-                                                            : Types::kInitialized);
-    }
-    return FinishWith(kResult, types);
+  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kObject, cache);
+      !entries.empty()) {
+    GetKnown(entries, receiver);
+    return Done();
   }
   if (!feedback().speculates) {
     const Reg object = AnyCell(kObject);
@@ -273,22 +329,40 @@ void Emitter::GetNamed(OperandIndex receiver, OperandIndex cache, Routine slow) 
   if (TryLast(kNoCase)) FinishSlowly(slow);
 }
 
+void Emitter::SetKnown(std::span<const KnownEntry> entries) {
+  constexpr OperandIndex kObject{0}, kValue{1};
+  if (entries.front().kind == CacheKind::kAccessor) {
+    std::optional<CacheAction> action;
+    ForKnownEntries(kObject, entries, [&](const CacheAction& shared) { action = shared; });
+    if (!control_.TryInline({.callee = entries.front().payload,
+                             .receiver = kObject,
+                             .first_argument = kValue,
+                             .argument_count = 1})) {
+      CallAccessor(*action, Boxed(kObject), kObject, kValue);
+    }
+    return;
+  }
+  const Reg object = Boxed(kObject);
+  const Reg value = Boxed(kValue);
+  const bool is_young = operands_.FactsOf(kObject).is_young;
+  ForKnownEntries(kObject, entries, [&](const CacheAction& action) {
+    StoreByAction(action, object, value, TypesOf(kValue), is_young);
+  });
+  for (const KnownEntry& entry : entries) {
+    if (AddsProperty(entry.kind)) operands_.ForgetShape(entry.shape);
+    operands_.NoteStore(kObject, *SlotOf(entry),
+                        AreAlike(entries) ? std::optional(kValue) : std::nullopt);
+  }
+  if (entries.size() == 1 && AddsProperty(entries[0].kind)) {
+    operands_.Learn(kObject, {.types = Types::kObject, .shape = entries[0].next_shape});
+  }
+}
+
 void Emitter::SetNamed() {
   constexpr OperandIndex kObject{0}, kValue{1}, kCache{2};
-  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kCache);
+  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kObject, kCache);
       !entries.empty()) {
-    const Reg object = Boxed(kObject);
-    const Reg value = Boxed(kValue);
-    ForKnownEntries(kObject, entries, [&](const CacheAction& action) {
-      if (CallsAccessor(action.kind)) return CallAccessor(action, object, kObject, kValue);
-      StoreByAction(action, object, value, TypesOf(kValue));
-    });
-    for (const KnownEntry& entry : entries) {
-      if (AddsProperty(entry.kind)) operands_.ForgetShape(entry.shape);
-    }
-    if (entries.size() == 1 && AddsProperty(entries[0].kind)) {
-      operands_.Learn(kObject, Types::kObject, entries[0].next_shape);
-    }
+    SetKnown(entries);
     return Done();
   }
   if (!feedback().speculates) {
@@ -319,7 +393,7 @@ void Emitter::InstanceOf() {
     a_.Bind(decided);
     FinishWith(kExtra, Types::kBoolean);
   };
-  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kCache);
+  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kFunction, kCache);
       !entries.empty()) {
     const Reg value = Boxed(kValue);
     const Reg function = Boxed(kFunction);

@@ -26,6 +26,8 @@ class Emitter : public CaseWriter {
     CacheKind kind;
     Source offset;
     Memory payload;
+    // Where that is a shape which the JIT knows.
+    ShapeId next_shape{};
   };
   using ActionEmitter = absl::FunctionRef<void(const CacheAction&)>;
 
@@ -39,6 +41,7 @@ class Emitter : public CaseWriter {
   void LoadArgumentCount();
   void LoadArgument();
   Reg OuterContext(OperandIndex context, OperandIndex depth);
+  Variable ContextSlot(OperandIndex depth, OperandIndex slot) const;
   void LoadSlot();
   void StoreSlot();
   void CheckInitialized();
@@ -55,7 +58,8 @@ class Emitter : public CaseWriter {
   // MacroAssembler::Allocate(), with a call to `sample` if the allocation profiler wants the cell.
   void Allocate(int fixed_words, const Source& words, CodeLabel full,
                 Routine sample = Routine::kSampleCell);
-  void AllocateInstance();
+  void AllocateInstance(const Shape* known = nullptr);
+  void FinishWithNew(ValueFacts facts);
   void NewEmptyObject();
   void NewThis();
 
@@ -92,7 +96,10 @@ class Emitter : public CaseWriter {
   void CallAccessor(const CacheAction& action, Reg object, OperandIndex receiver,
                     std::optional<OperandIndex> value);
   void LoadProbed(Reg object, OperandIndex receiver);
-  void StoreByAction(const CacheAction& action, Reg object, Reg value, Types types);
+  void StoreByAction(const CacheAction& action, Reg object, Reg value, Types types,
+                     bool is_young = false);
+  void GetKnown(std::span<const KnownEntry> entries, OperandIndex receiver);
+  void SetKnown(std::span<const KnownEntry> entries);
   void StoreProbed(Reg object, OperandIndex value);
   void GetNamed(OperandIndex receiver, OperandIndex cache, Routine slow);
   void SetNamed();
@@ -121,8 +128,8 @@ class Emitter : public CaseWriter {
   void Concatenate();
 
   // emit_calls.cc
-  void InvokeCallee(Types callee);
-  void NoteInlineBuiltin();
+  void InvokeCallee(Types callee, std::optional<OperandIndex> seen = std::nullopt);
+  void NoteCallee(OperandIndex seen);
   void CallFunction(bool has_receiver);
   void CallForwarding();
   void Construct();

@@ -25,6 +25,29 @@ void MacroAssembler::UnboxDouble(DoubleReg to, Reg boxed, Reg temporary) {
   MoveBits(to, temporary);
 }
 
+void MacroAssembler::UnboxNumber(DoubleReg to, Reg number, Types types) {
+  if (types == Types::kInt32) return ConvertToDouble(to, number.low32());
+  const CodeLabel converted = NewLabel();
+  if (types != Types::kDouble) {
+    JumpIf(HoldsInt32(number), Defer([=, this] {
+             ConvertToDouble(to, number.low32());
+             Jump(converted);
+           }));
+  }
+  UnboxDouble(to, number, kScratch);
+  Bind(converted);
+}
+
+void MacroAssembler::ChooseConstructed(const Source& receiver) {
+  const CodeLabel chosen = NewNearLabel();
+  const CodeLabel primitive = NewNearLabel();
+  JumpIf(Not(HoldsCell(kResult)), primitive);
+  JumpIf(IsObjectCell(kResult), chosen);
+  Bind(primitive);
+  Move(kResult, receiver);
+  Bind(chosen);
+}
+
 void MacroAssembler::JumpUnlessObject(Reg value, CodeLabel target) {
   JumpIf(Not(HoldsCell(value)), target);
   JumpIf(Not(IsObjectCell(value)), target);

@@ -10,6 +10,7 @@
 #include "vm/base/cell.h"
 #include "vm/code/routines.h"
 #include "vm/code/stubs.h"
+#include "vm/codegen/types.h"
 #include "vm/heap/fixed_array.h"
 
 // A member of the structure that `base` points to, as memory of the member's width.
@@ -45,6 +46,10 @@ inline Condition HoldsNumber(Reg value) { return AnyBits(value, kNumberTag); }
 inline Condition HoldsCell(Reg value) { return NoBits(value, kNotCellMask); }
 inline Condition HoldsHole(const Source& value) { return Equal(value, 0); }
 // Of a cell.
+inline Condition IsClosureOf(Reg function, const SharedFunction* info) {
+  // The low half of a pinned address is its PinnedOffset.
+  return Equal(VM_FIELD(function, JSFunction, info).As(Width::k32), OffsetOfPinned(info));
+}
 inline Condition HasType(Reg cell, CellType type) { return Equal(TypeOf(cell), type); }
 inline Condition IsObjectCell(Reg cell) {
   return AboveOrEqual(TypeOf(cell), CellType::kFirstObject);
@@ -60,6 +65,10 @@ class MacroAssembler : public Assembler {
   void BoxInt32(Reg to, Reg zero_extended) { Add(to, kNumberTag, zero_extended.whole()); }
   void BoxDouble(Reg to, DoubleReg number);
   void UnboxDouble(DoubleReg to, Reg boxed, Reg temporary);
+  // `number` is boxed, unless it is known to be an int32. Changes kScratch.
+  void UnboxNumber(DoubleReg to, Reg number, Types types);
+  // Replaces a constructor's result, in kResult, with its receiver, unless it is an object.
+  void ChooseConstructed(const Source& receiver);
   void JumpUnlessObject(Reg value, CodeLabel target);
   // Null, as the hole, at the end of the chain.
   void LoadPrototypeOf(Reg to, Reg cell);

@@ -7,6 +7,7 @@
 #include <absl/functional/function_ref.h>
 
 #include <optional>
+#include <vector>
 
 #include "vm/assembler/operands.h"
 #include "vm/code/instruction.h"
@@ -14,19 +15,26 @@
 
 namespace tickvm::js {
 
-struct OperandFacts {
-  Types types = Types::kAny;
-  // Never a cell.
-  std::optional<Value> constant{};
-  ShapeId shape{};
+// A word that instructions read and write by name, and whose value the JIT can remember.
+struct Variable {
+  enum class Kind : uint8_t { kInlineSlot, kOverflowSlot, kContextSlot, kGlobal };
+  bool operator==(const Variable&) const = default;
+
+  Kind kind;
+  // For a context's slot, how many parents up.
+  int32_t depth = 0;
+  // An offset in bytes, a slot's number, or the PinnedOffset of a global's name.
+  int32_t which = 0;
 };
 
 class OperandPlaces {
  public:
   using ListVisitor = absl::FunctionRef<void(Reg value, const Source& index)>;
 
-  virtual OperandFacts FactsOf(OperandIndex operand) const = 0;
-  virtual void Learn(OperandIndex, Types, ShapeId) {}
+  virtual ValueFacts FactsOf(OperandIndex operand) const = 0;
+  // Once it is set, the result is operand 0 here.
+  virtual void Learn(OperandIndex, const ValueFacts&) {}
+  virtual void LearnResultIsOneOf(std::vector<Value> /*closures*/) {}
   // Some object of this shape has just been given another.
   virtual void ForgetShape(ShapeId) {}
 
@@ -48,11 +56,26 @@ class OperandPlaces {
   // Brings the frame's registers up to date, before C++ reads or writes them.
   virtual void SyncFrame() {}
 
+  // In an inlined call, a stand-in for the word at this offset of FrameLayout. The argument count
+  // is an int32 then, and a missing argument the hole.
+  virtual std::optional<OperandIndex> FrameOperand(int /*offset*/) { return std::nullopt; }
+  // The first of this frame's arguments, all of which are then in their slots.
+  virtual Memory FirstArgument() { return At(kFrame, FrameLayout::kFirstArgument); }
+  virtual Source ArgumentCount() { return At(kFrame, FrameLayout::kArgumentCount); }
+
+  // Sets the result and returns true if the variable's value is at hand. Otherwise the case loads
+  // it, and its result is remembered. A global has no holder, and is the one that the cache names.
+  virtual bool TryRecall(std::optional<OperandIndex> /*holder*/, Variable) { return false; }
+  // Without a value, the variable may or may not have been written.
+  virtual void NoteStore(std::optional<OperandIndex> /*holder*/, Variable,
+                         std::optional<OperandIndex> /*value*/) {}
+
   // These write operand 0, from a temporary.
   virtual void SetResult(Reg boxed, Types types) = 0;
   virtual void SetInt32(Reg zero_extended) = 0;
   virtual void SetDouble(DoubleReg number) = 0;
-  virtual void SetConstant(Value no_cell) = 0;
+  // Only the JIT takes a cell.
+  virtual void SetConstant(Value constant) = 0;
   virtual void CopyToResult(OperandIndex operand) = 0;
 
  protected:

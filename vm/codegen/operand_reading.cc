@@ -50,19 +50,7 @@ DoubleReg CaseWriter::Double(OperandIndex operand) {
     Learn(operand, Types::kNumber);
   }
   const DoubleReg number = operands_.NewDouble(operand);
-  if (Is(operand, Types::kInt32)) {
-    a_.ConvertToDouble(number, value.low32());
-    return number;
-  }
-  const CodeLabel converted = a_.NewLabel();
-  if (!Is(operand, Types::kDouble)) {
-    a_.JumpIf(HoldsInt32(value), a_.Defer([=, this] {
-      a_.ConvertToDouble(number, value.low32());
-      a_.Jump(converted);
-    }));
-  }
-  a_.UnboxDouble(number, value, kScratch);
-  a_.Bind(converted);
+  a_.UnboxNumber(number, value, TypesOf(operand));
   return number;
 }
 
@@ -94,6 +82,13 @@ Reg CaseWriter::CellOfType(OperandIndex operand, CellType type) {
     Learn(operand, types);
   }
   return cell;
+}
+
+void CaseWriter::ExpectClosure(OperandIndex operand, SharedFunction* info) {
+  if (operands_.FactsOf(operand).function == info) return;
+  const Reg function = CellOfType(operand, CellType::kFunction);
+  a_.JumpIf(Not(IsClosureOf(function, info)), Miss());
+  operands_.Learn(operand, {.types = Types::kFunction, .function = info});
 }
 
 void CaseWriter::LoadIndex(OperandIndex operand) {

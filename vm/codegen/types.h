@@ -1,9 +1,12 @@
-// What is known of a value while code is generated: the set of kinds that it may be.
+// What is known of a value while code is generated: above all, the set of kinds that it may be.
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "vm/base/value.h"
+#include "vm/code/function.h"
 
 namespace tickvm::js {
 
@@ -48,5 +51,25 @@ inline Types TypesOfValue(Value value) {
   if (value.IsHole()) return Types::kHole;
   return value.IsBoolean() ? Types::kBoolean : Types::kNullish;
 }
+
+// Nothing collects during a compilation, so these may refer to cells.
+struct ValueFacts {
+  static ValueFacts OfConstant(Value value) {
+    const JSFunction* const closure = value.TryAs<JSFunction>();
+    return {.types = TypesOfValue(value),
+            .constant = value,
+            .function = closure != nullptr ? closure->info.get() : nullptr};
+  }
+
+  Types types = Types::kAny;
+  // It was made since the last call, so it is still in the nursery.
+  bool is_young = false;
+  ShapeId shape{};
+  std::optional<Value> constant{};
+  // It is a closure of this function.
+  SharedFunction* function = nullptr;
+  // It is one of these closures.
+  const std::vector<Value>* choices = nullptr;
+};
 
 }  // namespace tickvm::js

@@ -1,7 +1,4 @@
 #include "vm/compiler/bytecode_builder.h"
-#include "vm/base/cpu.h"
-#include "vm/code/trace_output.h"
-#include "vm/compiler/bytecode_text.h"
 
 #include <algorithm>
 #include <map>
@@ -14,7 +11,9 @@
 #include "vm/code/execution.h"
 #include "vm/code/instruction.h"
 #include "vm/code/profiling.h"
+#include "vm/code/trace_output.h"
 #include "vm/code/upcalls.h"
+#include "vm/compiler/bytecode_text.h"
 #include "vm/heap/isolate.h"
 #include "vm/runtime/errors.h"
 
@@ -47,7 +46,7 @@ int32_t ImmediateOf(const Operand& operand) {
 
 void BytecodeBuilder::Emit(Opcode opcode, std::initializer_list<Operand> operands) {
   const std::string_view signature = InfoOf(opcode).signature;
-  VM_CHECK(operands.size() == signature.size());
+  VM_CHECK(operands.size() + std::ranges::count(signature, 'S') == signature.size());
   // A loop may be entered only by a later jump to its header.
   if (opcode == Opcode::kLoopHeader) reachable_ = true;
   if (!reachable_) return;
@@ -62,8 +61,16 @@ void BytecodeBuilder::Emit(Opcode opcode, std::initializer_list<Operand> operand
     positions_.push_back({instruction * Instruction::kUnitSize, position_});
   }
   words_.push_back(static_cast<int32_t>(opcode));
-  const char* kind = signature.data();
-  for (const Operand& operand : operands) EmitOperand(*kind++, operand, instruction);
+  const Operand* operand = operands.begin();
+  for (const char kind : signature) {
+    if (kind == 'S') {
+      constant_words_.push_back(words_.size());
+      words_.push_back(static_cast<int32_t>(constants_.size()));
+      constants_.push_back(Value::Hole());
+    } else {
+      EmitOperand(kind, *operand++, instruction);
+    }
+  }
   reachable_ = FallsThrough(opcode);
 }
 
@@ -220,8 +227,7 @@ Result<void> BytecodeBuilder::Finish(SharedFunction* info, uint32_t parameter_co
   bytecode->handlers = DisjointHandlers();
   positions_.shrink_to_fit();
   bytecode->positions = std::make_shared<std::vector<SourcePosition>>(std::move(positions_));
-  bytecode->block =
-      space.Add(info, code, {}, DescribeCode(*info, CodeKind::kInterpreted, bytecode->positions));
+  bytecode->block = space.Add(info, code, {}, DescribeBytecode(*info, bytecode->positions));
   bytecode->size = bytecode->block->size;
 
   info->bytecode_start = bytecode->block->start;

@@ -83,6 +83,7 @@ std::string InstructionText(const SharedFunction& info, BytecodeOffset offset) {
                                      std::string(opcode.name));
   const char* separator = " ";
   for (int i = 0; i < instruction.operand_count(); ++i) {
+    if (instruction.KindOf(i) == 'S') continue;
     const bool begins_list = instruction.KindOf(i) == 'L' || instruction.KindOf(i) == 'T';
     absl::StrAppend(&text, separator,
                     begins_list ? "(" : OperandText(info.isolate(), instruction, bytes, i));

@@ -22,11 +22,12 @@ class Heap;
 class PropertyCaches;
 struct JSObject;
 
-enum class JitMode : uint8_t { kWhenHot, kNever, kAlways };
+enum class JitMode : uint8_t { kWhenHot, kNever, kAlways, kEager };
 
 struct IsolateOptions {
   size_t max_heap_bytes = 4 * kGiB;
   JitMode jit = JitMode::kWhenHot;
+  bool inlining = true;
   // Collects, moving all that can move and poisoning what is left, at the first safepoint after
   // any allocation.
   bool gc_stress = false;

@@ -76,6 +76,9 @@ struct IsolateData {
   // By opcode: the interpreter's handlers, and the subroutines that JIT code calls.
   std::array<const std::byte*, 128> handlers{};
   std::array<const std::byte*, 128> subroutines{};
+  // What the value registers and the double registers held when a frame last left JIT code.
+  std::array<uint64_t, 16> words_at_exit{};
+  std::array<double, 16> doubles_at_exit{};
 };
 
 }  // namespace tickvm::js

@@ -24,7 +24,7 @@ bool GenericTier::TryPostponed() {
   return true;
 }
 
-OperandFacts GenericTier::FactsOf(OperandIndex operand) const {
+ValueFacts GenericTier::FactsOf(OperandIndex operand) const {
   const char letter = signature_[IndexOf(operand)];
   return {.types = letter == 'I' || letter == 'F' ? Types::kInt32 : Types::kAny};
 }

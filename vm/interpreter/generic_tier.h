@@ -19,7 +19,7 @@ class GenericTier : public CaseChooser, public OperandPlaces, public ControlTran
   CodeLabel Miss() final { return miss_; }
   CodeLabel Postpone() final { return postponed_; }
 
-  OperandFacts FactsOf(OperandIndex operand) const final;
+  ValueFacts FactsOf(OperandIndex operand) const final;
   Reg Boxed(OperandIndex operand) final;
   Reg Word(OperandIndex operand) final { return kValueRegisters[IndexOf(operand)]; }
   Reg BoxedOrLoaded(OperandIndex operand, Reg) final { return Boxed(operand); }
@@ -30,6 +30,8 @@ class GenericTier : public CaseChooser, public OperandPlaces, public ControlTran
   void SetDouble(DoubleReg number) final;
   void SetConstant(Value no_cell) final;
   void CopyToResult(OperandIndex operand) final { SetResult(Boxed(operand), Types::kAny); }
+
+  void Goto(OperandIndex jump) final { a_.Jump(JumpTarget(jump)); }
 
   // If so, JIT code may have no case to bet on, and needs a subroutine.
   bool has_last_case() const { return has_last_case_; }

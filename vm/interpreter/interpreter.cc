@@ -37,7 +37,8 @@ void JumpIfBudgetRunsOut(MacroAssembler& a, int32_t cost, CodeLabel target) {
 
 class InterpreterTier final : public GenericTier {
  public:
-  InterpreterTier(MacroAssembler& masm, Opcode opcode) : GenericTier(masm, opcode) {
+  InterpreterTier(StaticCodeBuilder& code, Opcode opcode)
+      : GenericTier(code.masm(), opcode), code_(code) {
     for (int i = 0; i < letter_count(); ++i) LoadOperand(OperandAt(i));
   }
 
@@ -55,6 +56,21 @@ class InterpreterTier final : public GenericTier {
       Note(kNoBet);
       a_.Bind(is_first);
       a_.Store(hint, nonzero_byte);
+      a_.Jump(noted);
+    }));
+    a_.Bind(noted);
+  }
+
+  void NoteTarget(OperandIndex seen, Reg pinned_cell) override {
+    const Memory word = Pinned(seen);
+    const CodeLabel noted = a_.NewLabel();
+    a_.JumpIf(NotEqual(word, pinned_cell), a_.Defer([=, this] {
+      const CodeLabel is_first = a_.NewNearLabel();
+      a_.JumpIf(HoldsHole(word), is_first);
+      a_.Store(word, Special::kTrue);
+      a_.Jump(noted);
+      a_.Bind(is_first);
+      a_.Store(word, pinned_cell);
       a_.Jump(noted);
     }));
     a_.Bind(noted);
@@ -123,6 +139,7 @@ class InterpreterTier final : public GenericTier {
     a_.Store(kSavedBytecodePointer, kBytecodePointer);
     a_.SetRole(FrameRole::kNamedInSlot);
     a_.Call(target);
+    if (target.base == kCalleeShared) code_.NoteReturn(opcode_);
     a_.Move(kBytecodePointer, kSavedBytecodePointer);
     a_.SetRole(FrameRole::kInterpreter);
   }
@@ -150,7 +167,7 @@ class InterpreterTier final : public GenericTier {
     } else if (letter == 'R') {
       a_.SignExtend(reg, Encoded(operand));
       a_.Move(reg, At(kFrame).Indexed(reg, 0));
-    } else if (letter == 'K' || letter == 'C') {
+    } else if (letter == 'K' || letter == 'C' || letter == 'S') {
       a_.SignExtend(reg, Encoded(operand));
       a_.Add(reg, reg, kIsolate);
     }
@@ -161,6 +178,8 @@ class InterpreterTier final : public GenericTier {
     a_.Add(kBytecodePointer, kBytecodePointer, kResult);
     Dispatch(a_);
   }
+
+  StaticCodeBuilder& code_;
 };
 
 // Copies the arguments that have parameters to the first registers, and makes the rest undefined.
@@ -223,7 +242,7 @@ void EmitInterpreterEntries(StaticCodeBuilder& code) {
 
 bool EmitHandler(StaticCodeBuilder& code, Opcode opcode) {
   code.BeginHandler(opcode);
-  InterpreterTier tier(code.masm(), opcode);
+  InterpreterTier tier(code, opcode);
   Emitter emitter(code.masm(), tier);
   emitter.Emit(opcode);
   code.masm().EmitDeferred();

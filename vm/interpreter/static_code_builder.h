@@ -33,6 +33,8 @@ class StaticCodeBuilder {
   void BeginStubThatIsReturnedTo(Stub stub, FrameRole role);
   void BeginHandler(Opcode opcode);
   void BeginSubroutine(Opcode opcode);
+  // A call of a function has just been emitted. All those of one handler go on alike.
+  void NoteReturn(Opcode opcode) { offsets_.returns[static_cast<size_t>(opcode)] = masm_.offset(); }
   void EndInterpreter() { offsets_.interpreter_size = masm_.offset(); }
 
   const std::vector<Symbol>& symbols() const { return symbols_; }

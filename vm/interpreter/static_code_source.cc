@@ -91,6 +91,7 @@ void WriteStaticCodeSource(StaticCodeBuilder& builder, std::ostream& out) {
   WriteOffsets(builder.offsets().stubs, out);
   WriteOffsets(builder.offsets().handlers, out);
   WriteOffsets(builder.offsets().subroutines, out);
+  WriteOffsets(builder.offsets().returns, out);
   out << "};\n";
 }
 

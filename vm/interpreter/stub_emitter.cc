@@ -171,7 +171,16 @@ class StubEmitter {
   }
 
   void CallRuntime() {
+    static_assert(
+        kValueRegisters.size() <= std::tuple_size_v<decltype(IsolateData::words_at_exit)> &&
+        kDoubleRegisterCount <= std::tuple_size_v<decltype(IsolateData::doubles_at_exit)>);
     code_.BeginStub(Stub::kLeaveJit);
+    for (size_t i = 0; i < kValueRegisters.size(); ++i) {
+      a_.Store(VM_ISOLATE_FIELD(words_at_exit).Indexed(i, kWordShift), kValueRegisters[i]);
+    }
+    for (int i = 0; i < kDoubleRegisterCount; ++i) {
+      a_.StoreDouble(VM_ISOLATE_FIELD(doubles_at_exit).Indexed(i, kWordShift), DoubleRegister(i));
+    }
     a_.Move(kRoutine, RoutineSlot(Routine::kLeaveJitCode));
     a_.Move(kSecondForRoutine, 0);
     a_.Jump(code_.LabelOf(Stub::kCallRuntime));

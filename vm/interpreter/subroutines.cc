@@ -12,7 +12,7 @@ class SubroutineTier final : public GenericTier {
   SubroutineTier(MacroAssembler& masm, Opcode opcode) : GenericTier(masm, opcode) {
     if (signature_.size() > kSubroutineOperands.size()) NoSubroutine();
     for (int i = 0; i < letter_count(); ++i) {
-      if (signature_[i] == 'D' || signature_[i] == 'J') continue;
+      if (signature_[i] == 'D' || signature_[i] == 'J' || signature_[i] == 'S') continue;
       a_.Move(Word(OperandAt(i)), kSubroutineOperands[i]);
     }
   }

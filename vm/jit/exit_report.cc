@@ -10,6 +10,7 @@
 #include "vm/code/execution.h"
 #include "vm/code/function_source.h"
 #include "vm/code/instruction.h"
+#include "vm/code/profiling.h"
 #include "vm/code/trace_output.h"
 #include "vm/runtime/errors.h"
 
@@ -50,8 +51,10 @@ std::string OperationText(Isolate& vm, const FrameIterator& frame, Instruction i
 const char* WhyItLeft(Instruction instruction, SiteKind kind) {
   if (kind == SiteKind::kUnexplored) return "had not run before compiling";
   if (kind == SiteKind::kPostponement) return "paused for memory, an interrupt or an error";
+  if (kind == SiteKind::kBudgetSpent) return "hot enough for a thorough compilation";
+  if (instruction.opcode() == Opcode::kLoopHeader) return "unexpected type or shape of a variable";
   if (InfoOf(instruction.opcode()).signature.ends_with('C')) return "unexpected shape";
-  if (HasList(instruction.opcode())) return "unexpected callee or arguments";
+  if (SeenOperandOf(instruction.opcode())) return "unexpected callee or arguments";
   const bool is_keyed =
       instruction.opcode() == Opcode::kGetKeyed || instruction.opcode() == Opcode::kSetKeyed;
   return is_keyed ? "unexpected type, hole or index" : "unexpected type or result";
@@ -62,10 +65,10 @@ const char* WhyItLeft(Instruction instruction, SiteKind kind) {
 void ReportExit(Isolate& vm, const FrameIterator& frame, const JitCode& code, const Site& site) {
   const TraceOutput& trace = vm.extension<TraceOutput>();
   // A pause loses no bet, so among a profile's deoptimizations it would mislead.
-  const bool is_profiled = site.kind != SiteKind::kPostponement && ProfiledVm::WantsCodeExits();
+  const bool is_profiled = LostBet(site.kind) && ProfiledVm::WantsCodeExits();
   if (!trace.options.exits && !is_profiled) return;
 
-  const SharedFunction& info = *code.function;
+  const SharedFunction& info = *code.frame(site.inlining).function;
   const Instruction instruction(info.bytecode_start + static_cast<uint32_t>(site.bytecode_offset));
   const uint32_t source_offset = info.bytecode->SourceOffsetOf(site.bytecode_offset);
   const std::string reason =
@@ -76,7 +79,9 @@ void ReportExit(Isolate& vm, const FrameIterator& frame, const JitCode& code, co
   }
   if (is_profiled) {
     const SourceLocation place = info.source->script()->Locate(source_offset);
-    vm.execution().profiled().CodeExited(code.block->handle, place.line, place.column, reason);
+    vm.execution().profiled().CodeExited(code.block->handle, site.inlining,
+                                         info.profiled->description, place.line, place.column,
+                                         reason);
   }
 }
 

@@ -6,7 +6,7 @@
 
 namespace tickvm::js {
 
-// The frame's registers are in their slots. Does not collect.
+// `frame` is the innermost of the interpreted ones by now. Does not collect.
 void ReportExit(Isolate& vm, const FrameIterator& frame, const JitCode& code, const Site& site);
 
 }  // namespace tickvm::js

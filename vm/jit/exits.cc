@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include "vm/code/frames.h"
+#include "vm/code/activation.h"
 #include "vm/code/jit_code.h"
-#include "vm/code/stubs.h"
 #include "vm/code/upcalls.h"
 #include "vm/jit/exit_report.h"
 #include "vm/jit/tier_policy.h"
@@ -12,16 +11,25 @@
 namespace tickvm::js {
 namespace {
 
+// The next compilation bets more cautiously at the instructions that missed. One that is inlined in
+// many functions may have lost the same bet in each, which counts once.
+void NoteFailures(const JitCode& code) {
+  for (const Site* const site : code.misses) {
+    Bytecode& bytecode = *code.frame(site->inlining).function->bytecode;
+    if (bytecode.FailuresAt(site->bytecode_offset) > site->failures) continue;
+    std::vector<BytecodeOffset>& failed = bytecode.failed_assumptions;
+    failed.insert(std::ranges::upper_bound(failed, site->bytecode_offset), site->bytecode_offset);
+  }
+}
+
 void CountExit(JitCode& code, const Site& site) {
   SharedFunction& info = *code.function;
-  // A postponement is no fault of the code, and code that was dropped already needs no count.
-  if (site.kind == SiteKind::kPostponement || info.jit_code != &code) return;
-  if (site.kind == SiteKind::kMiss) code.misses.insert(site.bytecode_offset);
-  if (++code.exit_count < ToleratedExits(info.bytecode->size, info.compilation_count)) return;
-  // The next compilation bets more cautiously at the instructions that missed.
-  std::vector<BytecodeOffset>& failed = info.bytecode->failed_assumptions;
-  std::ranges::inplace_merge(failed,
-                             failed.insert(failed.end(), code.misses.begin(), code.misses.end()));
+  // Code that was dropped already needs no count.
+  if (!LostBet(site.kind) || info.jit_code != &code) return;
+  if (site.kind == SiteKind::kMiss) code.misses.push_back(&site);
+  if (++code.exit_count < ToleratedExits(info.bytecode->size, info.drop_count)) return;
+  NoteFailures(code);
+  info.drop_count += info.drop_count < UINT16_MAX ? 1 : 0;
   info.jit_code = nullptr;
   StartInterpreting(info);
 }
@@ -33,11 +41,11 @@ Result<Value> LeaveJitCode(Isolate& vm, Arguments) {
   frame.Advance();
   JitCode& code = *frame.jit_code();
   const Site& site = code.SiteAt(frame.return_address());
-  frame.ResumeInInterpreter(site.bytecode_offset);
-  // Once the return address changes, a sample reads the identity slot, so that must be filled
-  // first.
-  internal::SignalFence();
-  frame.return_address() = StubAddress(vm, Stub::kResume);
+  frame.ReplaceWithInterpreted(Activation(frame).ResumeInInterpreter(site.bytecode_offset));
+  // The room that the code had for inlined calls now lies where the collector expects arguments.
+  const auto end = static_cast<Register>(frame.function()->info->register_count);
+  std::ranges::fill(frame.PushedBelow(FrameLayout::OffsetOf(end) + static_cast<int>(kWordSize)),
+                    Value::Undefined());
   ReportExit(vm, frame, code, site);
   CountExit(code, site);
   return Value::Undefined();

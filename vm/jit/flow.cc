@@ -1,6 +1,22 @@
 #include "vm/jit/flow.h"
 
+#include "vm/runtime/language.h"
+
 namespace tickvm::js {
+namespace {
+
+bool ReadsArguments(Instruction instruction) {
+  const Opcode opcode = instruction.opcode();
+  if (opcode != Opcode::kCallRuntime) {
+    return opcode == Opcode::kLoadArgument || opcode == Opcode::kCallForwarding;
+  }
+  const auto called = reinterpret_cast<NativeFunction>(
+      reinterpret_cast<intptr_t>(&RuntimeFunctionOrigin) + instruction.operand(1));
+  return called == runtime::CreateRestParameter || called == runtime::CreateStrictArguments ||
+         called == runtime::CreateSloppyArguments || called == runtime::CreateMappedArguments;
+}
+
+}  // namespace
 
 Flow::Flow(const SharedFunction& info) {
   const Bytecode& bytecode = *info.bytecode;
@@ -18,10 +34,12 @@ Flow::Flow(const SharedFunction& info) {
   for (size_t i = 0; i < nodes_.size(); ++i) {
     const Instruction instruction = nodes_[i].instruction;
     flows_backward |= instruction.opcode() == Opcode::kLoopHeader;
-    if (FallsThrough(instruction.opcode())) ++nodes_[i + 1].predecessors;
+    has_loops_or_calls_ |= flows_backward || SeenOperandOf(instruction.opcode());
+    reads_arguments_ |= ReadsArguments(instruction);
     for (int operand = instruction.operand_count() - 1;
          operand >= 0 && instruction.KindOf(operand) == 'J'; --operand) {
-      ++nodes_[IndexOfTarget(nodes_[i], operand)].predecessors;
+      const size_t target = IndexOfTarget(nodes_[i], operand);
+      if (target <= i) nodes_[target].last_of_loop = i;
     }
   }
   for (const HandlerRange& range : bytecode.handlers) {
@@ -30,21 +48,31 @@ Flow::Flow(const SharedFunction& info) {
       nodes_[i].handler = &nodes_[IndexAt(range.handler)];
     }
   }
-  while (PropagateLiveness() && flows_backward) {
+  while (PropagateLiveness(RegisterSet::First(info.register_count)) && flows_backward) {
   }
+}
+
+RegisterSet Flow::AssignedInLoop(size_t header) const {
+  RegisterSet assigned;
+  for (size_t i = header; i < nodes_[header].last_of_loop; ++i) {
+    const Instruction instruction = nodes_[i].instruction;
+    if (InfoOf(instruction.opcode()).signature.starts_with('D'))
+      assigned.Set(instruction.reg(0), true);
+  }
+  return assigned;
 }
 
 // A register is live before an instruction if that reads it, or if it is live afterwards and the
 // instruction does not write it. What a handler needs stays live even then, since a throw may come
 // before the write.
-bool Flow::PropagateLiveness() {
+bool Flow::PropagateLiveness(const RegisterSet& all) {
   bool changed = false;
   for (size_t i = nodes_.size(); i-- > 0;) {
     FlowNode& node = nodes_[i];
     const Instruction instruction = node.instruction;
     const Opcode opcode = instruction.opcode();
     RegisterSet after = FallsThrough(opcode) ? nodes_[i + 1].live_before : RegisterSet();
-    RegisterSet read = opcode == Opcode::kSaveRegisters ? RegisterSet::All() : RegisterSet();
+    RegisterSet read = opcode == Opcode::kSaveRegisters ? all : RegisterSet();
     for (int operand = instruction.operand_count() - 1; operand >= 0; --operand) {
       const char kind = instruction.KindOf(operand);
       if (kind == 'J') after = after | nodes_[IndexOfTarget(node, operand)].live_before;

@@ -12,8 +12,8 @@ namespace tickvm::js {
 struct FlowNode {
   Instruction instruction;
   BytecodeOffset offset;
-  // Jumps to it, and the instruction before if that falls through.
-  uint32_t predecessors = 0;
+  // Of a loop's header: the index of the last jump back to it.
+  uint32_t last_of_loop = 0;
   const FlowNode* handler = nullptr;
   // The registers that may yet be read: before it runs; while it runs, by what follows or by its
   // handler; and once it has run.
@@ -27,6 +27,10 @@ class Flow {
   explicit Flow(const SharedFunction& info);
 
   const std::vector<FlowNode>& nodes() const { return nodes_; }
+  bool has_loops_or_calls() const { return has_loops_or_calls_; }
+  // Other than as its parameters.
+  bool reads_arguments() const { return reads_arguments_; }
+  RegisterSet AssignedInLoop(size_t header) const;
   size_t IndexOfTarget(const FlowNode& jump, int operand) const {
     return IndexAt(static_cast<BytecodeOffset>(static_cast<int32_t>(jump.offset) +
                                                jump.instruction.operand(operand)));
@@ -37,10 +41,12 @@ class Flow {
     return index_of_unit_[static_cast<uint32_t>(offset) / Instruction::kUnitSize];
   }
   // Returns whether anything changed.
-  bool PropagateLiveness();
+  bool PropagateLiveness(const RegisterSet& all);
 
   std::vector<FlowNode> nodes_;
   std::vector<uint32_t> index_of_unit_;
+  bool has_loops_or_calls_ = false;
+  bool reads_arguments_ = false;
 };
 
 }  // namespace tickvm::js

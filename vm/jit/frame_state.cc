@@ -1,126 +1,171 @@
 #include "vm/jit/frame_state.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "vm/code/frames.h"
 
 namespace tickvm::js {
 namespace {
 
-// Bindings are searched one by one, so there must be few.
-constexpr size_t kMaxBindings = 40;
-
-// No frame has this register, so its binding can stand for an I operand.
-constexpr auto kImmediate = static_cast<Register>(UINT32_MAX);
+// Both are searched one by one, so there must be few.
+constexpr size_t kMaxBindings = 48;
+constexpr size_t kMaxRecollections = 16;
 
 Memory SlotOf(Register reg) { return FrameSlot(FrameLayout::OffsetOf(reg)); }
 
+bool IsSpecial(Value value) { return !value.IsNumber() && !value.IsCell(); }
+
+// Whether a store to the one may be a store to the other, whatever their holders.
+bool MayBeSame(const Variable& a, const Variable& b) {
+  using enum Variable::Kind;
+  // The global object keeps its properties in overflow slots.
+  if (a.kind != b.kind) return std::minmax(a.kind, b.kind) == std::minmax(kOverflowSlot, kGlobal);
+  return a.which == b.which;
+}
+
 }  // namespace
 
-FrameState::FrameState(MacroAssembler& masm) : a_(masm) {
-  // No instruction adds so many that a reference to a binding would be left dangling.
-  bindings_.reserve(2 * kMaxBindings);
+Binding BindingOf(const Bindings& bindings, Register reg) {
+  const auto found = std::ranges::find(bindings, reg, &Binding::reg);
+  return found != bindings.end() ? *found : Binding{reg};
 }
 
-void FrameState::Reset(const Bindings& bindings) {
-  bindings_.assign(bindings.begin(), bindings.end());
-  ++version_;
+FrameState::FrameState(StateContext& context, Bindings bindings,
+                       std::vector<Recollection> recollections, uint32_t last_call)
+    : context_(&context),
+      bindings_(std::move(bindings)),
+      recollections_(std::move(recollections)),
+      last_call_(last_call) {
+  Changed();
 }
 
-void FrameState::Join(Bindings& joined, const Bindings& other) {
-  for (Binding& mine : joined) {
-    const auto found = std::ranges::find(other, mine.reg, &Binding::reg);
-    const Binding theirs = found != other.end() ? *found : Binding{};
-    mine.types = mine.types | theirs.types;
-    if (mine.word_reg != theirs.word_reg || mine.unboxed != theirs.unboxed)
-      mine.word_reg = Binding::kNowhere;
-    if (mine.double_reg != theirs.double_reg) mine.double_reg = Binding::kNowhere;
-    if (mine.shape != theirs.shape) mine.shape = {};
-    if (mine.constant != theirs.constant) mine.constant.reset();
-  }
+template <typename Visitor>
+void FrameState::ForEachValue(Visitor visit) {
+  for (Binding& binding : bindings_) visit(binding);
+  for (Recollection& recollection : recollections_) visit(recollection.held);
+}
+
+template <typename Visitor>
+void FrameState::ForEachAlias(ValueId value, Visitor visit) {
+  ForEachValue([&](Binding& alias) {
+    if (alias.value == value) visit(alias);
+  });
 }
 
 Register FrameState::BindImmediate(Value constant) {
-  if (Binding& binding = Bind(kImmediate); binding.constant != constant) {
-    binding = {.reg = kImmediate, .types = Types::kInt32, .constant = constant};
+  if (Binding& binding = Bind(kImmediate); binding.facts.constant != constant) {
+    binding = {.reg = kImmediate,
+               .value = context_->NewValue(),
+               .facts = ValueFacts::OfConstant(constant)};
   }
   return kImmediate;
 }
 
-Binding FrameState::Peek(Register reg) const {
-  const auto found = std::ranges::find(bindings_, reg, &Binding::reg);
-  return found != bindings_.end() ? *found : Binding{reg};
-}
-
 Binding& FrameState::Bind(Register reg) {
   const auto found = std::ranges::find(bindings_, reg, &Binding::reg);
-  return found != bindings_.end() ? *found : bindings_.emplace_back(Binding{reg});
+  return found != bindings_.end() ? *found
+                                  : bindings_.emplace_back(Binding{reg, context_->NewValue()});
 }
 
-template <typename Visitor>
-void FrameState::ForEachAlias(Binding& binding, Visitor visit) {
-  const int8_t word_reg = binding.word_reg;
-  if (word_reg == Binding::kNowhere) return visit(binding);
-  for (Binding& alias : bindings_) {
-    if (alias.word_reg == word_reg) visit(alias);
-  }
-}
-
-void FrameState::Learn(Register reg, Types types, ShapeId shape) {
-  ForEachAlias(Bind(reg), [=](Binding& alias) {
+void FrameState::Learn(Register reg, const ValueFacts& facts) {
+  ForEachAlias(ValueOf(reg), [&facts](Binding& alias) {
+    ValueFacts& known = alias.facts;
     // If the two disagree, the check has just failed for certain and what follows never runs.
-    alias.types = Overlap(alias.types, types) ? alias.types & types : types;
-    if (shape != ShapeId{}) alias.shape = shape;
+    known.types = Overlap(known.types, facts.types) ? known.types & facts.types : facts.types;
+    known.is_young |= facts.is_young;
+    if (facts.shape != ShapeId{}) known.shape = facts.shape;
+    if (facts.constant) known.constant = facts.constant;
+    if (facts.function != nullptr) known.function = facts.function;
+    if (facts.choices != nullptr) known.choices = facts.choices;
   });
 }
 
 void FrameState::ForgetShape(ShapeId shape) {
-  for (Binding& binding : bindings_) {
-    if (binding.shape == shape) binding.shape = {};
-  }
+  ForEachValue([shape](Binding& binding) {
+    if (binding.facts.shape == shape) binding.facts.shape = {};
+  });
 }
 
 void FrameState::Hold(Bank& bank, int8_t index) {
   bank.held |= 1U << index;
-  bank.last_use[index] = ++clock_;
+  bank.last_use[index] = ++context_->clock;
 }
 
-// Takes a free machine register, or else saves the values in one to their slots.
-int8_t FrameState::Allocate(Bank& bank) {
-  uint32_t in_use = 0;
-  for (const Binding& binding : bindings_) {
-    if (binding.*bank.location != Binding::kNowhere) in_use |= 1U << binding.*bank.location;
-  }
-  int8_t best = Binding::kNowhere;
-  const auto cost = [&](int i) { return (in_use >> i & 1) != 0 ? bank.last_use[i] + 1 : 0; };
-  for (int i = 0; i < bank.size; ++i) {
-    if ((bank.held >> i & 1) == 0 && (best == Binding::kNowhere || cost(i) < cost(best))) best = i;
-  }
-  VM_CHECK(best != Binding::kNowhere);
-  if ((in_use >> best & 1) != 0) {
-    ++version_;
-    for (Binding& binding : bindings_) {
-      if (binding.*bank.location != best) continue;
-      const bool kept_elsewhere =
-          binding.constant || (&bank == &doubles_ && binding.word_reg != Binding::kNowhere);
-      if (binding.dirty && !kept_elsewhere) {
-        Store(binding);
-        binding.dirty = false;
-      }
-      binding.*bank.location = Binding::kNowhere;
+// The best is a free machine register, and the one that the loop's header has for `reg`. Next comes
+// one that holds only a recollection.
+int8_t FrameState::Choose(const Bank& bank, Register reg) const {
+  const auto bit_of = [&bank](const Binding& binding) {
+    return binding.*bank.location != Binding::kNowhere ? 1U << binding.*bank.location : 0;
+  };
+  uint32_t in_use = 0, recollected = 0, wanted_for_it = 0, wanted = 0;
+  for (const Binding& binding : bindings_) in_use |= bit_of(binding);
+  for (const Recollection& recollection : recollections_) recollected |= bit_of(recollection.held);
+  if (context_->wanted != nullptr) {
+    for (const Binding& binding : *context_->wanted) {
+      (binding.reg == reg ? wanted_for_it : wanted) |= bit_of(binding);
     }
   }
-  Hold(bank, best);
+  const auto cost = [&](int i) -> uint64_t {
+    const auto is_in = [i](uint32_t set) { return (set >> i & 1) != 0; };
+    if (is_in(in_use)) return uint64_t{bank.last_use[i]} + 5;
+    return is_in(wanted_for_it) ? 0 : 1 + (is_in(wanted) ? 1 : 0) + (is_in(recollected) ? 2 : 0);
+  };
+  int8_t best = Binding::kNowhere;
+  for (int i = 0; i < bank.size; ++i) {
+    if ((bank.held >> i & 1) != 0) continue;
+    if (best == Binding::kNowhere || cost(i) < cost(best) ||
+        (cost(i) == cost(best) && (recollected >> i & 1) != 0 &&
+         bank.last_use[i] < bank.last_use[best])) {
+      best = static_cast<int8_t>(i);
+    }
+  }
+  VM_CHECK(best != Binding::kNowhere);
   return best;
+}
+
+int8_t FrameState::Allocate(Bank& bank, Register reg) {
+  const int8_t chosen = Choose(bank, reg);
+  if (const auto user = std::ranges::find(bindings_, chosen, bank.location);
+      user != bindings_.end()) {
+    Binding without = *user;
+    without.*bank.location = Binding::kNowhere;
+    if (!without.is_at_hand()) Save(*user);
+    Changed();
+  }
+  ForEachValue([&](Binding& binding) {
+    if (binding.*bank.location == chosen) binding.*bank.location = Binding::kNowhere;
+  });
+  Hold(bank, chosen);
+  return chosen;
+}
+
+const Binding* FrameState::StoredAlias(ValueId value) const {
+  const auto found = std::ranges::find_if(
+      bindings_, [value](const Binding& alias) { return alias.value == value && !alias.dirty; });
+  return found != bindings_.end() ? &*found : nullptr;
+}
+
+// Sees that some slot holds the value: the lowest, since a caller's registers outlive a callee's.
+void FrameState::Save(const Binding& binding) {
+  if (binding.facts.constant || StoredAlias(binding.value) != nullptr) return;
+  Binding* lowest = nullptr;
+  for (Binding& alias : bindings_) {
+    if (alias.value == binding.value && (!lowest || alias.reg < lowest->reg)) lowest = &alias;
+  }
+  Store(*lowest);
+  lowest->dirty = false;
 }
 
 Reg FrameState::Word(Register reg) {
   Binding& binding = Bind(reg);
-  if (binding.word_reg == Binding::kNowhere) {
-    const int8_t word_reg = Allocate(words_);
+  if (!binding.has_word()) {
+    const int8_t word_reg = Allocate(words_, reg);
     Materialize(binding, kValueRegisters[word_reg]);
-    binding.word_reg = word_reg;
-    binding.unboxed = false;
+    ForEachAlias(binding.value, [word_reg](Binding& alias) {
+      alias.word_reg = word_reg;
+      alias.unboxed = false;
+    });
   }
   Hold(words_, binding.word_reg);
   return kValueRegisters[binding.word_reg];
@@ -128,10 +173,10 @@ Reg FrameState::Word(Register reg) {
 
 Reg FrameState::Boxed(Register reg) {
   const Reg word = Word(reg);
-  if (Binding& binding = Bind(reg); binding.unboxed) {
-    a_.Or(word, word, kNumberTag);
-    ForEachAlias(binding, [](Binding& alias) { alias.unboxed = false; });
-    ++version_;
+  if (const Binding& binding = Bind(reg); binding.unboxed) {
+    masm().Or(word, word, kNumberTag);
+    ForEachAlias(binding.value, [](Binding& alias) { alias.unboxed = false; });
+    Changed();
   }
   return word;
 }
@@ -144,73 +189,135 @@ std::optional<DoubleReg> FrameState::KeptDouble(Register reg) {
 }
 
 DoubleReg FrameState::NewDouble(Register reg) {
-  const int8_t double_reg = Allocate(doubles_);
-  ForEachAlias(Bind(reg), [double_reg](Binding& alias) { alias.double_reg = double_reg; });
+  const int8_t double_reg = Allocate(doubles_, reg);
+  ForEachAlias(ValueOf(reg), [double_reg](Binding& alias) { alias.double_reg = double_reg; });
   return DoubleRegister(double_reg);
 }
 
+Memory FrameState::WordOfConstant(Value constant) const {
+  return At(kIsolate, static_cast<int32_t>(context_->pin(constant)));
+}
+
 Reg FrameState::Materialize(const Binding& binding, Reg temporary) const {
-  if (binding.word_reg != Binding::kNowhere) {
+  const std::optional<Value>& constant = binding.facts.constant;
+  if (binding.has_word()) {
     if (!binding.unboxed) return kValueRegisters[binding.word_reg];
-    a_.BoxInt32(temporary, kValueRegisters[binding.word_reg]);
-  } else if (binding.constant) {
-    a_.LoadValue(temporary, *binding.constant);
-  } else if (binding.dirty) {
-    a_.BoxDouble(temporary, DoubleRegister(binding.double_reg));
+    masm().BoxInt32(temporary, kValueRegisters[binding.word_reg]);
+  } else if (constant && constant->IsCell()) {
+    masm().Move(temporary, WordOfConstant(*constant));
+  } else if (constant) {
+    masm().LoadValue(temporary, *constant);
+  } else if (binding.is_at_hand()) {
+    masm().BoxDouble(temporary, DoubleRegister(binding.double_reg));
   } else {
-    a_.Move(temporary, SlotOf(binding.reg));
+    masm().Move(temporary, SlotOf(binding.dirty ? StoredAlias(binding.value)->reg : binding.reg));
   }
   return temporary;
 }
 
 void FrameState::Store(const Binding& binding) const {
   // The special values are small enough to be part of the instruction.
-  if (binding.constant && !binding.constant->IsNumber()) {
-    a_.Store(SlotOf(binding.reg), binding.constant->bits());
+  if (binding.facts.constant && IsSpecial(*binding.facts.constant)) {
+    masm().Store(SlotOf(binding.reg), binding.facts.constant->bits());
   } else {
-    a_.Store(SlotOf(binding.reg), Materialize(binding, kScratch));
+    masm().Store(SlotOf(binding.reg), Materialize(binding, kScratch));
   }
 }
 
-Binding& FrameState::Redefine(Register reg) {
-  ++version_;
+Recovery FrameState::RecoveryOf(const Binding& binding) const {
+  using enum Recovery::From;
+  const Register reg = binding.reg;
+  const std::optional<Value>& constant = binding.facts.constant;
+  if (binding.has_word()) return {reg, binding.unboxed ? kBareInt32 : kBoxedWord, binding.word_reg};
+  if (constant && constant->IsInt32()) return {reg, kInt32, constant->AsInt32()};
+  if (constant && IsSpecial(*constant))
+    return {reg, kSpecial, static_cast<int32_t>(constant->bits())};
+  if (constant) return {reg, kPinnedWord, static_cast<int32_t>(context_->pin(*constant))};
+  if (binding.is_at_hand()) return {reg, kDouble, binding.double_reg};
+  return {reg, kOtherSlot, static_cast<int32_t>(StoredAlias(binding.value)->reg)};
+}
+
+// A value whose only home is a dropped register's slot is first copied to one that stays.
+template <typename Predicate>
+void FrameState::Drop(Predicate is_dropped) {
+  for (Binding& binding : bindings_) {
+    if (!binding.dirty || binding.is_at_hand() || is_dropped(binding)) continue;
+    if (std::ranges::none_of(bindings_, [&](const Binding& alias) {
+          return alias.value == binding.value && !alias.dirty && !is_dropped(alias);
+        })) {
+      Store(binding);
+      binding.dirty = false;
+    }
+  }
+  std::erase_if(bindings_, is_dropped);
   words_.held = doubles_.held = 0;
-  return Bind(reg) = {.reg = reg, .dirty = true};
+  Changed();
+}
+
+Binding& FrameState::Redefine(Register reg) {
+  Drop([reg](const Binding& binding) { return binding.reg == reg; });
+  return bindings_.emplace_back(Binding{.reg = reg, .value = context_->NewValue(), .dirty = true});
 }
 
 Reg FrameState::DefineWord(Register reg, Types types, bool unboxed) {
   Binding& binding = Redefine(reg);
-  binding.word_reg = Allocate(words_);
-  binding.types = types;
+  binding.word_reg = Allocate(words_, reg);
+  binding.facts.types = types;
   binding.unboxed = unboxed;
   return kValueRegisters[binding.word_reg];
 }
 
 DoubleReg FrameState::DefineDouble(Register reg) {
   Binding& binding = Redefine(reg);
-  binding.double_reg = Allocate(doubles_);
-  binding.types = Types::kDouble;
+  binding.double_reg = Allocate(doubles_, reg);
+  binding.facts.types = Types::kDouble;
   return DoubleRegister(binding.double_reg);
 }
 
 void FrameState::DefineConstant(Register reg, Value constant) {
-  Binding& binding = Redefine(reg);
-  binding.constant = constant;
-  binding.types = TypesOfValue(constant);
+  Redefine(reg).facts = ValueFacts::OfConstant(constant);
 }
 
-// Emits no move: the two registers share a machine register, or a constant, from now on.
-void FrameState::Copy(Register to, Register from) {
-  if (to == from) return;
-  if (const Binding source = Peek(from);
-      !source.constant &&
-      (source.types != Types::kDouble || source.double_reg == Binding::kNowhere)) {
-    Word(from);
-  }
-  Binding copy = Peek(from);
-  copy.reg = to;
-  copy.dirty = true;
-  Redefine(to) = copy;
+void FrameState::Assign(Register to, Binding source) {
+  if (Peek(to).value == source.value) return;
+  source.reg = to;
+  source.dirty = true;
+  Redefine(to) = source;
+}
+
+// Emits no move: the two registers share the value from now on.
+void FrameState::Copy(Register to, Register from) { Assign(to, Bind(from)); }
+
+bool FrameState::TryRecall(Register to, const HeldVariable& origin) {
+  const auto found = std::ranges::find(recollections_, origin, &Recollection::origin);
+  if (found == recollections_.end() || !found->held.is_at_hand()) return false;
+  Assign(to, found->held);
+  return true;
+}
+
+void FrameState::RememberLoad(Register reg, const HeldVariable& origin) {
+  const auto found = std::ranges::find(recollections_, origin, &Recollection::origin);
+  if (found == recollections_.end()) return RememberStore(reg, origin);
+  // It is a value that was checked before, and needs no checks again.
+  Binding& loaded = Bind(reg);
+  ForEachAlias(found->held.value, [&loaded](Binding& alias) {
+    alias.word_reg = loaded.word_reg;
+    alias.unboxed = false;
+  });
+  loaded.value = found->held.value;
+  loaded.double_reg = found->held.double_reg;
+  loaded.facts = found->held.facts;
+}
+
+void FrameState::RememberStore(Register reg, const HeldVariable& origin) {
+  if (recollections_.size() == kMaxRecollections) recollections_.erase(recollections_.begin());
+  recollections_.push_back({origin, Bind(reg)});
+}
+
+void FrameState::ForgetVariable(const Variable& variable) {
+  std::erase_if(recollections_, [&variable](const Recollection& recollection) {
+    return MayBeSame(recollection.origin.variable, variable);
+  });
 }
 
 void FrameState::Flush(const RegisterSet& registers) {
@@ -222,23 +329,31 @@ void FrameState::Flush(const RegisterSet& registers) {
 }
 
 void FrameState::KeepOnly(const RegisterSet& live) {
-  std::erase_if(bindings_, [&live](const Binding& binding) {
+  Drop([&live](const Binding& binding) {
     return !live.Contains(binding.reg) || binding.reg == kImmediate;
   });
   while (bindings_.size() > kMaxBindings) {
     if (bindings_.front().dirty) Store(bindings_.front());
-    bindings_.erase(bindings_.begin());
+    Drop(
+        [oldest = bindings_.front().reg](const Binding& binding) { return binding.reg == oldest; });
   }
-  words_.held = doubles_.held = 0;
-  ++version_;
 }
 
-// A call keeps no machine register, and may give any object another shape.
-void FrameState::AfterCall() {
+// A call keeps no machine register, and may collect, write any variable and change any shape.
+void FrameState::PrepareForCall() {
+  // The collector reads the slots of untracked registers whatever a site says.
+  Flush(RegisterSet());
+  for (const Binding& binding : bindings_) {
+    if (binding.dirty) Save(binding);
+  }
   for (Binding& binding : bindings_) {
     binding.word_reg = binding.double_reg = Binding::kNowhere;
-    binding.shape = {};
+    binding.facts.shape = {};
+    binding.facts.is_young = false;
   }
+  recollections_.clear();
+  Changed();
+  last_call_ = context_->clock;
 }
 
 }  // namespace tickvm::js

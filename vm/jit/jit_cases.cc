@@ -1,7 +1,5 @@
 // Which case of an instruction the JIT bets on, given what the interpreter has seen.
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 
 #include "vm/heap/isolate.h"
@@ -13,20 +11,23 @@ namespace {
 // After so many compilations that missed at one instruction, it makes no more bets.
 constexpr int kMaxFailures = 3;
 // A built-in done in place has a narrow form and a general one, so two bets exhaust it.
-constexpr int kMaxBuiltinFailures = 2;
+constexpr int kMaxCallFailures = 2;
 
 }  // namespace
 
 void JitTier::ReadFeedback() {
-  const std::vector<BytecodeOffset>& failed = code_.function->bytecode->failed_assumptions;
-  const auto [first, last] = std::equal_range(failed.begin(), failed.end(), node_->offset);
   feedback_ = {.speculates = true,
                .seen = instruction().cases(),
-               .failures = static_cast<int>(last - first),
+               .failures = FailuresAt(*node_),
                .hint = std::nullopt};
-  const int most_failures = HasList(instruction().opcode()) ? kMaxBuiltinFailures : kMaxFailures;
+  const int most_failures = HasList(instruction().opcode()) ? kMaxCallFailures : kMaxFailures;
   if (instruction().hint() != 0 && !feedback_.Saw(kNoBet) && feedback_.failures < most_failures) {
     feedback_.hint = instruction().hint();
+  }
+  const std::optional<OperandIndex> seen = SeenOperandOf(instruction().opcode());
+  if (seen && feedback_.failures < kMaxCallFailures && PinnedOperand<Value>(*seen).IsCell()) {
+    feedback_.target = PinnedOperand<Value>(*seen).AsCell();
+    code_.mentioned.push_back(feedback_.target);
   }
   has_case_ = false;
 }
@@ -36,8 +37,6 @@ const PropertyCache* JitTier::cache() const {
   if (!signature.ends_with('C')) return nullptr;
   return &PinnedOperand<PropertyCache>(OperandAt(static_cast<int>(signature.size()) - 1));
 }
-
-bool JitTier::IsUnexplored() const { return cache() != nullptr && !cache()->HasRun(); }
 
 bool JitTier::HasGivenUp() const {
   return feedback_.failures >= kMaxFailures ||
@@ -66,7 +65,9 @@ bool JitTier::TryLast(Cases) {
       a_.Move(passed, BoxedOrLoaded(OperandAt(i), passed));
     }
   }
+  BeginCall();
   Call(VM_ISOLATE_FIELD(subroutines).Indexed(opcode, kWordShift));
+  EndCall(0, 0);
   if (signature.starts_with('D')) SetResult(kResult, Types::kAny);
   if (signature.ends_with('J')) {
     const CodeLabel target = JumpTarget(OperandAt(letters - 1));
@@ -75,19 +76,33 @@ bool JitTier::TryLast(Cases) {
   return false;
 }
 
-std::span<const KnownEntry> JitTier::TryKnownEntries(OperandIndex operand) {
-  if (HasGivenUp()) return {};
-  const auto& cache = PinnedOperand<PropertyCache>(operand);
-  absl::InlinedVector<const CacheEntry*, PropertyCache::kMoreEntries + 1> entries;
+// Where the shape is known one entry will do, however many shapes other callers have brought.
+std::vector<const CacheEntry*> JitTier::EntriesToBetOn(const PropertyCache& cache,
+                                                       ShapeId known) const {
+  std::vector<const CacheEntry*> entries;
   if (cache.first.IsValid()) entries.push_back(&cache.first);
   for (const CacheEntry& entry : cache.more_entries()) {
     if (entry.IsValid()) entries.push_back(&entry);
   }
-  // A call would leave its arm with other machine registers than the rest.
-  if (entries.size() > 1 &&
-      std::ranges::any_of(entries, [](auto* entry) { return CallsAccessor(entry->kind()); })) {
-    return {};
+  if (known != ShapeId{} && feedback_.failures < kMaxFailures) {
+    const auto own = std::ranges::find(entries, known, &CacheEntry::shape);
+    const CacheEntry* const entry =
+        own != entries.end() ? *own
+                             : code_.isolate().caches().FindShared(known, cache.key, cache.mode);
+    if (entry != nullptr) return {entry};
   }
+  return HasGivenUp() ? std::vector<const CacheEntry*>() : entries;
+}
+
+std::span<const KnownEntry> JitTier::TryKnownEntries(OperandIndex object, OperandIndex operand) {
+  const auto& cache = PinnedOperand<PropertyCache>(operand);
+  std::vector<const CacheEntry*> entries = EntriesToBetOn(cache, FactsOf(object).shape);
+  // A call would leave its arm with other machine registers than the rest.
+  const auto calls = [](const CacheEntry* entry) { return CallsAccessor(entry->kind()); };
+  const auto differs = [&entries](const CacheEntry* entry) {
+    return entry->action != entries[0]->action || *entry->payload != *entries[0]->payload;
+  };
+  if (std::ranges::any_of(entries, calls) && std::ranges::any_of(entries, differs)) return {};
   // Entries that do the same thing end up adjacent, where they can share their code.
   std::ranges::stable_sort(entries, {}, &CacheEntry::action);
 
@@ -99,14 +114,14 @@ std::span<const KnownEntry> JitTier::TryKnownEntries(OperandIndex operand) {
         .kind = entry->kind(),
         .offset = entry->offset(),
         .object_types = TypesOfCell(shape->object_type),
-        .payload_types = TypesOfValue(entry->payload),
+        .payload = entry->payload,
         .next_shape = {},
         .copy = std::nullopt,
     });
     // The code holds the shapes' ids, so they must not be freed and used again.
-    code_.shapes.push_back(shape);
+    code_.mentioned.push_back(shape);
     if (AddsProperty(known.kind)) {
-      known.next_shape = code_.shapes.emplace_back(entry->payload->As<Shape>())->id();
+      known.next_shape = OffsetOfPinned(code_.mentioned.emplace_back(entry->payload->AsCell()));
     }
     if (CanGoOutOfDate(known.kind, cache.mode)) {
       known.copy =

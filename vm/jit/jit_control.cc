@@ -1,129 +1,227 @@
 // The JIT's paths: where they join, call, and leave for the interpreter.
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
+#include "vm/compiler/bytecode_text.h"
 #include "vm/jit/jit_tier.h"
+#include "vm/jit/join.h"
 
 namespace tickvm::js {
 
-JitTier::JitTier(MacroAssembler& masm, const Flow& flow, FrameState& state, JitCode& code)
-    : a_(masm), flow_(flow), state_(state), code_(code), arrivals_(flow.nodes().size()) {}
+JitTier::JitTier(Compilation& compilation, InliningId frame, JitTier* caller,
+                 const RegisterSet& outer_live)
+    : compilation_(compilation),
+      a_(compilation.masm),
+      state_(compilation.state),
+      code_(compilation.code),
+      id_(frame),
+      frame_(code_.frame(frame)),
+      caller_(caller),
+      outer_live_(outer_live),
+      flow_(compilation.findings.FlowOf(*frame_.function)),
+      emitter_(a_, *this) {}
 
-bool JitTier::Begin(size_t index) {
-  node_ = &flow_.nodes()[index];
-  Arrivals& arrivals = arrivals_[index];
-  const bool is_loop = instruction().opcode() == Opcode::kLoopHeader;
-  if (is_loop || arrivals.bindings) {
-    if (reachable_) Arrive(index);
-    if (is_loop) {
-      // The interpreter comes in here by returning, and a return address is judged by the byte
-      // before it.
-      a_.Nop();
-      AddSite(*node_, SiteKind::kLoopEntry, node_->live_before);
-      code_.loop_entries.push_back(code_.sites.back());
+bool JitTier::CompileBody() {
+  const Bindings* const wanted_by_caller = compilation_.context.wanted;
+  for (index_ = 0; index_ < flow_.nodes().size(); index_ = next_index_) {
+    next_index_ = index_ + 1;
+    for (; !open_loops_.empty() && open_loops_.back().first < index_; open_loops_.pop_back()) {
+      compilation_.context.wanted = open_loops_.back().second;
     }
-    a_.Bind(LabelOf(index));
-    state_.Reset(std::exchange(arrivals.bindings, std::nullopt).value_or(Bindings()));
-    reachable_ = true;
+    if (reachable_ || IsEntered(index_)) CompileInstruction();
   }
-  if (!reachable_) return false;
+  compilation_.context.wanted = wanted_by_caller;
+  NoteTurns();
+  return runs_on_into_caller_;
+}
 
-  state_.KeepOnly(node_->live_before);
+// By a jump, or from the interpreter.
+bool JitTier::IsEntered(size_t index) const {
+  return (!arrivals_.empty() && arrivals_.contains(index)) ||
+         (!is_inlined() && flow_.nodes()[index].instruction.opcode() == Opcode::kLoopHeader);
+}
+
+bool JitTier::IsAnyEnteredBefore(size_t end) const {
+  for (size_t index = index_ + 1; index < end; ++index) {
+    if (IsEntered(index)) return true;
+  }
+  return false;
+}
+
+void JitTier::SetPosition() {
+  a_.SetPosition(frame_.function->bytecode->SourceOffsetOf(node_->offset), id_);
+}
+
+void JitTier::CompileInstruction() {
+  node_ = &flow_.nodes()[index_];
+  const Opcode opcode = instruction().opcode();
+  SetPosition();
+  if (compilation_.is_listed) {
+    const std::string text = InstructionText(*frame_.function, node_->offset);
+    a_.Annotate(is_inlined() ? text + "  [in " + std::string(frame_.function->profile_name()) + "]"
+                             : text);
+  }
+  JoinArrivals();
+  if (opcode == Opcode::kLoopHeader) EnterLoop();
+  state_.KeepOnly(Live(node_->live_before));
   ReadFeedback();
-  return true;
-}
+  last_exit_.reset();
 
-void JitTier::End() {
-  reachable_ = FallsThrough(instruction().opcode());
+  if (compilation_.leaves_out_unexplored && cache() != nullptr && !cache()->HasRun()) {
+    EmitExit(SiteFor(*node_, SiteKind::kUnexplored, state_, node_->live_before));
+    reachable_ = false;
+    return;
+  }
+  reachable_ = FallsThrough(opcode);
+  emitter_.Emit(opcode);
+  if (back_jump_) {
+    a_.Defer([this, jump = *std::exchange(back_jump_, std::nullopt)] {
+      a_.Bind(jump.label);
+      EmitEdge(jump.edge);
+      a_.Jump(jump.edge.header);
+    });
+  }
   // C++ has rewritten every slot, so all that was known of the other registers is void.
-  if (instruction().opcode() == Opcode::kRestoreRegisters) {
-    const Binding array = state_.Peek(instruction().reg(0));
-    state_.Reset({array});
+  if (opcode == Opcode::kRestoreRegisters) {
+    state_ = FrameState(compilation_.context, {state_.Peek(instruction().reg(0))});
   }
 }
 
-// Where paths join, each brings the frame up to date, and what they agree on stays known. Nothing
-// is known at a loop's header, because its last path has not been compiled yet.
-void JitTier::Arrive(size_t index) {
-  const FlowNode& target = flow_.nodes()[index];
-  const bool is_loop = target.instruction.opcode() == Opcode::kLoopHeader;
-  if (is_loop || target.predecessors > 1) state_.Flush(target.live_before);
-  if (is_loop) return;
-  std::optional<Bindings>& joined = arrivals_[index].bindings;
-  if (joined) {
-    FrameState::Join(*joined, state_.bindings());
-  } else {
-    joined = state_.bindings();
+// A jump that needs moves on its way lands out of line, unless nothing else runs into its target.
+void JitTier::JoinArrivals() {
+  auto arrivals = arrivals_.extract(index_);
+  if (!arrivals) return;
+  const RegisterSet live = Live(node_->live_before);
+  if (!reachable_ && arrivals.mapped().size() == 1) {
+    a_.Bind(arrivals.mapped().front().label);
+    state_ = std::move(arrivals.mapped().front().state);
+    reachable_ = true;
+    return;
   }
+  std::vector<const FrameState*> paths;
+  for (const Arrival& arrival : arrivals.mapped()) paths.push_back(&arrival.state);
+  if (reachable_) paths.push_back(&state_);
+  FrameState joined = JoinOf(paths, live);
+
+  std::vector<CodeLabel> labels{a_.NewLabel()};
+  if (reachable_) Transition(std::move(state_), joined.bindings(), live).EmitMoves();
+  for (auto& [label, state] : arrivals.mapped()) {
+    Transition transition(std::move(state), joined.bindings(), live);
+    if (transition.is_empty()) {
+      labels.push_back(label);
+    } else if (!std::exchange(reachable_, true)) {
+      a_.Bind(label);
+      transition.EmitMoves();
+    } else {
+      a_.Defer([this, from = label, to = labels.front(), transition = std::move(transition)] {
+        a_.Bind(from);
+        transition.EmitMoves();
+        a_.Jump(to);
+      });
+    }
+  }
+  for (const CodeLabel label : labels) a_.Bind(label);
+  state_ = std::move(joined);
+  reachable_ = true;
 }
 
-CodeLabel JitTier::LabelOf(size_t index) {
-  std::optional<CodeLabel>& label = arrivals_[index].label;
-  if (!label) label = a_.NewLabel();
-  return *label;
+CodeLabel JitTier::ArriveAt(size_t index) {
+  return arrivals_[index].emplace_back(Arrival{a_.NewLabel(), state_}).label;
 }
 
 CodeLabel JitTier::JumpTarget(OperandIndex jump) {
-  const size_t index = flow_.IndexOfTarget(*node_, IndexOf(jump));
-  Arrive(index);
-  return LabelOf(index);
+  const size_t target = flow_.IndexOfTarget(*node_, IndexOf(jump));
+  return target <= index_ ? JumpBackTo(target) : ArriveAt(target);
+}
+
+void JitTier::Goto(OperandIndex jump) {
+  const size_t target = flow_.IndexOfTarget(*node_, IndexOf(jump));
+  reachable_ = false;
+  if (is_inlined() && flow_.nodes()[target].instruction.opcode() == Opcode::kReturn) {
+    // Each path returns by itself, so that the caller's test of the result may be decided for it.
+    node_ = &flow_.nodes()[target];
+    TryReturnInPlace(OperandAt(0));
+  } else if (target > index_ && !IsAnyEnteredBefore(target)) {
+    next_index_ = target;
+    reachable_ = true;
+  } else if (const CodeLabel label = JumpTarget(jump); HasStepsBeforeTarget()) {
+    FinishJump();
+  } else {
+    a_.Jump(label);
+  }
 }
 
 void JitTier::PrepareTable(OperandIndex table) {
-  for (int i = 0; i < Encoded(table); ++i) JumpTarget(EntryOf(table, i));
-}
-
-void JitTier::JumpByTable(OperandIndex table) {
-  std::vector<CodeLabel> targets;
+  std::map<size_t, CodeLabel> labels;
+  table_.clear();
   for (int i = 0; i < Encoded(table); ++i) {
-    targets.push_back(LabelOf(flow_.IndexOfTarget(*node_, IndexOf(EntryOf(table, i)))));
+    const OperandIndex entry = EntryOf(table, i);
+    const auto [known, is_new] = labels.try_emplace(flow_.IndexOfTarget(*node_, IndexOf(entry)));
+    if (is_new) known->second = JumpTarget(entry);
+    table_.push_back(known->second);
   }
-  a_.JumpByTable(targets);
 }
 
-// The interpreter handles the interrupt, and comes back at this same header.
-void JitTier::Loop() { a_.JumpIf(NotEqual(VM_ISOLATE_FIELD(interrupts), 0), Postpone()); }
+void JitTier::MoveStackTo(uint32_t register_count) {
+  const auto end = static_cast<Register>(register_count);
+  a_.LoadAddress(kStack, FrameSlot(FrameLayout::OffsetOf(end) + static_cast<int>(kWordSize)));
+}
+
+// The callee's frame begins where this function's ends, as if nothing had been inlined.
+void JitTier::BeginCall() {
+  if (frame_.keeps_arguments && instruction().opcode() == Opcode::kCallRuntime) FlushArguments();
+  if (compilation_.inlines) MoveStackTo(frame_.end());
+}
 
 void JitTier::Call(const Memory& target) {
-  state_.KeepOnly(node_->live_during);
-  state_.Flush(node_->live_during);
+  state_.KeepOnly(Live(node_->live_during));
+  state_.PrepareForCall();
   a_.Call(target);
-  AddSite(*node_, SiteKind::kCall, node_->live_during);
-  state_.AfterCall();
+  AddSite(SiteFor(*node_, SiteKind::kCall, state_, node_->live_during));
 }
 
-void JitTier::AddSite(const FlowNode& node, SiteKind kind, const RegisterSet& valid) {
-  code_.sites.push_back({a_.offset(), node.offset, kind, valid});
+void JitTier::EndCall(const Source& pushed, int also) {
+  if (compilation_.inlines) return MoveStackTo(compilation_.reserved_registers());
+  a_.DropPushes(pushed, also);
 }
 
-void JitTier::EmitExit(const FlowNode& node, SiteKind kind, std::span<const Binding> bindings) {
-  for (const Binding& binding : bindings) {
-    if (binding.dirty) state_.Store(binding);
+// All but its place in the code.
+Site JitTier::SiteFor(const FlowNode& node, SiteKind kind, const FrameState& state,
+                      const RegisterSet& live) {
+  Site site{.code_offset = 0,
+            .inlining = id_,
+            .bytecode_offset = node.offset,
+            .kind = kind,
+            .failures = static_cast<uint8_t>(kind == SiteKind::kMiss ? FailuresAt(node) : 0),
+            .recovery_count = 0,
+            .first_recovery = static_cast<uint32_t>(code_.recoveries.size()),
+            .live_registers = Live(live)};
+  for (const Binding& binding : state.bindings()) {
+    if (!binding.dirty || !site.live_registers.Contains(binding.reg)) continue;
+    code_.recoveries.push_back(state.RecoveryOf(binding));
+    ++site.recovery_count;
   }
+  return site;
+}
+
+void JitTier::AddSite(Site site) {
+  site.code_offset = a_.offset();
+  code_.sites.push_back(site);
+}
+
+void JitTier::EmitExit(const Site& site) {
   a_.Call(StubSlot(Stub::kLeaveJit));
-  AddSite(node, kind, node.live_before);
+  AddSite(site);
 }
 
 // An instruction's checks share one exit for as long as no value moves between machine registers.
 CodeLabel JitTier::Exit(SiteKind kind) {
   if (!last_exit_ || last_exit_->kind != kind || last_exit_->version != state_.version()) {
-    absl::InlinedVector<Binding, 4> dirty;
-    std::ranges::copy_if(state_.bindings(), std::back_inserter(dirty), &Binding::dirty);
-    last_exit_ = {a_.Defer([this, node = node_, kind, dirty = std::move(dirty)] {
-                    EmitExit(*node, kind, dirty);
-                  }),
-                  kind, state_.version()};
+    const Site site = SiteFor(*node_, kind, state_, node_->live_before);
+    last_exit_ = {a_.Defer([this, site] { EmitExit(site); }), kind, state_.version()};
   }
   return last_exit_->label;
-}
-
-void JitTier::LeaveHere(SiteKind kind) {
-  EmitExit(*node_, kind, state_.bindings());
-  reachable_ = false;
 }
 
 }  // namespace tickvm::js

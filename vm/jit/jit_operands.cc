@@ -1,35 +1,75 @@
 // An instruction's operands and result, in terms of the FrameState.
 
+#include <utility>
+
 #include "vm/jit/jit_tier.h"
 
 namespace tickvm::js {
+namespace {
+
+// A FrameOperand() is an offset of FrameLayout plus this, which makes it negative.
+constexpr int kFrameOperandBias = INT32_MIN / 2;
+
+}  // namespace
 
 Register JitTier::RegisterOf(OperandIndex operand) const {
-  if (LetterOf(operand) != 'I') return instruction().reg(IndexOf(operand));
-  return state_.BindImmediate(Value::Int32(Encoded(operand)));
-}
-
-OperandFacts JitTier::FactsOf(OperandIndex operand) const {
-  const char letter = LetterOf(operand);
-  if (letter == 'R') {
-    const Binding binding = state_.Peek(RegisterOf(operand));
-    return {binding.types, binding.constant, binding.shape};
+  if (IndexOf(operand) >= 0) {
+    if (instruction().KindOf(IndexOf(operand)) != 'I') return frame_.Slot(Encoded(operand));
+    return state_.BindImmediate(Value::Int32(Encoded(operand)));
   }
-  const Value value =
-      letter == 'K' ? PinnedOperand<Value>(operand) : Value::Int32(Encoded(operand));
-  // A cell may move, so the code must not hold its address.
-  return {TypesOfValue(value), value.IsCell() ? std::nullopt : std::optional(value)};
+  const int offset = IndexOf(operand) - kFrameOperandBias;
+  if (offset == FrameLayout::kArgumentCount) {
+    return state_.BindImmediate(Value::Integer(frame_.argument_count));
+  }
+  if (offset == FrameLayout::kNewTarget && !frame_.is_construct) {
+    return state_.BindImmediate(Value::Undefined());
+  }
+  const bool is_missing =
+      offset >= FrameLayout::kFirstArgument + static_cast<int>(frame_.argument_count * kWordSize);
+  return is_missing ? state_.BindImmediate(Value::Hole()) : frame_.Slot(offset);
 }
 
-void JitTier::Learn(OperandIndex operand, Types types, ShapeId shape) {
-  state_.Learn(RegisterOf(operand), types, shape);
+std::optional<OperandIndex> JitTier::FrameOperand(int offset) {
+  return is_inlined() ? std::optional(OperandAt(offset + kFrameOperandBias)) : std::nullopt;
+}
+
+void JitTier::FlushArguments() {
+  RegisterSet slots;
+  slots.Set(frame_.Slot(FrameLayout::kCallee), true);
+  for (uint32_t i = 0; i < frame_.argument_count; ++i) slots.Set(frame_.Argument(i), true);
+  state_.Flush(slots);
+}
+
+Memory JitTier::FirstArgument() {
+  if (is_inlined()) FlushArguments();
+  return FrameSlot(FrameLayout::OffsetOf(frame_.Argument(0)));
+}
+
+Source JitTier::ArgumentCount() {
+  return is_inlined() ? frame_.argument_count : OperandPlaces::ArgumentCount();
+}
+
+ValueFacts JitTier::FactsOf(OperandIndex operand) const {
+  const char letter = IndexOf(operand) >= 0 ? instruction().KindOf(IndexOf(operand)) : 'R';
+  if (letter == 'R') return state_.Peek(RegisterOf(operand)).facts;
+  return ValueFacts::OfConstant(letter == 'K' ? PinnedOperand<Value>(operand)
+                                              : Value::Int32(Encoded(operand)));
+}
+
+void JitTier::Learn(OperandIndex operand, const ValueFacts& facts) {
+  state_.Learn(RegisterOf(operand), facts);
+}
+
+void JitTier::LearnResultIsOneOf(std::vector<Value> closures) {
+  if (!compilation_.inlines) return;
+  Learn(OperandAt(0), {.choices = &compilation_.choices.emplace_back(std::move(closures))});
 }
 
 Reg JitTier::BoxedOrLoaded(OperandIndex operand, Reg temporary) {
-  return state_.Materialize(LetterOf(operand) == 'R'
-                                ? state_.Peek(RegisterOf(operand))
-                                : Binding{.constant = FactsOf(operand).constant},
-                            temporary);
+  const bool is_immediate = IndexOf(operand) >= 0 && instruction().KindOf(IndexOf(operand)) == 'I';
+  return state_.Materialize(
+      is_immediate ? Binding{.facts = FactsOf(operand)} : state_.Peek(RegisterOf(operand)),
+      temporary);
 }
 
 std::optional<DoubleReg> JitTier::KeptDouble(OperandIndex operand) {
@@ -42,14 +82,39 @@ void JitTier::ForEachListed(OperandIndex list, ListVisitor emit) {
   for (int i = Encoded(list) - 1; i >= 0; --i) emit(BoxedOrLoaded(EntryOf(list, i), kScratch), i);
 }
 
+HeldVariable JitTier::VariableOf(std::optional<OperandIndex> holder, Variable variable) {
+  if (holder) return {state_.ValueOf(RegisterOf(*holder)), variable};
+  variable.which = static_cast<int32_t>(OffsetOfPinned(cache()->key.word().AsCell()));
+  return {ValueId::kUnnamed, variable};
+}
+
+bool JitTier::TryRecall(std::optional<OperandIndex> holder, Variable variable) {
+  const HeldVariable origin = VariableOf(holder, variable);
+  if (state_.TryRecall(RegisterOf(OperandAt(0)), origin)) return true;
+  loading_ = origin;
+  return false;
+}
+
+void JitTier::NoteStore(std::optional<OperandIndex> holder, Variable variable,
+                        std::optional<OperandIndex> value) {
+  const HeldVariable origin = VariableOf(holder, variable);
+  state_.ForgetVariable(origin.variable);
+  if (value) state_.RememberStore(RegisterOf(*value), origin);
+}
+
 // Frees the machine registers of the operands that die here, so that the result can have one.
 Register JitTier::Result() {
-  state_.KeepOnly(node_->live_after);
-  return instruction().reg(0);
+  const Register result = RegisterOf(OperandAt(0));
+  RegisterSet kept = Live(node_->live_after);
+  kept.Set(result, false);
+  state_.KeepOnly(kept);
+  return result;
 }
 
 void JitTier::SetResult(Reg boxed, Types types) {
-  a_.Move(state_.DefineWord(Result(), types, /*unboxed=*/false), boxed);
+  const Register result = Result();
+  a_.Move(state_.DefineWord(result, types, /*unboxed=*/false), boxed);
+  if (loading_) state_.RememberLoad(result, *std::exchange(loading_, std::nullopt));
 }
 
 void JitTier::SetInt32(Reg zero_extended) {
@@ -58,8 +123,12 @@ void JitTier::SetInt32(Reg zero_extended) {
 
 void JitTier::SetDouble(DoubleReg number) { a_.Move(state_.DefineDouble(Result()), number); }
 
-void JitTier::CopyToResult(OperandIndex operand) {
-  state_.Copy(instruction().reg(0), RegisterOf(operand));
+void JitTier::CopyToResult(Register value) {
+  // Otherwise the value would be copied from slot to slot when its register dies.
+  if (!state_.Peek(value).is_at_hand() && !Live(node_->live_after).Contains(value)) {
+    state_.Word(value);
+  }
+  state_.Copy(RegisterOf(OperandAt(0)), value);
 }
 
 }  // namespace tickvm::js

@@ -1,51 +1,55 @@
-// The JIT's side of the emitter: one instruction at a time, whose operands it knows.
+// The JIT's side of the emitter, for one function or one inlined call of it: an instruction at a
+// time, whose operands it knows.
 //
 // How a bet is lost, for `r2 = Add r0, r1` that has only seen int32s, with r0 fresh in a machine
 // register and not yet in its slot:
 //
 //   if r1 is no int32, or the sum overflows, jump to exit       the case, from Emitter
 //   ...
-//   exit: store r0 in its slot                                  out of line, from EmitExit()
-//         call Stub::kLeaveJit                                  its return address is a Site
+//   exit: call Stub::kLeaveJit                                  its return address is a Site
 //
-// LeaveJitCode() finds the Site, puts the address of the Add in the frame's identity slot, and
-// changes the return address to the interpreter's, which runs the Add again and notes its new case.
+// LeaveJitCode() finds the Site, whose Recovery says which machine register held r0, and fills r0's
+// slot. It links the frames of any inlined calls, and returns to the interpreter, which runs the
+// Add again and notes its new case.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "vm/code/jit_code.h"
 #include "vm/codegen/case_chooser.h"
 #include "vm/codegen/control_transfers.h"
+#include "vm/codegen/emitter.h"
 #include "vm/codegen/operand_places.h"
+#include "vm/jit/compilation.h"
 #include "vm/jit/flow.h"
 #include "vm/jit/frame_state.h"
+#include "vm/jit/transition.h"
 
 namespace tickvm::js {
 
 class JitTier final : public CaseChooser, public OperandPlaces, public ControlTransfers {
  public:
-  JitTier(MacroAssembler& masm, const Flow& flow, FrameState& state, JitCode& code);
+  // `outer_live` is what stays live throughout: its callers' registers, and its own frame's header.
+  JitTier(Compilation& compilation, InliningId frame, JitTier* caller,
+          const RegisterSet& outer_live);
 
-  // Joins the paths that lead to the instruction. Returns false if there is none.
-  bool Begin(size_t index);
-  // Whether the instruction has a cache that shows it never ran.
-  bool IsUnexplored() const;
-  // Emits a way out to the interpreter, and ends the path.
-  void LeaveHere(SiteKind kind);
-  void End();
+  // Returns whether an inlined call ends by running on into the code that follows.
+  bool CompileBody();
 
   bool Try(Cases self, Cases also_covered) override;
   bool TryLast(Cases noted) override;
   bool TryPostponed() override { return false; }
-  std::span<const KnownEntry> TryKnownEntries(OperandIndex cache) override;
+  std::span<const KnownEntry> TryKnownEntries(OperandIndex object, OperandIndex cache) override;
   CodeLabel Miss() override { return Exit(SiteKind::kMiss); }
   CodeLabel Postpone() override { return Exit(SiteKind::kPostponement); }
 
-  OperandFacts FactsOf(OperandIndex operand) const override;
-  void Learn(OperandIndex operand, Types types, ShapeId shape) override;
+  ValueFacts FactsOf(OperandIndex operand) const override;
+  void Learn(OperandIndex operand, const ValueFacts& facts) override;
+  void LearnResultIsOneOf(std::vector<Value> closures) override;
   void ForgetShape(ShapeId shape) override { state_.ForgetShape(shape); }
   Reg Boxed(OperandIndex operand) override { return state_.Boxed(RegisterOf(operand)); }
   Reg Word(OperandIndex operand) override { return state_.Word(RegisterOf(operand)); }
@@ -56,69 +60,159 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   Source ListSize(OperandIndex list) override { return Encoded(list); }
   void ForEachListed(OperandIndex list, ListVisitor emit) override;
   void SyncFrame() override { state_.Flush(node_->live_before); }
+  std::optional<OperandIndex> FrameOperand(int offset) override;
+  Memory FirstArgument() override;
+  Source ArgumentCount() override;
+  bool TryRecall(std::optional<OperandIndex> holder, Variable variable) override;
+  void NoteStore(std::optional<OperandIndex> holder, Variable variable,
+                 std::optional<OperandIndex> value) override;
 
   void SetResult(Reg boxed, Types types) override;
   void SetInt32(Reg zero_extended) override;
   void SetDouble(DoubleReg number) override;
-  void SetConstant(Value no_cell) override { state_.DefineConstant(Result(), no_cell); }
-  void CopyToResult(OperandIndex operand) override;
+  void SetConstant(Value constant) override { state_.DefineConstant(Result(), constant); }
+  void CopyToResult(OperandIndex operand) override { CopyToResult(RegisterOf(operand)); }
 
   void Done() override {}
   CodeLabel JumpTarget(OperandIndex jump) override;
+  bool HasStepsBeforeTarget() const override { return back_jump_.has_value(); }
+  void FinishJump() override;
+  void Goto(OperandIndex jump) override;
   void PrepareTable(OperandIndex table) override;
-  void JumpByTable(OperandIndex table) override;
+  void JumpByTable(OperandIndex) override { a_.JumpByTable(table_); }
   void Loop() override;
   void Return() override { a_.PopFrameAndReturn(); }
+  bool TryInline(const CallOperands& operands) override;
+  bool TryReturnInPlace(OperandIndex value) override;
+  void EnterBuiltin() override;
+  void BeginCall() override;
   void Call(const Memory& target) override;
-  void EndCall(const Source& pushed, int also) override { a_.DropPushes(pushed, also); }
+  void EndCall(const Source& pushed, int also) override;
   void CallLeaf(Stub stub) override { a_.Call(StubSlot(stub)); }
 
  private:
-  // The jumps to one instruction so far.
-  struct Arrivals {
-    std::optional<CodeLabel> label;
-    std::optional<Bindings> bindings;
+  // A forward jump, whose label is bound once all the paths to its target are known.
+  struct Arrival {
+    CodeLabel label;
+    FrameState state;
+  };
+  struct LoopHeader {
+    CodeLabel label;
+    Bindings assumed;
+    // The states at the jumps back to it.
+    std::vector<FrameState> turns{};
+  };
+  // The way into a loop's header, with where it leaves if an assumption fails.
+  struct LoopEdge {
+    Transition transition;
+    CodeLabel failure;
+    CodeLabel header;
+  };
+  struct BackJump {
+    CodeLabel label;
+    LoopEdge edge;
   };
   struct LastExit {
     CodeLabel label;
     SiteKind kind;
     uint32_t version;
   };
+  using Input = std::variant<Register, Value>;
+  struct InlinedCall {
+    Input callee;
+    Input receiver;
+    std::optional<Input> new_target;
+    std::vector<Input> arguments;
+    // As the interpreter would push them, with the receiver.
+    uint32_t pushed_words;
+  };
 
+  bool is_inlined() const { return caller_ != nullptr; }
   Instruction instruction() const { return node_->instruction; }
   int32_t Encoded(OperandIndex operand) const { return instruction().operand(IndexOf(operand)); }
-  char LetterOf(OperandIndex operand) const { return instruction().KindOf(IndexOf(operand)); }
   template <typename T>
   T& PinnedOperand(OperandIndex operand) const {
     return *PinnedAt<T>(code_.isolate(), static_cast<PinnedOffset>(Encoded(operand)));
   }
+  // Of the whole frame, given those of this function.
+  RegisterSet Live(const RegisterSet& own) const {
+    return is_inlined() ? outer_live_ | own.From(frame_.first_register) : own;
+  }
 
   // jit_cases.cc
+  int FailuresAt(const FlowNode& node) const {
+    return frame_.function->bytecode->FailuresAt(node.offset);
+  }
   void ReadFeedback();
   const PropertyCache* cache() const;
   bool HasGivenUp() const;
+  std::vector<const CacheEntry*> EntriesToBetOn(const PropertyCache& cache, ShapeId known) const;
 
   // jit_operands.cc
   Register RegisterOf(OperandIndex operand) const;
+  HeldVariable VariableOf(std::optional<OperandIndex> holder, Variable variable);
   Register Result();
+  void CopyToResult(Register value);
+  void FlushArguments();
 
   // jit_control.cc
-  void Arrive(size_t index);
-  CodeLabel LabelOf(size_t index);
+  bool IsEntered(size_t index) const;
+  bool IsAnyEnteredBefore(size_t end) const;
+  void SetPosition();
+  void CompileInstruction();
+  void JoinArrivals();
+  CodeLabel ArriveAt(size_t index);
+  void MoveStackTo(uint32_t register_count);
+  Site SiteFor(const FlowNode& node, SiteKind kind, const FrameState& state,
+               const RegisterSet& live);
+  void AddSite(Site site);
+  void EmitExit(const Site& site);
   CodeLabel Exit(SiteKind kind);
-  void EmitExit(const FlowNode& node, SiteKind kind, std::span<const Binding> bindings);
-  void AddSite(const FlowNode& node, SiteKind kind, const RegisterSet& valid);
 
+  // jit_loops.cc
+  LoopPath PathOf(size_t header) const;
+  void EnterLoop();
+  LoopEdge EdgeTo(size_t header, FrameState from);
+  void EmitEdge(const LoopEdge& edge);
+  CodeLabel JumpBackTo(size_t header);
+  void NoteTurns();
+
+  // jit_inlining.cc
+  std::optional<InlinedCall> DescribeCall(const CallOperands& operands) const;
+  ValueFacts FactsOf(const Input& input) const;
+  CompiledFrame FrameFor(SharedFunction& callee, const InlinedCall& call) const;
+  bool MayInline(SharedFunction* callee, const InlinedCall& call) const;
+  bool InlineChoices(const std::vector<Value>& closures, const InlinedCall& call);
+  bool Inline(SharedFunction& callee, const InlinedCall& call);
+  void JumpPastCall();
+
+  Compilation& compilation_;
   MacroAssembler& a_;
-  const Flow& flow_;
   FrameState& state_;
   JitCode& code_;
-  std::vector<Arrivals> arrivals_;
+  const InliningId id_;
+  const CompiledFrame frame_;
+  JitTier* const caller_;
+  const RegisterSet outer_live_;
+  const Flow& flow_;
+  Emitter emitter_;
+  // By the index of their target.
+  std::map<size_t, std::vector<Arrival>> arrivals_;
+  std::map<size_t, LoopHeader> loops_;
+  // For each loop around the instruction: its last index, and StateContext::wanted outside it.
+  std::vector<std::pair<size_t, const Bindings*>> open_loops_;
   bool reachable_ = true;
+  bool runs_on_into_caller_ = false;
 
+  size_t index_ = 0;
+  size_t next_index_ = 0;
   const FlowNode* node_ = nullptr;
   bool has_case_ = false;
   std::optional<LastExit> last_exit_;
+  std::optional<BackJump> back_jump_;
+  // What the result is being loaded from.
+  std::optional<HeldVariable> loading_;
+  std::vector<CodeLabel> table_;
   std::vector<KnownEntry> known_entries_;
 };
 

@@ -1,12 +1,13 @@
 // Moves functions and their frames from the interpreter to JIT code.
 
+#include "vm/code/activation.h"
 #include "vm/code/code_spaces.h"
 #include "vm/code/execution.h"
 #include "vm/code/frames.h"
 #include "vm/code/profiling.h"
 #include "vm/code/stubs.h"
 #include "vm/code/upcalls.h"
-#include "vm/jit/baseline_compiler.h"
+#include "vm/jit/compiler.h"
 #include "vm/jit/tier_policy.h"
 
 namespace tickvm::js {
@@ -20,17 +21,21 @@ void CompileIfHot(Isolate& vm, SharedFunction& info) {
   if (info.budget >= 0) return;
   // While there is JIT code, an interpreted frame's next loop header must find the budget spent.
   info.budget = -1;
-  if (info.jit_code != nullptr) return;
-  if (vm.options().jit != JitMode::kNever && !vm.execution().code().machine_code().is_denied()) {
+  JitCode* const quick = info.jit_code;
+  if (quick != nullptr && quick->budget >= 0) return;
+  const JitMode mode = vm.options().jit;
+  JitCode* code = nullptr;
+  if (mode != JitMode::kNever && !vm.execution().code().machine_code().is_denied()) {
     const CompilationScope scope(vm, VmState::kCompiler, info);
-    info.jit_code = CompileToMachineCode(vm, info);
+    const bool is_very_hot = quick != nullptr || mode == JitMode::kEager;
+    code = CompileToMachineCode(info, is_very_hot ? Effort::kThorough : Effort::kQuick);
   }
-  if (info.jit_code == nullptr) {
-    info.budget = INT32_MAX;
+  if (code == nullptr) {
+    (quick != nullptr ? quick->budget : info.budget) = INT32_MAX;
     return;
   }
-  info.compilation_count += info.compilation_count < UINT16_MAX ? 1 : 0;
-  info.entry = info.jit_code->block->start;
+  info.jit_code = code;
+  info.entry = code->block->start;
 }
 
 // The tiers share one frame, so changing the return address is all that it takes.
@@ -40,7 +45,7 @@ Result<Value> AttendToLoop(Isolate& vm, Arguments) {
   SharedFunction& info = *frame.function()->info.get();
   CompileIfHot(vm, info);
   if (info.jit_code != nullptr) {
-    frame.return_address() = info.jit_code->LoopEntry(frame.bytecode_offset());
+    frame.return_address() = info.jit_code->EntryAt(Activation(frame).bytecode_offset());
   }
   return Value::Undefined();
 }

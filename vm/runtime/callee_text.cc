@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
-#include "vm/code/frames.h"
+#include "vm/code/activation.h"
 #include "vm/code/function_source.h"
 #include "vm/code/instruction.h"
 #include "vm/runtime/errors.h"
@@ -38,16 +38,15 @@ std::string DescribeCallee(Isolate& vm, Value callee) {
   while (frame.type() == FrameType::kStub) frame.Advance();
   if (!frame.is_script()) return Describe(vm, callee);
 
-  const SharedFunction& caller = *frame.function()->info.get();
+  const Activation call(frame);
+  const SharedFunction& caller = call.function();
   const StringView text = caller.source->script()->text();
   const auto name_end = [text](uint32_t end) {
     while (end < text.length && IsPartOfDottedName(text[end])) ++end;
     return end;
   };
-  const Instruction instruction(caller.bytecode_start +
-                                static_cast<uint32_t>(frame.bytecode_offset()));
-  const bool constructs = instruction.opcode() == Opcode::kNewThis;
-  uint32_t start = caller.bytecode->SourceOffsetOf(frame.bytecode_offset());
+  const bool constructs = call.instruction().opcode() == Opcode::kNewThis;
+  uint32_t start = call.source_offset();
   // The position of a construction is that of its `new`.
   if (constructs) start = std::min(name_end(start) + 1, text.length);
   const uint32_t end = name_end(start);

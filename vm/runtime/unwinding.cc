@@ -1,6 +1,6 @@
 #include "vm/runtime/unwinding.h"
 
-#include "vm/code/frames.h"
+#include "vm/code/activation.h"
 
 namespace tickvm::js {
 
@@ -8,12 +8,11 @@ CatchingFrame FindCatchingFrame(Isolate& vm) {
   FrameIterator frame(vm);
   for (; frame.type() != FrameType::kEntry; frame.Advance()) {
     if (!frame.is_script() || vm.terminating()) continue;
-    const Bytecode& bytecode = *frame.function()->info->bytecode;
-    if (bytecode.handlers.empty()) continue;
-    if (const std::optional<BytecodeOffset> handler =
-            bytecode.HandlerFor(frame.bytecode_offset())) {
-      frame.ResumeInInterpreter(*handler);
-      return {frame.fp(), false};
+    for (std::optional call = Activation(frame); call; call = call->InlinedIn()) {
+      if (const std::optional<BytecodeOffset> handler =
+              call->function().bytecode->HandlerFor(call->bytecode_offset())) {
+        return {call->ResumeInInterpreter(*handler), false};
+      }
     }
   }
   return {frame.fp(), true};
