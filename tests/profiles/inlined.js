@@ -1,5 +1,5 @@
-// Each kind of inlined call, for inlined_steps_test.cc. `round(turn)` loses a bet deep inside one of
-// them, a different one for each turn from 1 on.
+// Each kind of inlined call, for inlined_steps_test.cc. `round(turn)` loses a bet or throws deep inside
+// one of them, a different one for each turn from 1 on.
 function twice(value) {
   return value + value;
 }

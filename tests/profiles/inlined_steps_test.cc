@@ -72,7 +72,8 @@ TEST_P(InlinedStepsTest, EachInstructionHasAStackThatTheInterpreterHasAndNoCallI
     EXPECT_TRUE(seen != calls.end() && seen->starts_with(call)) << call;
   }
   EXPECT_GT(inlined.counts.inlined, 10u);
-  EXPECT_EQ(inlined.exits > 0, GetParam() != 0);
+  constexpr int kThrowingTurn = 6;
+  EXPECT_EQ(inlined.exits > 0, GetParam() != 0 && GetParam() != kThrowingTurn);
 }
 
 INSTANTIATE_TEST_SUITE_P(Turns, InlinedStepsTest, testing::Range(0, 8));

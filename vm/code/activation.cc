@@ -88,10 +88,10 @@ void Activation::BringSlotsUpToDate() const {
   }
 }
 
-std::byte* Activation::ResumeInInterpreter(BytecodeOffset offset) const {
+std::byte* Activation::ResumeInInterpreter() const {
   if (code_ != nullptr) BringSlotsUpToDate();
   slot<const std::byte*>(FrameLayout::kIdentity) =
-      function_->bytecode_start + static_cast<uint32_t>(offset);
+      function_->bytecode_start + static_cast<uint32_t>(offset_);
   Activation callee = *this;
   while (const std::optional<Activation> caller = callee.InlinedIn()) {
     const auto opcode = static_cast<size_t>(caller->instruction().opcode());

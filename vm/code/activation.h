@@ -32,9 +32,9 @@ class Activation {
   // During a runtime call, of a function that reads its arguments.
   CallingFrame CalleeAndArguments() const;
 
-  // Makes interpreted frames of this call and of those that it is inlined in, ready to go on at
-  // `offset`. Returns its frame pointer. Until that is used, a sample still finds the JIT frame.
-  std::byte* ResumeInInterpreter(BytecodeOffset offset) const;
+  // Makes interpreted frames of this call and of those that it is inlined in, and returns its frame
+  // pointer. Until that is used, a sample still finds the JIT frame.
+  std::byte* ResumeInInterpreter() const;
 
  private:
   bool is_inlined() const { return inlining_ != InliningId::kNone; }

@@ -43,9 +43,10 @@ class StubEmitter {
       const CodeLabel to_cpp = a_.NewNearLabel();
       const FrameRole throwing = a_.current_mark().role;
       CallCpp(RoutineSlot(Routine::kFindCatchingFrame));
-      a_.JumpIf(AnyBits(kCppResults[1].low32(), 1), to_cpp);
+      a_.JumpIf(Equal(kCppResults[1], 0), to_cpp);
       a_.Move(kFrame, kResult);
       a_.SetRole(FrameRole::kNamedInSlot);
+      a_.Store(FrameSlot(FrameLayout::kIdentity), kCppResults[1]);
       a_.Jump(code_.LabelOf(Stub::kResume));
 
       a_.SetRole(throwing);

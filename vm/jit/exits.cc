@@ -41,7 +41,7 @@ Result<Value> LeaveJitCode(Isolate& vm, Arguments) {
   frame.Advance();
   JitCode& code = *frame.jit_code();
   const Site& site = code.SiteAt(frame.return_address());
-  frame.ReplaceWithInterpreted(Activation(frame).ResumeInInterpreter(site.bytecode_offset));
+  frame.ReplaceWithInterpreted(Activation(frame).ResumeInInterpreter());
   // The room that the code had for inlined calls now lies where the collector expects arguments.
   const auto end = static_cast<Register>(frame.function()->info->register_count);
   std::ranges::fill(frame.PushedBelow(FrameLayout::OffsetOf(end) + static_cast<int>(kWordSize)),

@@ -11,11 +11,13 @@ CatchingFrame FindCatchingFrame(Isolate& vm) {
     for (std::optional call = Activation(frame); call; call = call->InlinedIn()) {
       if (const std::optional<BytecodeOffset> handler =
               call->function().bytecode->HandlerFor(call->bytecode_offset())) {
-        return {call->ResumeInInterpreter(*handler), false};
+        // Until its callees are gone, a sample must find it still at its call.
+        return {call->ResumeInInterpreter(),
+                call->function().bytecode_start + static_cast<uint32_t>(*handler)};
       }
     }
   }
-  return {frame.fp(), true};
+  return {frame.fp(), nullptr};
 }
 
 }  // namespace tickvm::js

@@ -9,8 +9,8 @@ namespace tickvm::js {
 
 struct CatchingFrame {
   std::byte* fp;
-  // If not, it is an interpreted frame that is ready to resume at its handler.
-  bool is_entry;
+  // The bytecode to go on at. Null for an entry frame, which returns to C++.
+  const std::byte* handler;
 };
 
 // The innermost frame with a handler, or failing that the entry from C++.
