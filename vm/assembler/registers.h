@@ -5,8 +5,9 @@
 //   kBytecodePointer                     the current instruction, in the interpreter
 //   kResult, kIndex, kExtra, kBase,      an emitter's temporaries
 //     kDoubleResult, kDoubleExtra
-//   kScratch                             the tier's temporary: any request to a tier may change it
-//   kValueRegisters, DoubleRegister(i)   operands; in JIT code, copies of the frame's registers
+//   kScratch, kDoubleScratch             the tier's temporaries: any request to a tier may change
+//   them kValueRegisters, DoubleRegister(i)   operands; in JIT code, copies of the frame's
+//   registers
 //
 // A call preserves only the first two rows.
 #pragma once
@@ -52,5 +53,6 @@ inline constexpr std::array kPreservedForCpp{kValueRegisters.front(), kBytecodeP
 inline constexpr std::array kSubroutineOperands{kResult, kIndex, kExtra, kBase};
 
 inline constexpr int kDoubleRegisterCount = 12;
+inline constexpr DoubleReg kDoubleScratch = DoubleRegister(kDoubleRegisterCount);
 
 }  // namespace tickvm::js

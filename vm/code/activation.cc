@@ -1,9 +1,11 @@
 #include "vm/code/activation.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "vm/code/static_code.h"
 #include "vm/heap/isolate.h"
+#include "vm/objects/array.h"
 
 namespace tickvm::js {
 
@@ -39,6 +41,19 @@ Value& Activation::SlotInWholeFrame(Register reg) const {
   return *reinterpret_cast<Value*>(outermost_fp_ + FrameLayout::OffsetOf(reg));
 }
 
+Value Activation::Make(const UnmadeObject& object) const {
+  Isolate& vm = function_->isolate();
+  std::vector<Value> values;
+  for (uint32_t i = 0; i < object.value_count; ++i) {
+    values.push_back(
+        SlotInWholeFrame(static_cast<Register>(static_cast<uint32_t>(object.first_value) + i)));
+  }
+  if (object.shape->object_type == CellType::kArray) return JSArray::New(vm, values);
+  JSObject* const made = JSObject::New(vm, object.shape);
+  for (uint32_t i = 0; i < object.value_count; ++i) made->SlotAt(i) = values[i];
+  return made;
+}
+
 Value Activation::Recover(const Recovery& recovery) const {
   Isolate& vm = function_->isolate();
   // clang-format off
@@ -46,6 +61,8 @@ Value Activation::Recover(const Recovery& recovery) const {
     using enum Recovery::From;
     case kBoxedWord: return Value::FromBits(vm.words_at_exit[recovery.operand]);
     case kBareInt32: return Value::Int32(static_cast<int32_t>(vm.words_at_exit[recovery.operand]));
+    case kBareInt64: return Value::Integer(static_cast<int64_t>(vm.words_at_exit[recovery.operand]));
+    case kNewObject: return Make(code_->unmade[recovery.operand]);
     case kDouble: return Value::Double(vm.doubles_at_exit[recovery.operand]);
     case kOtherSlot: return SlotInWholeFrame(static_cast<Register>(recovery.operand));
     case kPinnedWord: return *PinnedAt<Value>(vm, static_cast<PinnedOffset>(recovery.operand));

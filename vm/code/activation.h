@@ -45,6 +45,7 @@ class Activation {
     return *reinterpret_cast<T*>(fp() + offset);
   }
   Value& SlotInWholeFrame(Register reg) const;
+  Value Make(const UnmadeObject& object) const;
   Value Recover(const Recovery& recovery) const;
   void BringSlotsUpToDate() const;
 

@@ -22,6 +22,12 @@ constexpr bool HasList(Opcode opcode) {
   return InfoOf(opcode).signature.ends_with('L') || InfoOf(opcode).signature.ends_with('T');
 }
 
+// For these, kFastCase says only that the instruction has run.
+constexpr bool IsCall(Opcode opcode) {
+  return opcode == Opcode::kCall || opcode == Opcode::kCallPlain || opcode == Opcode::kConstruct ||
+         opcode == Opcode::kCallForwarding || opcode == Opcode::kCallRuntime;
+}
+
 constexpr bool FallsThrough(Opcode opcode) {
   return opcode != Opcode::kJump && opcode != Opcode::kReturn && opcode != Opcode::kThrow;
 }

@@ -20,6 +20,7 @@ JitCode::~JitCode() {
 
 void JitCode::Trace(Tracer& tracer) {
   for (const CompiledFrame& compiled : frames) tracer.VisitPinned(compiled.function);
+  for (const UnmadeObject& object : unmade) tracer.VisitPinned(object.shape);
   for (const Cell* const cell : mentioned) tracer.VisitPinned(cell);
   for (SharedCacheEntry* const copy : copies) copy->entry.Trace(tracer);
   for (Field<Value>* const constant : constants) tracer.Visit(*constant);

@@ -49,17 +49,28 @@ struct Recovery {
     // `operand` is the index of a machine register.
     kBoxedWord,
     kBareInt32,
+    kBareInt64,
     kDouble,
     // `operand` is a Register, a PinnedOffset, a Special or the int32 itself.
     kOtherSlot,
     kPinnedWord,
     kSpecial,
     kInt32,
+    // `operand` is an index of JitCode::unmade. These come after those of their fields.
+    kNewObject,
   };
 
   Register reg;
   From from;
   int32_t operand;
+};
+
+// An object that the code has had no need to allocate.
+struct UnmadeObject {
+  Shape* shape;
+  // The registers that hold its slots, or an array's elements.
+  Register first_value;
+  uint32_t value_count;
 };
 
 enum class SiteKind : uint8_t {
@@ -127,6 +138,7 @@ struct JitCode : Native<JitCode> {
   // In order of code offset.
   std::vector<Site> sites;
   std::vector<Recovery> recoveries;
+  std::vector<UnmadeObject> unmade;
   // In the bytecode's order.
   std::vector<LoopEntry> loop_entries;
   // The shapes and functions whose PinnedOffsets the code holds, which must not be used again.

@@ -58,10 +58,12 @@ namespace tickvm::js {
   V(NewClosure, "DKR")         /* SharedFunction, context */ \
   V(LoadGlobal, "DC")          /* modes kLoad, kLoadOrUndefined */ \
   V(StoreGlobal, "RC")         /* modes kSloppyStore, kStrictStore */ \
-  /* Properties. A key in a register is any value, or a private symbol. */ \
+  /* Properties */ \
   V(GetNamed, "DRC") \
   V(GetSuper, "DRRC")          /* object, the receiver for a getter */ \
   V(SetNamed, "RRC")           /* object, value; modes kSloppyStore, kStrictStore, kDefine */ \
+  V(GetPrivate, "DRRC")        /* object, private symbol; the cache takes the first as its key */ \
+  V(SetPrivate, "RRRC")        /* object, value, private symbol; modes kStrictStore, kDefine */ \
   V(GetKeyed, "DRR") \
   V(SetKeyed, "RRRI")          /* object, key, value, AccessMode as for SetNamed */ \
   V(NewObject, "DKL")          /* a shape from LiteralShape(), and a value for each property */ \

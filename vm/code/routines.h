@@ -34,6 +34,8 @@ namespace tickvm::js {
   V(GetNamed, slow::GetNamed) \
   V(GetSuper, slow::GetSuper) \
   V(SetNamed, slow::SetNamed) \
+  V(GetPrivate, slow::GetPrivate) \
+  V(SetPrivate, slow::SetPrivate) \
   V(GetKeyed, slow::GetKeyed) \
   V(SetKeyed, slow::SetKeyed) \
   V(InstanceOf, slow::InstanceOf) \

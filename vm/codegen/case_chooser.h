@@ -40,8 +40,12 @@ struct Feedback {
   int failures = 0;
   // The only hint that has been noted, if it is still worth a bet.
   std::optional<uint8_t> hint;
+  // For NoteIfDouble(): bit i is set once operand i has been one.
+  uint8_t doubles = UINT8_MAX;
   // Likewise, the only SharedFunction or Shape in its S operand.
   Cell* target = nullptr;
+  // That of its cache.
+  Value key{};
 };
 
 class CaseChooser {
@@ -69,6 +73,7 @@ class CaseChooser {
   // These record feedback, and change no register.
   virtual void Note(Cases) {}
   virtual void NoteHint(Reg /*nonzero_byte*/) {}
+  virtual void NoteIfDouble(OperandIndex /*number*/) {}
   virtual void NoteTarget(OperandIndex /*seen*/, Reg /*pinned_cell*/) {}
 
  protected:

@@ -166,8 +166,7 @@ void CaseWriter::SetUint32(Reg zero_extended) {
     a_.Bind(boxed);
     SetResult(kResult);
   } else if (feedback().Saw(kWideInteger)) {
-    a_.ConvertToDouble(kDoubleResult, zero_extended.whole());
-    SetDouble(kDoubleResult);
+    SetInteger(zero_extended.whole(), 32);
   } else {
     a_.JumpIf(is_no_int32, Miss());
     SetInt32(zero_extended);
@@ -177,6 +176,11 @@ void CaseWriter::SetUint32(Reg zero_extended) {
 void CaseWriter::SetDouble(DoubleReg number) {
   BeginResult();
   operands_.SetDouble(number);
+}
+
+void CaseWriter::SetInteger(Reg signed_64_bits, int bits) {
+  BeginResult();
+  operands_.SetInteger(signed_64_bits, bits);
 }
 
 void CaseWriter::SetConstant(Value constant) {

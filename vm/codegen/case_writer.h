@@ -86,6 +86,8 @@ class CaseWriter {
   void LoadIndex(OperandIndex operand);
   // ToInt32 of any value but a cell.
   void LoadTruncated(Reg to, OperandIndex operand);
+  // The same, which takes no code if the low half of a register is that already.
+  Source Truncated(OperandIndex operand, Reg temporary);
   // These two leave the tier's registers as they are, so they may be used until a call is made.
   void LoadBoxed(Reg to, OperandIndex operand);
   Source ListSize(OperandIndex list, Reg temporary);
@@ -107,6 +109,7 @@ class CaseWriter {
   void SetInt32(Reg zero_extended);
   void SetUint32(Reg zero_extended);
   void SetDouble(DoubleReg number);
+  void SetInteger(Reg signed_64_bits, int bits);
   void SetConstant(Value constant);
   // Adds to what is known of the result that has just been set.
   void LearnOfResult(const ValueFacts& facts) { operands_.Learn(OperandAt(0), facts); }
@@ -139,6 +142,7 @@ class CaseWriter {
   void ExpectReading() const;
   void ExpectNoEffectYet() const;
   void BeginResult();
+  void TruncateAnyValue(Reg to, OperandIndex operand);
 
   Step step_ = Step::kReading;
 };

@@ -70,6 +70,9 @@ void Emitter::NewClosure() {
 
 void Emitter::NewObject() {
   constexpr OperandIndex kShape{1}, kValues{2};
+  const std::optional<Value> shape = ConstantOf(kShape);
+  if (shape && operands_.TrySetVirtual(*static_cast<Shape*>(shape->AsCell()), kValues))
+    return Done();
   const Source count = ListSize(kValues, kIndex);
   Allocate(kWordsOf<JSObject>, count, Postpone());
   // The low half of a shape's address is its id.
@@ -80,7 +83,6 @@ void Emitter::NewObject() {
   operands_.ForEachListed(kValues, [this](Reg value, const Source& index) {
     a_.Store(At(kResult, sizeof(JSObject)).Indexed(index, kWordShift), value);
   });
-  const std::optional<Value> shape = ConstantOf(kShape);
   FinishWithNew(
       {.types = Types::kOtherObject, .shape = shape ? OffsetOfPinned(shape->AsCell()) : ShapeId{}});
   if (TryPostponed()) FinishSlowly(Routine::kNewObject);
@@ -90,6 +92,7 @@ void Emitter::NewObject() {
 void Emitter::NewArray(bool empty) {
   constexpr OperandIndex kValues{1};
   constexpr int kFixedWords = kWordsOf<JSArray> + kWordsOf<FixedArray>;
+  if (!empty && operands_.TrySetVirtualArray(kValues)) return Done();
   const Source capacity = empty ? slow::kEmptyArrayCapacity : ListSize(kValues, kIndex);
   Allocate(kFixedWords, capacity, Postpone(), Routine::kSampleArray);
   if (empty) a_.FillWithHoles(kFixedWords, capacity);
@@ -153,6 +156,7 @@ void Emitter::NewThis() {
       a_.JumpIf(NotEqual(VM_FIELD(kExtra, Shape, constructions_left), 0), Miss());
       cases_.NoteTarget(kSeen, kExtra);
     }
+    if (known != nullptr && operands_.TrySetVirtual(*known, std::nullopt)) return Done();
     AllocateInstance(known);
     FinishWithNew(
         {.types = Types::kOtherObject, .shape = known != nullptr ? known->id() : ShapeId{}});

@@ -1,4 +1,5 @@
-// Bytecodes that jump.
+// Bytecodes that jump. In a test of truth, kNumberCase is for an int32 and kHoleCase for any
+// number.
 
 #include <array>
 #include <utility>
@@ -87,7 +88,7 @@ void Emitter::JumpIfTruthy(bool jump_if) {
     fork.Decide(AnyBits(value, 1));
     if (feedback().speculates) return;
   }
-  if (Is(kTested, Types::kInt32) || Try(kNumberCase)) {
+  if (Is(kTested, Types::kInt32) || (!Is(kTested, Types::kDouble) && Try(kNumberCase))) {
     const Reg value = Int32(kTested);
     ForkTo(kTargetOfTest, jump_if).Decide(NotEqual(value, 0));
     if (feedback().speculates) return;
@@ -102,6 +103,13 @@ void Emitter::JumpIfTruthy(bool jump_if) {
     decide_specials(value, fork);
     a_.JumpUnlessObject(value, Miss());
     fork.Decide(true);
+  }
+  if (Try(kHoleCase, kNumberCase)) {
+    const DoubleReg number = Double(kTested);
+    const Fork fork = ForkTo(kTargetOfTest, jump_if);
+    a_.Apply(DoubleFunction::kAbs, kDoubleResult, number);
+    a_.ClearVector(kDoubleExtra);
+    fork.Decide(DoubleCondition{kDoubleResult, DoubleTest::kGreater, kDoubleExtra});
   }
   if (Try(kStringCase, kEveryCase)) {
     const Reg value = Boxed(kTested);

@@ -147,8 +147,9 @@ void Emitter::LoadSlot() {
     return Done();
   }
   const Reg context = OuterContext(kContext, kDepth);
-  a_.Move(kResult, ElementOf(context, Int32OrConstant(kSlot), kContextFirstSlotIndex));
-  FinishWith(kResult);
+  const Reg value = operands_.ResultRegister({kContext});
+  a_.Move(value, ElementOf(context, Int32OrConstant(kSlot), kContextFirstSlotIndex));
+  FinishWith(value);
 }
 
 void Emitter::StoreSlot() {

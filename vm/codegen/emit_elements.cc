@@ -114,6 +114,7 @@ void Emitter::StoreTypedElement(CellType type, const Memory& element, OperandInd
 
 void Emitter::GetKeyed() {
   constexpr OperandIndex kObject{1}, kKey{2};
+  if (operands_.TryVirtualElement(kObject, kKey, std::nullopt)) return Done();
   if (Try(kFastCase)) {
     const Reg object = Object(kObject);
     LoadIndex(kKey);
@@ -192,6 +193,7 @@ void Emitter::SetKeyed() {
 // a JSForInIterator twice.
 void Emitter::IteratorStep() {
   constexpr OperandIndex kIterator{1}, kNextMethod{2};
+  if (operands_.TryVirtualElement(kIterator, kNextMethod, Value::Hole())) return Done();
   if (Try(kFastCase)) {
     const Reg array = CellOfType(kIterator, CellType::kArray);
     a_.Move(kIndex32, Int32OrConstant(kNextMethod));

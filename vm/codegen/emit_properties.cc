@@ -11,6 +11,8 @@
 namespace tickvm::js {
 namespace {
 
+constexpr OperandIndex kPrivateKey{2};
+
 bool IsLength(CacheKind kind) {
   return kind == CacheKind::kArrayLength || kind == CacheKind::kStringLength ||
          kind == CacheKind::kTypedArrayLength;
@@ -117,11 +119,27 @@ void Emitter::ForKnownEntries(OperandIndex object, std::span<const KnownEntry> e
   Learn(object, types);
 }
 
+bool Emitter::HasPrivateKey() const {
+  return opcode_ == Opcode::kGetPrivate || opcode_ == Opcode::kSetPrivate;
+}
+
+// Each evaluation of a class makes new private symbols, and a cache serves only one of them.
+Condition Emitter::HasOtherKey(OperandIndex cache) {
+  return NotEqual(Boxed(kPrivateKey), operands_.Pinned(cache).Plus(offsetof(PropertyCache, key)));
+}
+
 // Puts the entry in kExtra, or misses.
 void Emitter::ProbeCache(Reg object, OperandIndex cache) {
   const Condition matches = Equal(kResult32, VM_FIELD(kExtra, CacheEntry, shape));
   const CodeLabel found = a_.NewLabel();
   a_.LoadAddress(kExtra, operands_.Pinned(cache));
+  if (HasPrivateKey()) {
+    a_.JumpIf(HasOtherKey(cache), a_.Defer([=, this, key = Boxed(kPrivateKey), miss = Miss()] {
+      a_.Move(kIndex32, VM_FIELD(kExtra, PropertyCache, mode));
+      ProbeSharedCache(object, key, kIndex, miss);
+      a_.Jump(found);
+    }));
+  }
   a_.Move(kResult32, ShapeIdOf(object));
   a_.JumpIf(Not(matches), a_.Defer([=, this, miss = Miss()] {
     const CodeLabel few = a_.NewLabel();
@@ -168,6 +186,15 @@ void Emitter::ForProbedEntry(std::initializer_list<CacheKind> kinds, ActionEmitt
   });
 }
 
+// Into kResult, as a bare int32.
+void Emitter::LoadLength(CacheKind kind, Reg object) {
+  if (kind == CacheKind::kStringLength) return a_.Move(kResult32, VM_FIELD(object, String, length));
+  a_.Move(kResult, kind == CacheKind::kArrayLength ? VM_FIELD(object, JSArray, length)
+                                                   : VM_FIELD(object, JSTypedArray, length));
+  // No length needs more than 32 bits, but an int32 has only 31.
+  a_.JumpIf(Less(kResult32, 0), Miss());
+}
+
 // Into kResult, boxed.
 void Emitter::LoadByAction(const CacheAction& action, Reg object) {
   switch (action.kind) {
@@ -182,15 +209,9 @@ void Emitter::LoadByAction(const CacheAction& action, Reg object) {
       a_.Move(kResult, VM_FIELD(object, JSFunction, prototype_property));
       return a_.JumpIf(HoldsHole(kResult), Miss());
     case CacheKind::kStringLength:
-      a_.Move(kResult32, VM_FIELD(object, String, length));
-      return a_.BoxInt32(kResult, kResult);
     case CacheKind::kArrayLength:
     case CacheKind::kTypedArrayLength:
-      a_.Move(kResult, action.kind == CacheKind::kArrayLength
-                           ? VM_FIELD(object, JSArray, length)
-                           : VM_FIELD(object, JSTypedArray, length));
-      // No length needs more than 32 bits, but an int32 has only 31.
-      a_.JumpIf(Less(kResult32, 0), Miss());
+      LoadLength(action.kind, object);
       return a_.BoxInt32(kResult, kResult);
     default:
       a_.Move(kResult, action.payload);
@@ -274,6 +295,13 @@ void Emitter::StoreProbed(Reg object, OperandIndex value) {
                  });
 }
 
+void Emitter::ExpectKeyOf(OperandIndex cache) {
+  if (!HasPrivateKey() || ConstantOf(kPrivateKey) == feedback().key) return;
+  const Condition is_other = HasOtherKey(cache);
+  a_.JumpIf(is_other, Miss());
+  operands_.Learn(kPrivateKey, ValueFacts::OfConstant(feedback().key));
+}
+
 // The object is operand 1.
 void Emitter::GetKnown(std::span<const KnownEntry> entries, OperandIndex receiver) {
   constexpr OperandIndex kObject{1};
@@ -306,18 +334,27 @@ void Emitter::GetKnown(std::span<const KnownEntry> entries, OperandIndex receive
       control_.TryInline({.callee = first.payload, .receiver = receiver})) {
     return;
   }
+  if (first.kind == CacheKind::kInlineSlot) {
+    const Reg object = Boxed(kObject);
+    const Reg value = operands_.ResultRegister({kObject});
+    a_.Move(value, At(object, first.offset));
+    return SetResult(value, types);
+  }
   if (CallsAccessor(first.kind)) {
     CallAccessor(*action, Boxed(kObject), receiver, std::nullopt);
+  } else if (IsLength(first.kind)) {
+    LoadLength(first.kind, Boxed(kObject));
   } else {
     LoadByAction(*action, Boxed(kObject));
   }
-  SetResult(kResult, types);
+  IsLength(first.kind) ? SetInt32(kResult) : SetResult(kResult, types);
 }
 
 void Emitter::GetNamed(OperandIndex receiver, OperandIndex cache, Routine slow) {
   constexpr OperandIndex kObject{1};
   if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kObject, cache);
       !entries.empty()) {
+    ExpectKeyOf(cache);
     GetKnown(entries, receiver);
     return Done();
   }
@@ -342,12 +379,17 @@ void Emitter::SetKnown(std::span<const KnownEntry> entries) {
     }
     return;
   }
-  const Reg object = Boxed(kObject);
-  const Reg value = Boxed(kValue);
-  const bool is_young = operands_.FactsOf(kObject).is_young;
-  ForKnownEntries(kObject, entries, [&](const CacheAction& action) {
-    StoreByAction(action, object, value, TypesOf(kValue), is_young);
-  });
+  const ValueFacts facts = operands_.FactsOf(kObject);
+  if (facts.unmade != nullptr && entries.size() == 1 && facts.shape == entries.front().shape &&
+      SlotOf(entries.front())->kind == Variable::Kind::kInlineSlot) {
+    ForKnownEntries(kObject, entries, [](const CacheAction&) {});
+  } else {
+    const Reg object = Boxed(kObject);
+    const Reg value = Boxed(kValue);
+    ForKnownEntries(kObject, entries, [&](const CacheAction& action) {
+      StoreByAction(action, object, value, TypesOf(kValue), facts.is_young);
+    });
+  }
   for (const KnownEntry& entry : entries) {
     if (AddsProperty(entry.kind)) operands_.ForgetShape(entry.shape);
     operands_.NoteStore(kObject, *SlotOf(entry),
@@ -358,19 +400,20 @@ void Emitter::SetKnown(std::span<const KnownEntry> entries) {
   }
 }
 
-void Emitter::SetNamed() {
-  constexpr OperandIndex kObject{0}, kValue{1}, kCache{2};
-  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kObject, kCache);
+void Emitter::SetNamed(OperandIndex cache, Routine slow) {
+  constexpr OperandIndex kObject{0}, kValue{1};
+  if (const std::span<const KnownEntry> entries = cases_.TryKnownEntries(kObject, cache);
       !entries.empty()) {
+    ExpectKeyOf(cache);
     SetKnown(entries);
     return Done();
   }
   if (!feedback().speculates) {
     const Reg object = AnyCell(kObject);
-    ProbeCache(object, kCache);
+    ProbeCache(object, cache);
     StoreProbed(object, kValue);
   }
-  if (TryLast(kNoCase)) FinishSlowly(Routine::kSetNamed);
+  if (TryLast(kNoCase)) FinishSlowly(slow);
 }
 
 // The cache says where a function whose Symbol.hasInstance is the usual one keeps its `prototype`.

@@ -29,7 +29,9 @@ void Emitter::Emit(Opcode opcode) {
 
     case Opcode::kGetNamed: return GetNamed(OperandAt(1), OperandAt(2), Routine::kGetNamed);
     case Opcode::kGetSuper: return GetNamed(OperandAt(2), OperandAt(3), Routine::kGetSuper);
-    case Opcode::kSetNamed: return SetNamed();
+    case Opcode::kGetPrivate: return GetNamed(OperandAt(1), OperandAt(3), Routine::kGetPrivate);
+    case Opcode::kSetNamed: return SetNamed(OperandAt(2), Routine::kSetNamed);
+    case Opcode::kSetPrivate: return SetNamed(OperandAt(3), Routine::kSetPrivate);
     case Opcode::kGetKeyed: return GetKeyed();
     case Opcode::kSetKeyed: return SetKeyed();
     case Opcode::kNewObject: return NewObject();

@@ -66,6 +66,9 @@ class Emitter : public CaseWriter {
   // emit_arithmetic.cc
   void Arithmetic(BinaryOperator op, Routine slow);
   void Int32Arithmetic(BinaryOperator op);
+  bool TryFolding(BinaryOperator op);
+  void Int32Sum(BinaryOperator op, Source left, Source right);
+  bool TryWideSum(BinaryOperator op);
   void Int32Division(BinaryOperator op, const Source& left, const Source& right);
   void DoubleArithmetic(BinaryOperator op);
   void Bitwise(BinaryOperator op, const Source& left, const Source& right);
@@ -89,20 +92,24 @@ class Emitter : public CaseWriter {
   void StoreGlobal();
   void ForKnownEntries(OperandIndex object, std::span<const KnownEntry> entries,
                        ActionEmitter emit);
+  bool HasPrivateKey() const;
+  Condition HasOtherKey(OperandIndex cache);
   void ProbeCache(Reg object, OperandIndex cache);
   void ProbeSharedCache(Reg object, Reg key, const Source& mode, CodeLabel miss);
   void ForProbedEntry(std::initializer_list<CacheKind> kinds, ActionEmitter emit);
+  void LoadLength(CacheKind kind, Reg object);
   void LoadByAction(const CacheAction& action, Reg object);
   void CallAccessor(const CacheAction& action, Reg object, OperandIndex receiver,
                     std::optional<OperandIndex> value);
   void LoadProbed(Reg object, OperandIndex receiver);
   void StoreByAction(const CacheAction& action, Reg object, Reg value, Types types,
                      bool is_young = false);
+  void ExpectKeyOf(OperandIndex cache);
   void GetKnown(std::span<const KnownEntry> entries, OperandIndex receiver);
   void SetKnown(std::span<const KnownEntry> entries);
   void StoreProbed(Reg object, OperandIndex value);
   void GetNamed(OperandIndex receiver, OperandIndex cache, Routine slow);
-  void SetNamed();
+  void SetNamed(OperandIndex cache, Routine slow);
   void InstanceOf();
 
   // emit_elements.cc. The index is in kIndex.

@@ -6,6 +6,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <initializer_list>
 #include <optional>
 #include <vector>
 
@@ -42,6 +43,8 @@ class OperandPlaces {
   virtual Reg Boxed(OperandIndex operand) = 0;
   // The same, or for an int32 maybe only its low half.
   virtual Reg Word(OperandIndex operand) = 0;
+  // The register that holds a double's value as a 64-bit integer, if one does.
+  virtual std::optional<Reg> KeptInteger(OperandIndex) { return std::nullopt; }
   // Changes nothing but `temporary`.
   virtual Reg BoxedOrLoaded(OperandIndex operand, Reg temporary) = 0;
   virtual std::optional<DoubleReg> KeptDouble(OperandIndex) { return std::nullopt; }
@@ -70,10 +73,29 @@ class OperandPlaces {
   virtual void NoteStore(std::optional<OperandIndex> /*holder*/, Variable,
                          std::optional<OperandIndex> /*value*/) {}
 
-  // These write operand 0, from a temporary.
+  // Where best to compute the result, once the operands are read. It may be the register of one of
+  // these operands, which is then lost.
+  virtual Reg ResultRegister(std::initializer_list<OperandIndex> /*expendable*/) { return kResult; }
+  virtual DoubleReg ResultDouble(std::initializer_list<OperandIndex> /*expendable*/) {
+    return kDoubleResult;
+  }
+
+  // Makes the result a new object without allocating it, if nothing will need its address. The
+  // values are those of its slots.
+  virtual bool TrySetVirtual(const Shape&, std::optional<OperandIndex> /*values*/) { return false; }
+  virtual bool TrySetVirtualArray(OperandIndex /*elements*/) { return false; }
+  // Sets the result to the element of such an array, or past its end to `beyond` if there is one.
+  virtual bool TryVirtualElement(OperandIndex /*array*/, OperandIndex /*index*/,
+                                 std::optional<Value> /*beyond*/) {
+    return false;
+  }
+
+  // These write operand 0, from a temporary or from one of the two registers above.
   virtual void SetResult(Reg boxed, Types types) = 0;
   virtual void SetInt32(Reg zero_extended) = 0;
   virtual void SetDouble(DoubleReg number) = 0;
+  // For the JIT: a double, given as an integer of at most so many bits besides its sign.
+  virtual void SetInteger(Reg /*signed_64_bits*/, int /*bits*/) {}
   // Only the JIT takes a cell.
   virtual void SetConstant(Value constant) = 0;
   virtual void CopyToResult(OperandIndex operand) = 0;

@@ -1,5 +1,7 @@
 // How a case gets at its operands, and checks their types.
 
+#include <cmath>
+
 #include "vm/codegen/case_writer.h"
 
 namespace tickvm::js {
@@ -42,6 +44,11 @@ DoubleReg CaseWriter::Double(OperandIndex operand) {
       constant && constant->IsNumber()) {
     const DoubleReg number = operands_.NewDouble(operand);
     a_.LoadDouble(number, constant->AsNumber(), kScratch);
+    return number;
+  }
+  if (const std::optional<Reg> integer = operands_.KeptInteger(operand)) {
+    const DoubleReg number = operands_.NewDouble(operand);
+    a_.ConvertToDouble(number, *integer);
     return number;
   }
   const Reg value = operands_.Word(operand);
@@ -92,6 +99,11 @@ void CaseWriter::ExpectClosure(OperandIndex operand, SharedFunction* info) {
 }
 
 void CaseWriter::LoadIndex(OperandIndex operand) {
+  if (const std::optional<Reg> integer = operands_.KeptInteger(operand)) {
+    a_.SignExtend(kIndex, integer->low32());
+    a_.JumpIf(NotEqual(kIndex, *integer), Miss());
+    return a_.ZeroExtend(kIndex, kIndex32);
+  }
   if (Is(operand, Types::kDouble)) {
     const DoubleReg number = Double(operand);
     return a_.ConvertToInt32(kIndex, number, Miss());
@@ -112,8 +124,22 @@ void CaseWriter::LoadIndex(OperandIndex operand) {
   a_.Bind(loaded);
 }
 
+Source CaseWriter::Truncated(OperandIndex operand, Reg temporary) {
+  if (Is(operand, Types::kInt32)) return Int32OrConstant(operand);
+  if (const std::optional<Reg> integer = operands_.KeptInteger(operand)) return integer->low32();
+  if (const std::optional<Value> constant = ConstantOf(operand);
+      constant && constant->IsNumber() && std::abs(constant->AsNumber()) < 0x1p63) {
+    return static_cast<int32_t>(static_cast<int64_t>(constant->AsNumber()));
+  }
+  TruncateAnyValue(temporary, operand);
+  return temporary.low32();
+}
+
 void CaseWriter::LoadTruncated(Reg to, OperandIndex operand) {
-  if (Is(operand, Types::kInt32)) return a_.Move(to.low32(), Int32OrConstant(operand));
+  a_.Move(to.low32(), Truncated(operand, to));
+}
+
+void CaseWriter::TruncateAnyValue(Reg to, OperandIndex operand) {
   const CodeLabel loaded = a_.NewLabel();
   const auto truncate = [=, this](DoubleReg number, CodeLabel miss) {
     a_.TruncateToInt64(to, number, a_.Defer([=, this] {

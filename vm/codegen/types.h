@@ -52,6 +52,8 @@ inline Types TypesOfValue(Value value) {
   return value.IsBoolean() ? Types::kBoolean : Types::kNullish;
 }
 
+struct VirtualObject;
+
 // Nothing collects during a compilation, so these may refer to cells.
 struct ValueFacts {
   static ValueFacts OfConstant(Value value) {
@@ -64,12 +66,16 @@ struct ValueFacts {
   Types types = Types::kAny;
   // It was made since the last call, so it is still in the nursery.
   bool is_young = false;
+  // If not zero, it is a double that holds a whole number, whose magnitude is at most two to this.
+  uint8_t integer_bits = 0;
   ShapeId shape{};
   std::optional<Value> constant{};
   // It is a closure of this function.
   SharedFunction* function = nullptr;
   // It is one of these closures.
   const std::vector<Value>* choices = nullptr;
+  // It has not been made, and will be only if the frame leaves JIT code.
+  const VirtualObject* unmade = nullptr;
 };
 
 }  // namespace tickvm::js

@@ -62,6 +62,7 @@ std::string OperandText(Isolate& vm, Instruction instruction, uint32_t offset, i
     case 'K':
       return ConstantText(vm, instruction.opcode(), *PinnedAt<Value>(vm, pinned));
     case 'C':
+      if (PinnedAt<PropertyCache>(vm, pinned)->key.IsEmpty()) return ".#";
       return "." + absl::Utf8SafeCEscape(Describe(vm, PinnedAt<PropertyCache>(vm, pinned)->key));
     case 'J':
       return absl::StrCat("@", offset + encoded);

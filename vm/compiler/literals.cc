@@ -186,6 +186,9 @@ void FunctionCompiler::DefineValue(Register object, const ast::PropertyKey& key,
   const Register result =
       value != nullptr ? EvaluateNamed(value, key_value, object) : Constant(Value::Undefined());
   if (is_cached) return Emit(kSetNamed, object, result, CachedAccess{name, AccessMode::kDefine});
+  if (key.private_name != nullptr) {
+    return Emit(kSetPrivate, object, result, key_value, CachedAccess{{}, AccessMode::kDefine});
+  }
   Emit(kSetKeyed, object, key_value, result, AccessMode::kDefine);
 }
 

@@ -133,10 +133,11 @@ void FunctionCompiler::ReadPrivate(Register to, const ast::PrivateName& name, Re
   const Temporaries temporaries(*this);
   const ast::Variable& variable = *name.name->variable;
   if (variable.mode == ast::VariableMode::kPrivateField) {
-    return Emit(kGetKeyed, to, object, ReadVariable(variable));
+    return Emit(kGetPrivate, to, object, ReadVariable(variable),
+                CachedAccess{{}, AccessMode::kLoad});
   }
   const Register brand = ReadVariable(*name.brand);
-  Emit(kGetKeyed, brand, object, brand);
+  Emit(kGetPrivate, brand, object, brand, CachedAccess{{}, AccessMode::kLoad});
   if (variable.mode == ast::VariableMode::kPrivateMethod) {
     LoadVariable(to, *name.method_or_getter);
   } else if (variable.mode == ast::VariableMode::kPrivateSetter) {
@@ -151,10 +152,11 @@ void FunctionCompiler::WritePrivate(const ast::PrivateName& name, Register objec
   const Temporaries temporaries(*this);
   const ast::Variable& variable = *name.name->variable;
   if (variable.mode == ast::VariableMode::kPrivateField) {
-    return Emit(kSetKeyed, object, ReadVariable(variable), value, AccessMode::kStrictStore);
+    return Emit(kSetPrivate, object, value, ReadVariable(variable),
+                CachedAccess{{}, AccessMode::kStrictStore});
   }
   const Register brand = ReadVariable(*name.brand);
-  Emit(kGetKeyed, brand, object, brand);
+  Emit(kGetPrivate, brand, object, brand, CachedAccess{{}, AccessMode::kLoad});
   if (variable.mode >= ast::VariableMode::kPrivateSetter) {
     return Emit(kCall, brand, ReadVariable(*name.setter), object, List({value}));
   }

@@ -61,6 +61,14 @@ class InterpreterTier final : public GenericTier {
     a_.Bind(noted);
   }
 
+  void NoteIfDouble(OperandIndex number) override {
+    const CodeLabel noted = a_.NewNearLabel();
+    a_.JumpIf(HoldsInt32(Boxed(number)), noted);
+    a_.Update(IntOp::kOr, At(kBytecodePointer, Instruction::kHintByte, Width::k8),
+              1 << IndexOf(number));
+    a_.Bind(noted);
+  }
+
   void NoteTarget(OperandIndex seen, Reg pinned_cell) override {
     const Memory word = Pinned(seen);
     const CodeLabel noted = a_.NewLabel();
@@ -133,6 +141,10 @@ class InterpreterTier final : public GenericTier {
   }
 
   void Return() override { a_.PopFrameAndReturn(); }
+
+  void BeginCall() override {
+    if (IsCall(opcode_)) Note(kFastCase);
+  }
 
   // The bytecode may move during the call, and then the collector mends the saved pointer.
   void Call(const Memory& target) override {

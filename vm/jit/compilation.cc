@@ -12,7 +12,7 @@ Compilation::Compilation(SharedFunction& info, Effort how_hard, Findings& so_far
       effort(how_hard),
       is_listed(info.isolate().extension<TraceOutput>().WantsCodeOf(info)),
       inlines(effort == Effort::kThorough && info.isolate().options().inlining &&
-              info.register_count < RegisterSet::kTracked),
+              info.register_count < VirtualObject::kFirstField),
       counts(effort == Effort::kQuick && findings.FlowOf(info).has_loops_or_calls()),
       leaves_out_unexplored(
           LeavesOutUnexplored(info.isolate().options().jit, effort, info.drop_count)),
@@ -36,6 +36,14 @@ InliningId Compilation::AddFrame(const CompiledFrame& frame) {
 
 JitTier& Compilation::NewTier(InliningId frame, JitTier* caller, const RegisterSet& outer_live) {
   return *tiers_.emplace_back(std::make_unique<JitTier>(*this, frame, caller, outer_live));
+}
+
+bool Compilation::NoteEscapes() {
+  const size_t known = findings.escapes.size();
+  for (const auto& [path, object] : virtual_objects) {
+    if (object.escapes) findings.escapes.insert(path);
+  }
+  return findings.escapes.size() != known;
 }
 
 Memory Compilation::budget() const {

@@ -7,6 +7,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "vm/code/jit_code.h"
@@ -18,8 +19,8 @@ namespace tickvm::js {
 
 class JitTier;
 
-// The offsets of the inlined calls that lead to a loop, and then its own.
-using LoopPath = std::vector<std::pair<const SharedFunction*, BytecodeOffset>>;
+// An instruction, and the inlined calls that lead to it.
+using CodePath = std::vector<std::pair<const SharedFunction*, BytecodeOffset>>;
 
 // What one pass hands on to the next.
 struct Findings {
@@ -29,7 +30,10 @@ struct Findings {
 
   absl::node_hash_map<const SharedFunction*, Flow> flows;
   // What held at the end of each loop's turn.
-  std::map<LoopPath, Bindings> after_turn;
+  std::map<CodePath, Bindings> after_turn;
+  // The instructions whose objects must really be made.
+  std::set<CodePath> escapes;
+  bool has_given_up_on_objects = false;
 };
 
 struct Compilation {
@@ -39,6 +43,8 @@ struct Compilation {
   InliningId AddFrame(const CompiledFrame& frame);
   // It lasts as long as this, since its deferred code is emitted at the very end.
   JitTier& NewTier(InliningId frame, JitTier* caller, const RegisterSet& outer_live);
+  // Returns whether any virtual object has escaped, so that this pass's code is wrong.
+  bool NoteEscapes();
   Memory budget() const;
   // How many registers the frame has room for, except during a call.
   uint32_t reserved_registers() const {
@@ -61,6 +67,7 @@ struct Compilation {
   uint32_t inlined_bytes = 0;
   // What ValueFacts::choices point to.
   std::deque<std::vector<Value>> choices;
+  std::deque<std::pair<CodePath, VirtualObject>> virtual_objects;
 
  private:
   absl::flat_hash_map<uint64_t, PinnedOffset> constants_;

@@ -95,6 +95,7 @@ JitCode* Install(Compilation& compilation) {
   Isolate& vm = code.isolate();
   MacroAssembler& masm = compilation.masm;
   const std::span<const std::byte> bytes = masm.Finish();
+  VM_CHECK(!compilation.NoteEscapes());
   if (bytes.empty()) return nullptr;
   if (compilation.is_listed) {
     const SharedFunction& info = *code.function;
@@ -119,7 +120,10 @@ JitCode* CompileToMachineCode(SharedFunction& info, Effort effort) {
     Compilation compilation(info, effort, findings);
     EmitPrologue(compilation);
     compilation.NewTier(InliningId::kNone, nullptr, {}).CompileBody();
-    if (!compilation.is_unsettled || pass == kMostPasses) return Install(compilation);
+    if (!compilation.NoteEscapes() && (!compilation.is_unsettled || pass >= kMostPasses)) {
+      return Install(compilation);
+    }
+    findings.has_given_up_on_objects = pass > kMostPasses;
     compilation.code.Abandon();
   }
 }

@@ -42,7 +42,8 @@ std::string OperationText(Isolate& vm, const FrameIterator& frame, Instruction i
       kinds.push_back(KindOfValue(frame.slot<Value>(FrameLayout::OffsetOf(instruction.reg(i)))));
     } else if (instruction.KindOf(i) == 'C') {
       const auto offset = static_cast<PinnedOffset>(instruction.operand(i));
-      absl::StrAppend(&text, " .", Describe(vm, PinnedAt<PropertyCache>(vm, offset)->key));
+      const PropertyKey key = PinnedAt<PropertyCache>(vm, offset)->key;
+      if (!key.IsEmpty()) absl::StrAppend(&text, " .", Describe(vm, key));
     }
   }
   return kinds.empty() ? text : absl::StrCat(text, " (", absl::StrJoin(kinds, ", "), ")");

@@ -74,6 +74,7 @@ void FrameState::Learn(Register reg, const ValueFacts& facts) {
     // If the two disagree, the check has just failed for certain and what follows never runs.
     known.types = Overlap(known.types, facts.types) ? known.types & facts.types : facts.types;
     known.is_young |= facts.is_young;
+    if (facts.integer_bits != 0) known.integer_bits = facts.integer_bits;
     if (facts.shape != ShapeId{}) known.shape = facts.shape;
     if (facts.constant) known.constant = facts.constant;
     if (facts.function != nullptr) known.function = facts.function;
@@ -83,7 +84,7 @@ void FrameState::Learn(Register reg, const ValueFacts& facts) {
 
 void FrameState::ForgetShape(ShapeId shape) {
   ForEachValue([shape](Binding& binding) {
-    if (binding.facts.shape == shape) binding.facts.shape = {};
+    if (binding.facts.shape == shape && binding.facts.unmade == nullptr) binding.facts.shape = {};
   });
 }
 
@@ -106,27 +107,41 @@ int8_t FrameState::Choose(const Bank& bank, Register reg) const {
       (binding.reg == reg ? wanted_for_it : wanted) |= bit_of(binding);
     }
   }
-  const auto cost = [&](int i) -> uint64_t {
-    const auto is_in = [i](uint32_t set) { return (set >> i & 1) != 0; };
-    if (is_in(in_use)) return uint64_t{bank.last_use[i]} + 5;
-    return is_in(wanted_for_it) ? 0 : 1 + (is_in(wanted) ? 1 : 0) + (is_in(recollected) ? 2 : 0);
-  };
   int8_t best = Binding::kNowhere;
-  for (int i = 0; i < bank.size; ++i) {
-    if ((bank.held >> i & 1) != 0) continue;
-    if (best == Binding::kNowhere || cost(i) < cost(best) ||
-        (cost(i) == cost(best) && (recollected >> i & 1) != 0 &&
-         bank.last_use[i] < bank.last_use[best])) {
-      best = static_cast<int8_t>(i);
+  uint64_t least = UINT64_MAX;
+  const bool has_free = (~(in_use | bank.held) & ((1U << bank.size) - 1)) != 0;
+  for (int8_t i = 0; i < bank.size; ++i) {
+    const auto is_in = [i](uint32_t set) { return (set >> i & 1) != 0; };
+    if (is_in(bank.held) || (has_free && is_in(in_use))) continue;
+    const uint64_t rank = !has_free ? CostOfEvicting(bank, i)
+                          : is_in(wanted_for_it)
+                              ? 0
+                              : 1 + (is_in(wanted) ? 1 : 0) + (is_in(recollected) ? 2 : 0);
+    const uint64_t cost = rank << 32 | (is_in(in_use | recollected) ? bank.last_use[i] : 0);
+    if (cost < least) {
+      least = cost;
+      best = i;
     }
   }
   VM_CHECK(best != Binding::kNowhere);
   return best;
 }
 
-int8_t FrameState::Allocate(Bank& bank, Register reg) {
-  const int8_t chosen = Choose(bank, reg);
-  if (const auto user = std::ranges::find(bindings_, chosen, bank.location);
+// The sooner it is read again the higher, and higher if it must be stored.
+uint64_t FrameState::CostOfEvicting(const Bank& bank, int8_t index) const {
+  if (!context_->distance_to_read) return 0;
+  uint32_t nearest = StateContext::kFarAway;
+  bool has_home = false;
+  for (const Binding& binding : bindings_) {
+    if (binding.*bank.location != index) continue;
+    nearest = std::min(nearest, context_->distance_to_read(binding.reg));
+    has_home |= !binding.dirty || binding.facts.constant;
+  }
+  return 2 * StateContext::kFarAway - nearest * (has_home ? 2 : 1);
+}
+
+void FrameState::Vacate(Bank& bank, int8_t index) {
+  if (const auto user = std::ranges::find(bindings_, index, bank.location);
       user != bindings_.end()) {
     Binding without = *user;
     without.*bank.location = Binding::kNowhere;
@@ -134,10 +149,40 @@ int8_t FrameState::Allocate(Bank& bank, Register reg) {
     Changed();
   }
   ForEachValue([&](Binding& binding) {
-    if (binding.*bank.location == chosen) binding.*bank.location = Binding::kNowhere;
+    if (binding.*bank.location == index) binding.*bank.location = Binding::kNowhere;
   });
+}
+
+int8_t FrameState::Allocate(Bank& bank, Register reg, std::optional<int8_t> at) {
+  const int8_t chosen = at ? *at : Choose(bank, reg);
+  Vacate(bank, chosen);
   Hold(bank, chosen);
   return chosen;
+}
+
+std::optional<int8_t> FrameState::Reserve(Bank& bank, const Outlook& outlook) {
+  const RegisterSet kept = WithFields(outlook.kept);
+  uint32_t in_use = 0, needed = 0;
+  for (const Binding& binding : bindings_) {
+    if (binding.*bank.location == Binding::kNowhere) continue;
+    in_use |= 1U << binding.*bank.location;
+    if (binding.reg != kImmediate && kept.Contains(binding.reg))
+      needed |= 1U << binding.*bank.location;
+  }
+  const uint32_t all = (1U << bank.size) - 1;
+  const uint32_t free = all & ~(in_use | bank.held);
+  for (const Register reg : outlook.expendable) {
+    const Binding operand = Peek(reg);
+    const int8_t index = operand.*bank.location;
+    if (index == Binding::kNowhere || (needed >> index & 1) != 0) continue;
+    // Rather than lose a variable's value, take a register that has none.
+    const auto holds_it = [&](const Recollection& r) { return r.held.value == operand.value; };
+    if (free == 0 || reg == outlook.result || std::ranges::none_of(recollections_, holds_it))
+      return index;
+  }
+  // A register that is about to be freed costs a move, which is less than a store.
+  if (free == 0 && (needed != all || bank.held == all)) return std::nullopt;
+  return Allocate(bank, outlook.result);
 }
 
 const Binding* FrameState::StoredAlias(ValueId value) const {
@@ -174,7 +219,7 @@ Reg FrameState::Word(Register reg) {
 Reg FrameState::Boxed(Register reg) {
   const Reg word = Word(reg);
   if (const Binding& binding = Bind(reg); binding.unboxed) {
-    masm().Or(word, word, kNumberTag);
+    Materialize(binding, word);
     ForEachAlias(binding.value, [](Binding& alias) { alias.unboxed = false; });
     Changed();
   }
@@ -186,6 +231,10 @@ std::optional<DoubleReg> FrameState::KeptDouble(Register reg) {
   if (double_reg == Binding::kNowhere) return std::nullopt;
   Hold(doubles_, double_reg);
   return DoubleRegister(double_reg);
+}
+
+std::optional<Reg> FrameState::KeptInteger(Register reg) {
+  return Peek(reg).has_wide_integer() ? std::optional(Word(reg)) : std::nullopt;
 }
 
 DoubleReg FrameState::NewDouble(Register reg) {
@@ -200,7 +249,12 @@ Memory FrameState::WordOfConstant(Value constant) const {
 
 Reg FrameState::Materialize(const Binding& binding, Reg temporary) const {
   const std::optional<Value>& constant = binding.facts.constant;
-  if (binding.has_word()) {
+  if (binding.facts.unmade != nullptr) {
+    binding.facts.unmade->escapes = true;
+  } else if (binding.has_wide_integer()) {
+    masm().ConvertToDouble(kDoubleScratch, kValueRegisters[binding.word_reg]);
+    masm().BoxDouble(temporary, kDoubleScratch);
+  } else if (binding.has_word()) {
     if (!binding.unboxed) return kValueRegisters[binding.word_reg];
     masm().BoxInt32(temporary, kValueRegisters[binding.word_reg]);
   } else if (constant && constant->IsCell()) {
@@ -228,11 +282,12 @@ Recovery FrameState::RecoveryOf(const Binding& binding) const {
   using enum Recovery::From;
   const Register reg = binding.reg;
   const std::optional<Value>& constant = binding.facts.constant;
-  if (binding.has_word()) return {reg, binding.unboxed ? kBareInt32 : kBoxedWord, binding.word_reg};
   if (constant && constant->IsInt32()) return {reg, kInt32, constant->AsInt32()};
   if (constant && IsSpecial(*constant))
     return {reg, kSpecial, static_cast<int32_t>(constant->bits())};
   if (constant) return {reg, kPinnedWord, static_cast<int32_t>(context_->pin(*constant))};
+  if (binding.has_wide_integer()) return {reg, kBareInt64, binding.word_reg};
+  if (binding.has_word()) return {reg, binding.unboxed ? kBareInt32 : kBoxedWord, binding.word_reg};
   if (binding.is_at_hand()) return {reg, kDouble, binding.double_reg};
   return {reg, kOtherSlot, static_cast<int32_t>(StoredAlias(binding.value)->reg)};
 }
@@ -259,23 +314,46 @@ Binding& FrameState::Redefine(Register reg) {
   return bindings_.emplace_back(Binding{.reg = reg, .value = context_->NewValue(), .dirty = true});
 }
 
-Reg FrameState::DefineWord(Register reg, Types types, bool unboxed) {
+Reg FrameState::DefineWord(Register reg, Types types, bool unboxed, std::optional<int8_t> at) {
   Binding& binding = Redefine(reg);
-  binding.word_reg = Allocate(words_, reg);
+  binding.word_reg = Allocate(words_, reg, at);
   binding.facts.types = types;
   binding.unboxed = unboxed;
   return kValueRegisters[binding.word_reg];
 }
 
-DoubleReg FrameState::DefineDouble(Register reg) {
+DoubleReg FrameState::DefineDouble(Register reg, std::optional<int8_t> at) {
   Binding& binding = Redefine(reg);
-  binding.double_reg = Allocate(doubles_, reg);
+  binding.double_reg = Allocate(doubles_, reg, at);
   binding.facts.types = Types::kDouble;
   return DoubleRegister(binding.double_reg);
 }
 
 void FrameState::DefineConstant(Register reg, Value constant) {
   Redefine(reg).facts = ValueFacts::OfConstant(constant);
+}
+
+void FrameState::DefineVirtual(Register reg, const VirtualObject& object, ShapeId shape) {
+  Redefine(reg).facts = {.types = Types::kOtherObject, .shape = shape, .unmade = &object};
+}
+
+RegisterSet FrameState::FieldsOf(const RegisterSet& registers) const {
+  RegisterSet fields;
+  for (const Binding& binding : bindings_) {
+    const VirtualObject* const object = binding.facts.unmade;
+    if (object == nullptr || !registers.Contains(binding.reg)) continue;
+    for (uint32_t i = 0; i < object->field_count; ++i) fields.Set(object->Field(i), true);
+  }
+  return fields;
+}
+
+std::optional<uint32_t> FrameState::FreeFields(uint32_t count) const {
+  const RegisterSet taken = FieldsOf(RegisterSet::All());
+  uint32_t first = VirtualObject::kFirstField;
+  for (uint32_t i = first; i < RegisterSet::kTracked && i - first < count; ++i) {
+    if (taken.Contains(static_cast<Register>(i))) first = i + 1;
+  }
+  return first + count <= RegisterSet::kTracked ? std::optional(first) : std::nullopt;
 }
 
 void FrameState::Assign(Register to, Binding source) {
@@ -329,8 +407,8 @@ void FrameState::Flush(const RegisterSet& registers) {
 }
 
 void FrameState::KeepOnly(const RegisterSet& live) {
-  Drop([&live](const Binding& binding) {
-    return !live.Contains(binding.reg) || binding.reg == kImmediate;
+  Drop([kept = WithFields(live)](const Binding& binding) {
+    return !kept.Contains(binding.reg) || binding.reg == kImmediate;
   });
   while (bindings_.size() > kMaxBindings) {
     if (bindings_.front().dirty) Store(bindings_.front());

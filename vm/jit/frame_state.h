@@ -7,7 +7,10 @@
 //    slot of another register that is bound to it.
 //  - A double register holds the value as a double. It stands for the value itself only if that is
 //    known to be a double.
-//  - Nothing here changes any temporary but kScratch.
+//  - A virtual object is nowhere, and its fields are registers. Whatever asks for its address marks
+//  it
+//    as escaping, which voids the pass.
+//  - Nothing here changes any temporary but kScratch and kDoubleScratch.
 #pragma once
 
 #include <algorithm>
@@ -15,6 +18,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "vm/code/jit_code.h"
@@ -29,14 +33,27 @@ namespace tickvm::js {
 // Unique in a compilation. kUnnamed is that of a register without a Binding.
 enum class ValueId : uint32_t { kUnnamed };
 
+struct VirtualObject {
+  // The registers from here on are kept for fields.
+  static constexpr uint32_t kFirstField = RegisterSet::kTracked - 40;
+
+  Register Field(uint32_t index) const { return static_cast<Register>(first_field + index); }
+
+  uint32_t first_field;
+  uint32_t field_count;
+  mutable bool escapes = false;
+};
+
 struct Binding {
   static constexpr int8_t kNowhere = -1;
 
   bool has_word() const { return word_reg != kNowhere; }
+  bool has_wide_integer() const { return has_word() && unboxed && facts.integer_bits != 0; }
   bool has_double() const { return double_reg != kNowhere; }
   // Whether the value can be had without reading a slot.
   bool is_at_hand() const {
-    return has_word() || facts.constant || (has_double() && facts.types == Types::kDouble);
+    return has_word() || facts.constant || facts.unmade != nullptr ||
+           (has_double() && facts.types == Types::kDouble);
   }
 
   Register reg{};
@@ -44,7 +61,7 @@ struct Binding {
   // Indexes of kValueRegisters and DoubleRegister().
   int8_t word_reg = kNowhere;
   int8_t double_reg = kNowhere;
-  // The machine register holds a bare, zero-extended int32.
+  // The machine register holds a bare int32, zero-extended; or if it has `integer_bits`, all 64.
   bool unboxed = false;
   // The slot in the frame does not hold the value.
   bool dirty = false;
@@ -72,6 +89,8 @@ struct Recollection {
 
 // What all the states of one compilation share.
 struct StateContext {
+  static constexpr uint32_t kFarAway = 40;
+
   ValueId NewValue() { return static_cast<ValueId>(++clock); }
 
   MacroAssembler& masm;
@@ -79,6 +98,8 @@ struct StateContext {
   std::function<PinnedOffset(Value)> pin;
   // The machine registers in which the innermost loop's header expects values.
   const Bindings* wanted = nullptr;
+  // In how many instructions a register is next read, up to kFarAway. May be empty.
+  std::function<uint32_t(Register)> distance_to_read{};
   uint32_t clock = 0;
 };
 
@@ -110,6 +131,7 @@ class FrameState {
   Reg Boxed(Register reg);
   std::optional<DoubleReg> KeptDouble(Register reg);
   DoubleReg NewDouble(Register reg);
+  std::optional<Reg> KeptInteger(Register reg);
   // The boxed value, in `temporary` unless a machine register has it. Changes no binding.
   Reg Materialize(const Binding& binding, Reg temporary) const;
   void Store(const Binding& binding) const;
@@ -117,9 +139,24 @@ class FrameState {
   // How to get the value of a dirty register.
   Recovery RecoveryOf(const Binding& binding) const;
 
-  // Each gives a register a new value, which the caller then puts in the machine register.
-  Reg DefineWord(Register reg, Types types, bool unboxed);
-  DoubleReg DefineDouble(Register reg);
+  // What an instruction is about to do with its result.
+  struct Outlook {
+    Register result;
+    // The registers whose present values are still needed afterwards.
+    RegisterSet kept;
+    std::span<const Register> expendable;
+  };
+  // The index of a machine register in which to compute the result, unless a temporary is as good.
+  std::optional<int8_t> WordFor(const Outlook& outlook) { return Reserve(words_, outlook); }
+  std::optional<int8_t> DoubleFor(const Outlook& outlook) { return Reserve(doubles_, outlook); }
+
+  // Each gives a register a new value, which the caller then puts in the machine register. That is
+  // the one with index `at`, if there is one.
+  Reg DefineWord(Register reg, Types types, bool unboxed, std::optional<int8_t> at = std::nullopt);
+  DoubleReg DefineDouble(Register reg, std::optional<int8_t> at = std::nullopt);
+  void DefineVirtual(Register reg, const VirtualObject& object, ShapeId shape);
+  // The first of so many registers that no virtual object is using.
+  std::optional<uint32_t> FreeFields(uint32_t count) const;
   void DefineConstant(Register reg, Value constant);
   void Copy(Register to, Register from);
 
@@ -133,13 +170,16 @@ class FrameState {
 
   // Brings the slots of these registers up to date.
   void Flush(const RegisterSet& registers);
-  // Forgets all others.
+  // Adds the fields of the virtual objects that these registers hold.
+  RegisterSet WithFields(const RegisterSet& live) const { return live | FieldsOf(live); }
+  // Forgets all others, but for those fields.
   void KeepOnly(const RegisterSet& live);
   // Saves and forgets what a call can change.
   void PrepareForCall();
 
  private:
-  // Machine registers of one class. The one used longest ago is the first to be given up.
+  // Machine registers of one class. The one needed last, or else used longest ago, is the first to
+  // be given up.
   struct Bank {
     int8_t Binding::*location;
     int size;
@@ -155,7 +195,11 @@ class FrameState {
   void Assign(Register to, Binding source);
   void Hold(Bank& bank, int8_t index);
   int8_t Choose(const Bank& bank, Register reg) const;
-  int8_t Allocate(Bank& bank, Register reg);
+  uint64_t CostOfEvicting(const Bank& bank, int8_t index) const;
+  void Vacate(Bank& bank, int8_t index);
+  int8_t Allocate(Bank& bank, Register reg, std::optional<int8_t> at = std::nullopt);
+  std::optional<int8_t> Reserve(Bank& bank, const Outlook& outlook);
+  RegisterSet FieldsOf(const RegisterSet& registers) const;
   const Binding* StoredAlias(ValueId value) const;
   void Save(const Binding& binding);
   template <typename Predicate>

@@ -29,6 +29,8 @@ void JitTier::ReadFeedback() {
     feedback_.target = PinnedOperand<Value>(*seen).AsCell();
     code_.mentioned.push_back(feedback_.target);
   }
+  if (feedback_.failures == 0) feedback_.doubles = instruction().hint();
+  if (cache() != nullptr) feedback_.key = cache()->key.word();
   has_case_ = false;
 }
 
@@ -36,6 +38,13 @@ const PropertyCache* JitTier::cache() const {
   const std::string_view signature = InfoOf(instruction().opcode()).signature;
   if (!signature.ends_with('C')) return nullptr;
   return &PinnedOperand<PropertyCache>(OperandAt(static_cast<int>(signature.size()) - 1));
+}
+
+// A call that has never been made would cost thorough code all that it knows.
+bool JitTier::IsUnexplored() const {
+  if (cache() != nullptr) return !cache()->HasRun();
+  return compilation_.effort == Effort::kThorough && IsCall(instruction().opcode()) &&
+         instruction().cases() == kNoCase;
 }
 
 bool JitTier::HasGivenUp() const {

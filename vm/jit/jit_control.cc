@@ -26,8 +26,8 @@ bool JitTier::CompileBody() {
   const Bindings* const wanted_by_caller = compilation_.context.wanted;
   for (index_ = 0; index_ < flow_.nodes().size(); index_ = next_index_) {
     next_index_ = index_ + 1;
-    for (; !open_loops_.empty() && open_loops_.back().first < index_; open_loops_.pop_back()) {
-      compilation_.context.wanted = open_loops_.back().second;
+    for (; !open_loops_.empty() && open_loops_.back().last < index_; open_loops_.pop_back()) {
+      compilation_.context.wanted = open_loops_.back().wanted_outside;
     }
     if (reachable_ || IsEntered(index_)) CompileInstruction();
   }
@@ -57,6 +57,9 @@ void JitTier::CompileInstruction() {
   node_ = &flow_.nodes()[index_];
   const Opcode opcode = instruction().opcode();
   SetPosition();
+  if (compilation_.effort == Effort::kThorough) {
+    compilation_.context.distance_to_read = [this](Register reg) { return DistanceToRead(reg); };
+  }
   if (compilation_.is_listed) {
     const std::string text = InstructionText(*frame_.function, node_->offset);
     a_.Annotate(is_inlined() ? text + "  [in " + std::string(frame_.function->profile_name()) + "]"
@@ -68,7 +71,7 @@ void JitTier::CompileInstruction() {
   ReadFeedback();
   last_exit_.reset();
 
-  if (compilation_.leaves_out_unexplored && cache() != nullptr && !cache()->HasRun()) {
+  if (compilation_.leaves_out_unexplored && IsUnexplored()) {
     EmitExit(SiteFor(*node_, SiteKind::kUnexplored, state_, node_->live_before));
     reachable_ = false;
     return;
@@ -197,11 +200,14 @@ Site JitTier::SiteFor(const FlowNode& node, SiteKind kind, const FrameState& sta
             .recovery_count = 0,
             .first_recovery = static_cast<uint32_t>(code_.recoveries.size()),
             .live_registers = Live(live)};
+  const RegisterSet kept = state.WithFields(site.live_registers);
   for (const Binding& binding : state.bindings()) {
-    if (!binding.dirty || !site.live_registers.Contains(binding.reg)) continue;
-    code_.recoveries.push_back(state.RecoveryOf(binding));
-    ++site.recovery_count;
+    if (binding.dirty && binding.facts.unmade == nullptr && kept.Contains(binding.reg)) {
+      code_.recoveries.push_back(state.RecoveryOf(binding));
+    }
   }
+  AddVirtualRecoveries(state, site);
+  site.recovery_count = code_.recoveries.size() - site.first_recovery;
   return site;
 }
 

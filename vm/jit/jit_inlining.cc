@@ -79,7 +79,7 @@ bool JitTier::MayInline(SharedFunction* callee, const InlinedCall& call) const {
   // A function that is named as the program runs may be renamed, and the code's tables would not
   // be.
   if (callee == nullptr || !callee->bytecode || IsCoroutine(callee->kind) ||
-      callee->profiled->name || FrameFor(*callee, call).end() > RegisterSet::kTracked) {
+      callee->profiled->name || FrameFor(*callee, call).end() > VirtualObject::kFirstField) {
     return false;
   }
   int copies = 0;

@@ -18,8 +18,8 @@ constexpr int kLoopAlignment = 16;
 
 }  // namespace
 
-LoopPath JitTier::PathOf(size_t header) const {
-  LoopPath path{{frame_.function, flow_.nodes()[header].offset}};
+CodePath JitTier::PathOf(size_t index) const {
+  CodePath path{{frame_.function, flow_.nodes()[index].offset}};
   for (const JitTier* caller = caller_; caller != nullptr; caller = caller->caller_) {
     path.emplace_back(caller->frame_.function, caller->node_->offset);
   }
@@ -70,7 +70,8 @@ void JitTier::EnterLoop() {
   if (is_thorough) a_.Align(kLoopAlignment);
   a_.Bind(loop.label);
   state_ = FrameState(context, loop.assumed, {}, state_.last_call());
-  open_loops_.emplace_back(node_->last_of_loop, std::exchange(context.wanted, &loop.assumed));
+  open_loops_.push_back(
+      {index_, node_->last_of_loop, std::exchange(context.wanted, &loop.assumed)});
   reachable_ = true;
 }
 

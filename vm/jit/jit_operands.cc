@@ -1,5 +1,6 @@
 // An instruction's operands and result, in terms of the FrameState.
 
+#include <algorithm>
 #include <utility>
 
 #include "vm/jit/jit_tier.h"
@@ -9,6 +10,12 @@ namespace {
 
 // A FrameOperand() is an offset of FrameLayout plus this, which makes it negative.
 constexpr int kFrameOperandBias = INT32_MIN / 2;
+
+std::optional<int8_t> IndexOfValueRegister(Reg reg) {
+  const auto found = std::ranges::find(kValueRegisters, reg.whole());
+  if (found == kValueRegisters.end()) return std::nullopt;
+  return static_cast<int8_t>(found - kValueRegisters.begin());
+}
 
 }  // namespace
 
@@ -27,6 +34,15 @@ Register JitTier::RegisterOf(OperandIndex operand) const {
   const bool is_missing =
       offset >= FrameLayout::kFirstArgument + static_cast<int>(frame_.argument_count * kWordSize);
   return is_missing ? state_.BindImmediate(Value::Hole()) : frame_.Slot(offset);
+}
+
+absl::InlinedVector<Register, 2> JitTier::RegistersOf(
+    std::initializer_list<OperandIndex> operands) const {
+  absl::InlinedVector<Register, 2> registers;
+  for (const OperandIndex operand : operands) {
+    if (instruction().KindOf(IndexOf(operand)) == 'R') registers.push_back(RegisterOf(operand));
+  }
+  return registers;
 }
 
 std::optional<OperandIndex> JitTier::FrameOperand(int offset) {
@@ -89,6 +105,10 @@ HeldVariable JitTier::VariableOf(std::optional<OperandIndex> holder, Variable va
 }
 
 bool JitTier::TryRecall(std::optional<OperandIndex> holder, Variable variable) {
+  if (const std::optional<Register> field = VirtualField(holder, variable)) {
+    state_.Copy(RegisterOf(OperandAt(0)), *field);
+    return true;
+  }
   const HeldVariable origin = VariableOf(holder, variable);
   if (state_.TryRecall(RegisterOf(OperandAt(0)), origin)) return true;
   loading_ = origin;
@@ -97,31 +117,80 @@ bool JitTier::TryRecall(std::optional<OperandIndex> holder, Variable variable) {
 
 void JitTier::NoteStore(std::optional<OperandIndex> holder, Variable variable,
                         std::optional<OperandIndex> value) {
+  if (const std::optional<Register> field = VirtualField(holder, variable); field && value) {
+    return StoreInField(*field, RegisterOf(*value));
+  }
   const HeldVariable origin = VariableOf(holder, variable);
   state_.ForgetVariable(origin.variable);
   if (value) state_.RememberStore(RegisterOf(*value), origin);
 }
 
+uint32_t JitTier::DistanceToRead(Register reg) const {
+  const std::vector<FlowNode>& nodes = flow_.nodes();
+  size_t index = index_;
+  for (uint32_t distance = 0; distance < StateContext::kFarAway && index < nodes.size();
+       ++distance) {
+    const Instruction next = nodes[index].instruction;
+    for (int i = 0; i < next.operand_count(); ++i) {
+      if (frame_.Slot(next.operand(i)) == reg && next.KindOf(i) == 'R') return distance;
+    }
+    const bool ends_loop = !open_loops_.empty() && index == open_loops_.back().last;
+    index = ends_loop ? open_loops_.back().header : index + 1;
+  }
+  return StateContext::kFarAway;
+}
+
+RegisterSet JitTier::KeptBesidesResult() const {
+  RegisterSet kept = Live(node_->live_after);
+  kept.Set(RegisterOf(OperandAt(0)), false);
+  return kept;
+}
+
+Reg JitTier::ResultRegister(std::initializer_list<OperandIndex> expendable) {
+  const auto registers = RegistersOf(expendable);
+  const std::optional<int8_t> index =
+      state_.WordFor({RegisterOf(OperandAt(0)), KeptBesidesResult(), registers});
+  return index ? kValueRegisters[*index] : kResult;
+}
+
+DoubleReg JitTier::ResultDouble(std::initializer_list<OperandIndex> expendable) {
+  const auto registers = RegistersOf(expendable);
+  const std::optional<int8_t> index =
+      state_.DoubleFor({RegisterOf(OperandAt(0)), KeptBesidesResult(), registers});
+  return index ? DoubleRegister(*index) : kDoubleResult;
+}
+
 // Frees the machine registers of the operands that die here, so that the result can have one.
 Register JitTier::Result() {
   const Register result = RegisterOf(OperandAt(0));
-  RegisterSet kept = Live(node_->live_after);
-  kept.Set(result, false);
-  state_.KeepOnly(kept);
+  state_.KeepOnly(KeptBesidesResult());
   return result;
 }
 
 void JitTier::SetResult(Reg boxed, Types types) {
   const Register result = Result();
-  a_.Move(state_.DefineWord(result, types, /*unboxed=*/false), boxed);
+  a_.Move(state_.DefineWord(result, types, /*unboxed=*/false, IndexOfValueRegister(boxed)), boxed);
   if (loading_) state_.RememberLoad(result, *std::exchange(loading_, std::nullopt));
 }
 
 void JitTier::SetInt32(Reg zero_extended) {
-  a_.Move(state_.DefineWord(Result(), Types::kInt32, /*unboxed=*/true).low32(), zero_extended);
+  const std::optional<int8_t> at = IndexOfValueRegister(zero_extended);
+  a_.Move(state_.DefineWord(Result(), Types::kInt32, /*unboxed=*/true, at).low32(), zero_extended);
 }
 
-void JitTier::SetDouble(DoubleReg number) { a_.Move(state_.DefineDouble(Result()), number); }
+void JitTier::SetInteger(Reg signed_64_bits, int bits) {
+  const Register result = Result();
+  const std::optional<int8_t> at = IndexOfValueRegister(signed_64_bits);
+  a_.Move(state_.DefineWord(result, Types::kDouble, /*unboxed=*/true, at), signed_64_bits);
+  state_.Learn(result, {.integer_bits = static_cast<uint8_t>(bits)});
+}
+
+void JitTier::SetDouble(DoubleReg number) {
+  const int index = number.id - DoubleRegister(0).id;
+  const bool is_in_place = index >= 0 && index < kDoubleRegisterCount;
+  a_.Move(state_.DefineDouble(Result(), is_in_place ? std::optional<int8_t>(index) : std::nullopt),
+          number);
+}
 
 void JitTier::CopyToResult(Register value) {
   // Otherwise the value would be copied from slot to slot when its register dies.

@@ -13,6 +13,8 @@
 // Add again and notes its new case.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -56,6 +58,9 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   Reg BoxedOrLoaded(OperandIndex operand, Reg temporary) override;
   std::optional<DoubleReg> KeptDouble(OperandIndex operand) override;
   DoubleReg NewDouble(OperandIndex operand) override;
+  std::optional<Reg> KeptInteger(OperandIndex operand) override {
+    return state_.KeptInteger(RegisterOf(operand));
+  }
   Memory Pinned(OperandIndex operand) override { return At(kIsolate, Encoded(operand)); }
   Source ListSize(OperandIndex list) override { return Encoded(list); }
   void ForEachListed(OperandIndex list, ListVisitor emit) override;
@@ -67,9 +72,16 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   void NoteStore(std::optional<OperandIndex> holder, Variable variable,
                  std::optional<OperandIndex> value) override;
 
+  Reg ResultRegister(std::initializer_list<OperandIndex> expendable) override;
+  DoubleReg ResultDouble(std::initializer_list<OperandIndex> expendable) override;
+  bool TrySetVirtual(const Shape& shape, std::optional<OperandIndex> values) override;
+  bool TrySetVirtualArray(OperandIndex elements) override;
+  bool TryVirtualElement(OperandIndex array, OperandIndex index,
+                         std::optional<Value> beyond) override;
   void SetResult(Reg boxed, Types types) override;
   void SetInt32(Reg zero_extended) override;
   void SetDouble(DoubleReg number) override;
+  void SetInteger(Reg signed_64_bits, int bits) override;
   void SetConstant(Value constant) override { state_.DefineConstant(Result(), constant); }
   void CopyToResult(OperandIndex operand) override { CopyToResult(RegisterOf(operand)); }
 
@@ -101,6 +113,11 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
     Bindings assumed;
     // The states at the jumps back to it.
     std::vector<FrameState> turns{};
+  };
+  struct OpenLoop {
+    size_t header;
+    size_t last;
+    const Bindings* wanted_outside;
   };
   // The way into a loop's header, with where it leaves if an assumption fails.
   struct LoopEdge {
@@ -145,15 +162,24 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   }
   void ReadFeedback();
   const PropertyCache* cache() const;
+  bool IsUnexplored() const;
   bool HasGivenUp() const;
   std::vector<const CacheEntry*> EntriesToBetOn(const PropertyCache& cache, ShapeId known) const;
 
   // jit_operands.cc
   Register RegisterOf(OperandIndex operand) const;
+  absl::InlinedVector<Register, 2> RegistersOf(std::initializer_list<OperandIndex> operands) const;
   HeldVariable VariableOf(std::optional<OperandIndex> holder, Variable variable);
+  RegisterSet KeptBesidesResult() const;
   Register Result();
+  uint32_t DistanceToRead(Register reg) const;
   void CopyToResult(Register value);
   void FlushArguments();
+
+  // jit_objects.cc
+  std::optional<Register> VirtualField(std::optional<OperandIndex> holder, Variable variable) const;
+  void StoreInField(Register field, Register value);
+  void AddVirtualRecoveries(const FrameState& state, const Site& site);
 
   // jit_control.cc
   bool IsEntered(size_t index) const;
@@ -170,7 +196,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   CodeLabel Exit(SiteKind kind);
 
   // jit_loops.cc
-  LoopPath PathOf(size_t header) const;
+  CodePath PathOf(size_t index) const;
   void EnterLoop();
   LoopEdge EdgeTo(size_t header, FrameState from);
   void EmitEdge(const LoopEdge& edge);
@@ -199,8 +225,8 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   // By the index of their target.
   std::map<size_t, std::vector<Arrival>> arrivals_;
   std::map<size_t, LoopHeader> loops_;
-  // For each loop around the instruction: its last index, and StateContext::wanted outside it.
-  std::vector<std::pair<size_t, const Bindings*>> open_loops_;
+  // Those around the instruction, outermost first.
+  std::vector<OpenLoop> open_loops_;
   bool reachable_ = true;
   bool runs_on_into_caller_ = false;
 

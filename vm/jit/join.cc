@@ -16,6 +16,9 @@ void KeepCommon(ValueFacts& mine, const ValueFacts& theirs) {
   if (mine.constant != theirs.constant) mine.constant.reset();
   if (mine.function != theirs.function) mine.function = nullptr;
   if (mine.choices != theirs.choices) mine.choices = nullptr;
+  if (mine.unmade != theirs.unmade) mine.unmade = nullptr;
+  const bool are_integers = mine.integer_bits != 0 && theirs.integer_bits != 0;
+  mine.integer_bits = are_integers ? std::max(mine.integer_bits, theirs.integer_bits) : 0;
 }
 
 // The model's binding, less what does not suit the other paths. Its value is unnamed unless they
@@ -24,6 +27,7 @@ Binding Merge(Paths paths, const FrameState& model, Register reg) {
   const Binding mine = model.Peek(reg);
   Binding merged = mine;
   bool is_dirty_somewhere = false, has_word_if_it_matters = true, always_has_double = true;
+  bool is_always_wide = true;
   for (const FrameState* const path : paths) {
     const Binding theirs = path->Peek(reg);
     KeepCommon(merged.facts, theirs.facts);
@@ -32,6 +36,7 @@ Binding Merge(Paths paths, const FrameState& model, Register reg) {
     // A path that has made a call can afford to load its registers again.
     has_word_if_it_matters &= theirs.has_word() || path->last_call() > model.last_call();
     always_has_double &= theirs.has_double();
+    is_always_wide &= theirs.has_wide_integer();
   }
   const bool is_double = merged.facts.types == Types::kDouble;
   const bool is_merged = merged.value == ValueId::kUnnamed;
@@ -40,7 +45,7 @@ Binding Merge(Paths paths, const FrameState& model, Register reg) {
   const bool saves_a_store =
       merged.dirty && !merged.facts.constant && !(is_double && merged.has_double());
   if (!has_word_if_it_matters && !saves_a_store) merged.word_reg = Binding::kNowhere;
-  merged.unboxed &= merged.facts.types == Types::kInt32;
+  merged.unboxed &= merged.facts.types == Types::kInt32 || is_always_wide;
   return merged;
 }
 
@@ -120,9 +125,10 @@ FrameState JoinOf(Paths paths, const RegisterSet& live) {
   const FrameState& model = **std::ranges::min_element(paths, {}, &FrameState::last_call);
   if (paths.size() == 1) return model;
   // A register that the model does not bind is of unknown type, and in its slot.
+  const RegisterSet kept = model.WithFields(live);
   Bindings joined;
   for (const Binding& binding : model.bindings()) {
-    if (live.Contains(binding.reg) && binding.reg != FrameState::kImmediate) {
+    if (kept.Contains(binding.reg) && binding.reg != FrameState::kImmediate) {
       joined.push_back(Merge(paths, model, binding.reg));
     }
   }

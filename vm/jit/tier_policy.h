@@ -24,7 +24,8 @@ constexpr int32_t BudgetOfQuickCode(uint32_t bytecode_size) {
   return static_cast<int32_t>(std::min<uint64_t>(60'000 + uint64_t{bytecode_size} * 20, INT32_MAX));
 }
 
-// Each pass but the last only finds out about loops.
+// Each pass but the last only finds out about loops and escaping objects. The latter may take two
+// more.
 inline constexpr int kMostPasses = 3;
 
 // Code that has never run is left out, until that has cost the function too many compilations.

@@ -81,9 +81,14 @@ void EmitCheck(const FrameState& state, const Binding& binding, const ValueFacts
 
 Transition::Transition(FrameState from, const Bindings& to, const RegisterSet& live)
     : from_(std::move(from)) {
+  const RegisterSet kept = from_.WithFields(live);
   for (const Binding& source : from_.bindings()) {
-    if (source.dirty && live.Contains(source.reg) && !BindingOf(to, source.reg).dirty) {
-      stores_.push_back(source);
+    if (!source.dirty || !kept.Contains(source.reg)) continue;
+    const Binding target = BindingOf(to, source.reg);
+    if (!target.dirty) stores_.push_back(source);
+    // The code on an edge may be emitted only once the pass has been accepted, which is too late.
+    if (source.facts.unmade != nullptr && source.facts.unmade != target.facts.unmade) {
+      source.facts.unmade->escapes = true;
     }
   }
   uint32_t filled_words = 0, filled_doubles = 0;
@@ -124,6 +129,8 @@ void Transition::FillDouble(const Move& move) const {
   if (facts.constant && facts.constant->IsNumber()) {
     return a.LoadDouble(to, facts.constant->AsNumber(), kScratch);
   }
+  if (move.from.has_wide_integer())
+    return a.ConvertToDouble(to, kValueRegisters[move.from.word_reg]);
   const bool is_bare = move.from.has_word() && move.from.unboxed;
   a.UnboxNumber(
       to, is_bare ? kValueRegisters[move.from.word_reg] : from_.Materialize(move.from, kResult),
@@ -134,9 +141,10 @@ void Transition::FillDouble(const Move& move) const {
 void Transition::FillWord(const Move& move) const {
   MacroAssembler& a = from_.context().masm;
   const Reg to = kValueRegisters[move.to.word_reg];
-  if (!move.from.has_word()) from_.Materialize(move.from, to);
   const bool is_bare = move.from.has_word() && move.from.unboxed;
-  if (is_bare && !move.to.unboxed) a.Or(to, to, kNumberTag);
+  Binding moved = move.from;
+  if (moved.has_word()) moved.word_reg = move.to.word_reg;
+  if (!is_bare || !move.to.unboxed) from_.Materialize(moved, to);
   if (!is_bare && move.to.unboxed) a.ZeroExtend(to, to.low32());
 }
 

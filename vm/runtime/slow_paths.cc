@@ -35,6 +35,19 @@ Result<Value> Store(Isolate& vm, Handle<> target, PropertyKey key, Handle<> valu
   return Value::Undefined();
 }
 
+PropertyKey CachePrivateAccess(Isolate& vm, PropertyCache& cache, Value target, Value symbol) {
+  const PropertyKey key = PropertyKey::FromWord(symbol);
+  if (cache.key.IsEmpty()) cache.key = key;
+  if (cache.key == key) {
+    vm.caches().Update(cache, target);
+  } else {
+    cache.irregular = true;
+    if (target.IsCell())
+      vm.caches().UpdateShared(target.AsCell(), key, cache.mode, KeyOrigin::kNamed);
+  }
+  return key;
+}
+
 // An object key is not converted if the access is bound to fail.
 Result<void> RequireBaseForKey(Isolate& vm, Value base, Value key, std::string_view verb) {
   if (!base.IsNullish() || !key.IsObject()) return {};
@@ -146,6 +159,15 @@ Result<Value> SetNamed(Isolate& vm, Arguments args) {
   PropertyCache& cache = CacheAt(vm, args[2]);
   vm.caches().Update(cache, *args[0]);
   return Store(vm, args[0], cache.key, args[1], cache.mode);
+}
+
+Result<Value> GetPrivate(Isolate& vm, Arguments args) {
+  return Get(vm, args[0], CachePrivateAccess(vm, CacheAt(vm, args[2]), *args[0], *args[1]));
+}
+
+Result<Value> SetPrivate(Isolate& vm, Arguments args) {
+  PropertyCache& cache = CacheAt(vm, args[3]);
+  return Store(vm, args[0], CachePrivateAccess(vm, cache, *args[0], *args[2]), args[1], cache.mode);
 }
 
 Result<Value> GetKeyed(Isolate& vm, Arguments args) {

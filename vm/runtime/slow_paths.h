@@ -41,6 +41,8 @@ Result<Value> StoreGlobal(Isolate& vm, Arguments args);
 Result<Value> GetNamed(Isolate& vm, Arguments args);
 Result<Value> GetSuper(Isolate& vm, Arguments args);
 Result<Value> SetNamed(Isolate& vm, Arguments args);
+Result<Value> GetPrivate(Isolate& vm, Arguments args);
+Result<Value> SetPrivate(Isolate& vm, Arguments args);
 Result<Value> GetKeyed(Isolate& vm, Arguments args);
 Result<Value> SetKeyed(Isolate& vm, Arguments args);
 Result<Value> InstanceOf(Isolate& vm, Arguments args);
