@@ -75,10 +75,13 @@ template <typename T>
 T InByteOrder(T element, Value little_endian) {
   const bool little =
       !little_endian.IsUndefined() && (little_endian.IsTrue() || ToBoolean(little_endian));
-  if (little == (std::endian::native == std::endian::little)) return element;
-  auto bytes = std::bit_cast<std::array<std::byte, sizeof(T)>>(element);
-  std::reverse(bytes.begin(), bytes.end());
-  return std::bit_cast<T>(bytes);
+  static_assert(std::endian::native == std::endian::little);
+  if (little) return element;
+  uint64_t bits = 0;
+  std::memcpy(&bits, &element, sizeof(T));
+  bits = __builtin_bswap64(bits) >> 8 * (sizeof(bits) - sizeof(T));
+  std::memcpy(static_cast<void*>(&element), &bits, sizeof(T));
+  return element;
 }
 
 template <typename T>

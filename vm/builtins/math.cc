@@ -42,15 +42,23 @@ Result<Value> MathMax(Isolate& vm, Arguments args) {
 Result<Value> MathMin(Isolate& vm, Arguments args) {
   return MathFold(vm, args, std::numeric_limits<double>::infinity(), SmallerNumber);
 }
-Result<Value> MathHypot(Isolate& vm, Arguments args) { return MathFold(vm, args, 0, std::hypot); }
+Result<Value> MathHypot(Isolate& vm, Arguments args) {
+  return MathFold(vm, args, 0,
+                  [](double a, double b) { return a == 0 ? std::abs(b) : std::hypot(a, b); });
+}
 
 // floor(x + 0.5) would be wrong where the sum is rounded, and for -0.
 double RoundHalfUp(double x) {
   const double above = std::ceil(x);
   return above - 0.5 > x ? above - 1 : above;
 }
-// The C library's root of a perfect cube can be an ulp off; in extended precision it is exact.
-double CubeRoot(double x) { return static_cast<double>(std::cbrt(static_cast<long double>(x))); }
+// The C library's root of a perfect cube can be an ulp off. One step of Newton's method, in
+// extended precision, makes it exact.
+double CubeRoot(double x) {
+  if (x == 0 || !std::isfinite(x)) return x;
+  const long double root = std::cbrt(x);
+  return static_cast<double>(root - (root * root * root - x) / (3 * root * root));
+}
 double SignOfNumber(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
 double RoundToFloat(double x) { return static_cast<float>(x); }
 double RoundToFloat16(double x) { return static_cast<double>(Float16(x)); }

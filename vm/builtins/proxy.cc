@@ -46,9 +46,19 @@ class ProxyTrap {
     }
     const Value own = PeekProperty(vm_, *handler_, name_);
     if (own.IsUndefined()) return false;
-    function_ = IsCallable(own) ? own : TRY(GetMethod(vm_, handler_, name_));
+    ran_script_ = !IsCallable(own);
+    function_ = ran_script_ ? TRY(GetMethod(vm_, handler_, name_)) : own;
     return !function_->IsUndefined();
   }
+  // Whether assigning to the proxy is the same as assigning to its target, given no `set` trap.
+  bool PassesAssignmentOn(PropertyKey key) const {
+    // A setter would be given the proxy, and looking for the trap may have revoked it.
+    const Value current = PeekProperty(vm_, *target_, key);
+    return !current.IsHole() && !current.Is<AccessorPair>() && !ran_script_ &&
+           PeekProperty(vm_, *handler_, Name<"getOwnPropertyDescriptor">(vm_)).IsUndefined() &&
+           PeekProperty(vm_, *handler_, Name<"defineProperty">(vm_)).IsUndefined();
+  }
+
   // Passes the target first.
   template <typename... Values>
   Result<Value> Run(Values... arguments) {
@@ -126,6 +136,8 @@ class ProxyTrap {
   Root<JSObject> target_;
   Root<JSObject> handler_;
   Root<> function_;
+  // Whether Find() may have.
+  bool ran_script_ = false;
 };
 
 Result<Value> ProxyGetPrototype(Isolate& vm, Handle<JSObject> proxy) {
@@ -240,7 +252,11 @@ Result<Value> ProxyGet(Isolate& vm, Handle<> proxy, PropertyKey key, Handle<> re
 Result<bool> ProxySet(Isolate& vm, Handle<> proxy, PropertyKey key, Handle<> value,
                       Handle<> receiver, OnFailure on_failure) {
   ProxyTrap trap(vm, proxy, Name<"set">(vm));
-  if (!TRY(trap.Find())) return Set(vm, trap.target(), key, value, receiver, on_failure);
+  if (!TRY(trap.Find())) {
+    const bool is_direct = *receiver == *proxy && trap.PassesAssignmentOn(key);
+    return Set(vm, trap.target(), key, value, is_direct ? Handle<>(trap.target()) : receiver,
+               on_failure);
+  }
   if (!TRY(trap.Ask(KeyToValue(vm, key), *value, *receiver))) return trap.Refusal(on_failure, key);
   TRY(trap.RequirePossibleValue(key, value, true));
   return true;

@@ -101,9 +101,12 @@ Result<Value> StringReader(Isolate& vm, Arguments args) {
 
 bool IsWithinText(StringView text, int64_t offset) { return offset >= 0 && offset < text.length; }
 
-Value StringAt(Isolate& vm, StringView text, int64_t offset) {
-  if (offset < 0) offset += text.length;
-  return IsWithinText(text, offset) ? String::FromCodeUnit(vm, text[offset]) : Value::Undefined();
+Result<Value> StringAt(Isolate& vm, Arguments args) {
+  const Root string(vm, TRY(ReceiverToString(vm, args)));
+  int64_t offset = TRY(ToStringOffset(vm, args[0]));
+  if (offset < 0) offset += string->length;
+  if (offset < 0 || offset >= string->length) return Value::Undefined();
+  return String::FromCodeUnit(vm, string->ViewOfPart(offset, 1)[0]);
 }
 
 Value StringCharAt(Isolate& vm, StringView text, int64_t offset) {
@@ -160,6 +163,10 @@ Result<String*> RepeatToLength(Isolate& vm, String* unit, double length) {
   TRY(CheckStringLength(vm, total, unit->two_byte()));
   if (total <= unit->length) return unit->Substring(0, total);
   String* const repeated = String::NewUninitialized(vm, total, unit->two_byte());
+  if (unit->length == 1 && !unit->two_byte()) {
+    std::fill_n(repeated->sequential_units<Latin1>(), total, unit->View().latin1().front());
+    return repeated;
+  }
   CopyUnits(unit->View(), repeated, 0);
   for (uint32_t done = unit->length; done < total; done *= 2) {
     CopyUnits(repeated->View().Sub(0, std::min(done, total - done)), repeated, done);
@@ -251,7 +258,7 @@ void InstallString(Isolate& vm) {
 
   using enum StringSide;
   Installer prototype(vm, Intrinsic::kStringPrototype, "String.prototype");
-  prototype.Method("at", 1, StringReader<StringAt>);
+  prototype.Method("at", 1, StringAt);
   prototype.Method("charAt", 1, StringReader<StringCharAt>, InlineBuiltin::kStringCharAt);
   prototype.Method("charCodeAt", 1, StringReader<StringCharCodeAt>,
                    InlineBuiltin::kStringCharCodeAt);

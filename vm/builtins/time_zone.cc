@@ -8,6 +8,7 @@
 #include <unicode/timezone.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <ctime>
@@ -15,7 +16,6 @@
 #include <memory>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "vm/builtins/calendar.h"
 #include "vm/heap/isolate.h"
@@ -62,40 +62,14 @@ TimeZone::Offset OffsetInIcuZone(const icu::TimeZone& zone, int64_t seconds) {
   return {static_cast<int32_t>((standard + daylight) / kMsPerSecond), daylight != 0};
 }
 
-// Asking the rules costs more than all else that a date does. No zone changes and changes back
-// within a day, so a day that ends as it begins has one offset.
-TimeZone::Rules WithDaysRemembered(TimeZone::Rules rules) {
-  struct Day {
-    int64_t start = 1;  // No day starts then.
-    // Empty if the day has a change, or has been asked about only once.
-    std::optional<TimeZone::Offset> offset;
-  };
-  constexpr int64_t kSecondsPerDay = kMsPerDay / kMsPerSecond;
-  constexpr size_t kRememberedDays = 509;
-  return [rules = std::move(rules), days = std::vector<Day>()](int64_t seconds) mutable {
-    days.resize(kRememberedDays);
-    const int64_t start = seconds - (seconds % kSecondsPerDay + kSecondsPerDay) % kSecondsPerDay;
-    Day& day = days[static_cast<uint64_t>(start / kSecondsPerDay) % kRememberedDays];
-    if (day.start != start) {
-      day = {start, std::nullopt};
-    } else if (!day.offset) {
-      const TimeZone::Offset first = rules(start);
-      const TimeZone::Offset last = rules(start + kSecondsPerDay - 1);
-      if (first.seconds == last.seconds && first.is_daylight == last.is_daylight)
-        day.offset = first;
-    }
-    return day.offset ? *day.offset : rules(seconds);
-  };
-}
-
 // Empty if the system has no such file.
 TimeZone::Rules RulesOfZoneFile(const std::string& name_or_path) {
   absl::TimeZone zone;
   if (!absl::LoadTimeZone(name_or_path, &zone)) return nullptr;
-  return WithDaysRemembered([zone](int64_t seconds) -> TimeZone::Offset {
+  return [zone](int64_t seconds) -> TimeZone::Offset {
     const absl::TimeZone::CivilInfo civil = zone.At(absl::FromUnixSeconds(seconds));
     return {civil.offset, civil.is_dst};
-  });
+  };
 }
 
 // Only the C library reads a rule such as "CET-1CEST,M3.5.0,M10.5.0/3", and only from TZ.
@@ -114,7 +88,10 @@ class LocalZone : public Extension {
   explicit LocalZone(Isolate&) {}
 
   const TimeZone& zone() {
-    if (!zone_) zone_ = TimeZone::OfProcess();
+    if (!zone_) {
+      zone_ = TimeZone::OfProcess();
+      zone_->RememberDays();
+    }
     return *zone_;
   }
   void Forget() {
@@ -169,6 +146,30 @@ TimeZone TimeZone::OfProcess() {
   }
   std::optional<TimeZone> named = Named(setting);
   return named ? *std::move(named) : TimeZone("", RulesOfCLibrary());
+}
+
+// No zone changes and changes back within a day, so a day that ends as it begins has one offset.
+void TimeZone::RememberDays() {
+  struct Day {
+    int64_t start = 1;  // No day starts then.
+    // Empty if the day has a change, or has been asked about only once.
+    std::optional<Offset> offset;
+  };
+  constexpr int64_t kSecondsPerDay = kMsPerDay / kMsPerSecond;
+  using Days = std::array<Day, 509>;
+  rules_ = [rules = std::move(rules_), days = std::make_shared<Days>()](int64_t seconds) {
+    const int64_t start = seconds - (seconds % kSecondsPerDay + kSecondsPerDay) % kSecondsPerDay;
+    Day& day = (*days)[static_cast<uint64_t>(start / kSecondsPerDay) % days->size()];
+    if (day.start != start) {
+      day = {start, std::nullopt};
+    } else if (!day.offset) {
+      const Offset first = rules(start);
+      const Offset last = rules(start + kSecondsPerDay - 1);
+      if (first.seconds == last.seconds && first.is_daylight == last.is_daylight)
+        day.offset = first;
+    }
+    return day.offset ? *day.offset : rules(seconds);
+  };
 }
 
 int32_t TimeZone::OffsetAt(double utc) const {

@@ -26,6 +26,10 @@ class TimeZone {
   // What the variable TZ says now, or else /etc/localtime.
   static TimeZone OfProcess();
 
+  // Has it keep the offsets of recent days, since finding one costs more than all else that a date
+  // does. It and its copies then belong to one thread at a time.
+  void RememberDays();
+
   // Empty for a zone that has no IANA name, such as a POSIX rule.
   const std::string& id() const { return id_; }
   // Milliseconds east of Greenwich.

@@ -32,7 +32,7 @@ class WellKnownSymbols : public Extension {
 
 size_t NextNameIndex() {
   static std::atomic<size_t> count = 0;
-  const size_t index = count++;
+  const size_t index = ++count;
   VM_CHECK(index < Isolate::kMaxNames);
   return index;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <string_view>
 
@@ -17,18 +18,26 @@ struct NameLiteral {
   char text[size];
 };
 
+// Never zero.
 size_t NextNameIndex();
 // The same key for the same text; "@@x" is the well-known symbol Symbol.x.
 PropertyKey PermanentKey(Isolate& vm, std::string_view text);
 
+// Zero, where no VM has a name, until some VM has made this one.
 template <NameLiteral literal>
-PropertyKey Name(Isolate& vm) {
+inline std::atomic<size_t> name_index = 0;
+
+template <NameLiteral literal>
+[[gnu::noinline, gnu::cold]] PropertyKey MakeName(Isolate& vm) {
   static const size_t index = NextNameIndex();
-  PropertyKey& key = vm.names[index];
-  if (key.IsEmpty()) [[unlikely]] {
-    key = PermanentKey(vm, literal.text);
-  }
-  return key;
+  name_index<literal>.store(index, std::memory_order_relaxed);
+  return vm.names[index] = PermanentKey(vm, literal.text);
+}
+
+template <NameLiteral literal>
+inline PropertyKey Name(Isolate& vm) {
+  const PropertyKey key = vm.names[name_index<literal>.load(std::memory_order_relaxed)];
+  return key.IsEmpty() ? MakeName<literal>(vm) : key;
 }
 
 // The same text as a string value.

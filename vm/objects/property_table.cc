@@ -37,7 +37,8 @@ void PropertyTable::Remove(PropertyEntry* entry) {
 
 void PropertyTable::IndexEntry(size_t position) {
   size_t i = FirstBucket(entries_[position].key);
-  while (buckets_[i] != 0) i = NextBucket(i);
+  // Taking over a removed entry's bucket keeps a key that comes and goes from lengthening its run.
+  while (buckets_[i] != 0 && !entries_[buckets_[i] - 1].key.IsEmpty()) i = NextBucket(i);
   buckets_[i] = position + 1;
 }
 

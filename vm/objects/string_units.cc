@@ -48,8 +48,8 @@ bool EqualUnits(StringView left, StringView right) {
   if (left.two_byte == right.two_byte) {
     bool equal = true;
     CoverBytes(size_t{left.length} << left.two_byte, [&](size_t offset, size_t size) {
-      equal &= std::memcmp(static_cast<const char*>(left.data) + offset,
-                           static_cast<const char*>(right.data) + offset, size) == 0;
+      equal = equal && std::memcmp(static_cast<const char*>(left.data) + offset,
+                                   static_cast<const char*>(right.data) + offset, size) == 0;
     });
     return equal;
   }

@@ -7,7 +7,9 @@
 #include <unicode/utf16.h>
 #include <algorithm>
 #include <array>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -161,10 +163,12 @@ CharSet WhiteSpace() {
 
 CharSet WordCharacters(Flags flags) {
   const CharSet basic{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
-  return flags.Has(Flag::kIgnoreCase) ? CloseOverCase(basic, flags.EitherUnicode()) : basic;
+  return flags.Has(Flag::kIgnoreCase) && flags.EitherUnicode() ? CloseOverCase(basic, true) : basic;
 }
 
-std::optional<CharSet> UnicodeProperty(std::string_view expression) {
+namespace {
+
+std::optional<CharSet> LookUpUnicodeProperty(std::string_view expression) {
   const size_t equals = expression.find('=');
   if (equals == expression.npos) {
     std::optional<CharSet> set = CharactersWithNamedValue(UCHAR_GENERAL_CATEGORY_MASK, expression);
@@ -180,6 +184,19 @@ std::optional<CharSet> UnicodeProperty(std::string_view expression) {
     return CharactersWithNamedValue(UCHAR_SCRIPT_EXTENSIONS, value);
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+// ICU works a set out afresh each time, so the process keeps those that it has used.
+std::optional<CharSet> UnicodeProperty(std::string_view expression) {
+  static std::mutex mutex;
+  static auto& known = *new std::map<std::string, CharSet, std::less<>>();
+  const std::lock_guard lock(mutex);
+  if (const auto found = known.find(expression); found != known.end()) return found->second;
+  std::optional<CharSet> set = LookUpUnicodeProperty(expression);
+  if (set) known.emplace(expression, *set);
+  return set;
 }
 
 std::optional<ClassSet> UnicodeStringProperty(std::string_view name) {

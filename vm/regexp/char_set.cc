@@ -7,7 +7,7 @@ namespace tickvm::regexp {
 
 CharSet::CharSet(Ranges ranges) : ranges_(std::move(ranges)) {
   if (ranges_.size() < 2) return;
-  std::sort(ranges_.begin(), ranges_.end());
+  if (!std::ranges::is_sorted(ranges_)) std::sort(ranges_.begin(), ranges_.end());
   auto merged = ranges_.begin();
   for (const CharRange range : ranges_) {
     if (range.first <= merged->last + 1) {

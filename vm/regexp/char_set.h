@@ -24,7 +24,8 @@ struct CharRange {
 
 class CharSet {
  public:
-  using Ranges = absl::InlinedVector<CharRange, 2>;
+  // Room for \w and \W.
+  using Ranges = absl::InlinedVector<CharRange, 5>;
 
   CharSet() = default;
   // The ranges may come in any order and may overlap.

@@ -99,10 +99,29 @@ void FactorAlternation(Node& node) {
   }
 }
 
+// Turns /\bif\b|\bfor\b/ into /\b(?:if\b|for\b)/, if every way begins with the same anchor.
+bool TryHoistAnchor(Node& node) {
+  const auto has_anchor = [&node](const Node& way) {
+    if (way.kind != NodeKind::kSequence || way.children.empty()) return false;
+    const Node& own = way.child();
+    const Node& first = node.child().child();
+    return own.kind >= NodeKind::kInputStart && own.kind == first.kind &&
+           own.negated == first.negated && own.set == first.set;
+  };
+  if (!std::ranges::all_of(node.children, has_anchor)) return false;
+  Node hoisted(NodeKind::kSequence);
+  hoisted.children.push_back(node.child().child());
+  for (Node& way : node.children) RemoveHead(way);
+  hoisted.children.push_back(std::move(node));
+  node = std::move(hoisted);
+  return true;
+}
+
 void FactorFrom(Node& node, int depth) {
   // A lookbehind reads its ways from their ends.
   if (depth > kMaxFactoredDepth || node.backward) return;
-  if (node.kind == NodeKind::kAlternation && node.children.size() >= kMinFactoredWays) {
+  if (node.kind == NodeKind::kAlternation && node.children.size() >= kMinFactoredWays &&
+      !TryHoistAnchor(node)) {
     FactorAlternation(node);
   }
   for (Node& child : node.children) FactorFrom(child, depth + 1);

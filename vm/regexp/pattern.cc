@@ -1,8 +1,10 @@
 #include "vm/regexp/pattern.h"
 
+#include <absl/strings/ascii.h>
 #include <unicode/utf16.h>
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <new>
 #include <utility>
@@ -32,8 +34,8 @@ constexpr int64_t kCostOfPlainSearch = 20;
 bool IsPlainText(std::u16string_view source, Flags flags) {
   constexpr size_t kMaxLength = 64;
   const auto is_plain = [](char16_t unit) {
-    return !U16_IS_SURROGATE(unit) &&
-           std::u16string_view(u"^$\\.*+?()[]{}|").find(unit) == std::u16string_view::npos;
+    if (unit >= 0x80) return !U16_IS_SURROGATE(unit);
+    return absl::ascii_isalnum(unit) || std::strchr("^$\\.*+?()[]{}|", unit) == nullptr;
   };
   return !flags.Has(Flag::kIgnoreCase) && !flags.Has(Flag::kSticky) && !source.empty() &&
          source.size() <= kMaxLength && std::ranges::all_of(source, is_plain);

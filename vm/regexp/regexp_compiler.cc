@@ -50,7 +50,7 @@ class ProgramCompiler {
 
   Program Run() && {
     // Enough for a short pattern, whose compiling is mostly allocating.
-    program_.code.reserve(32);
+    program_.code.reserve(40);
     program_.labels.reserve(16);
     program_.sets.reserve(8);
     const Node& root = tree_.root;
@@ -106,7 +106,9 @@ class ProgramCompiler {
     bool repeated = false;  // A match may pass it more than once.
   };
 
-  void Emit(const Instruction& instruction) { program_.code.push_back(instruction); }
+  [[gnu::always_inline]] void Emit(Instruction instruction) {
+    program_.code.emplace_back() = instruction;
+  }
   void Jump(LabelId target) { Emit({.op = Op::kJump, .target = target}); }
   void Advance(int32_t units) { Emit({.op = Op::kAdvance, .value = units}); }
   Register NewRegister() { return Register{program_.register_count++}; }

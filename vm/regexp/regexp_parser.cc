@@ -126,6 +126,10 @@ class PatternParser {
 
   Node ParseAlternative() {
     Node node(NodeKind::kSequence);
+    // Each term takes a unit or more. Nodes are slow to move.
+    constexpr size_t kUsualTerms = 8;
+    const std::u16string_view ahead = source_.substr(cursor_, kUsualTerms);
+    node.children.reserve(std::min(ahead.find_first_of(u"|)"), ahead.size()));
     while (Peek() != kEndOfPattern && Peek() != '|' && Peek() != ')') {
       node.children.push_back(ParseTerm());
     }

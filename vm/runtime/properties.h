@@ -87,7 +87,7 @@ bool IsCompatibleDescriptor(bool extensible, const PropertyDescriptor& descripto
 
 // What Get would find, in a few nanoseconds and with no side effect: the data value, the
 // AccessorPair, undefined if absent, or the hole if that cannot be told. Fast paths use it to
-// see that a built-in is unmodified. `key` is not an index.
+// see that a built-in is unmodified.
 Value PeekProperty(Isolate& vm, Cell* target, PropertyKey key);
 
 // The ordinary internal methods, for exotic objects to fall back on.

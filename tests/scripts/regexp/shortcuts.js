@@ -6,7 +6,8 @@ const several = (most, make) => Array.from({length: random(most + 1)}, make);
 const atoms = ['a', 'a', 'a', 'b', 'b', 'c', 'A', '[ab]', '.', 'b?', '(c)', '\\b', '😀'];
 let differences = 0;
 for (let i = 0; i < 150; i++) {
-  const ways = Array.from({length: 12}, () => several(2, () => pick(atoms)).join('') + pick(atoms));
+  const anchors = pick([[''], [''], ['\\b'], ['^'], ['\\b', '\\B']]);
+  const ways = Array.from({length: 12}, () => pick(anchors) + several(2, () => pick(atoms)).join('') + pick(atoms));
   const [before, after] = pick([['(?:', ')'], ['(', ')c'], ['(?:', ')+$'], ['(?<=(', '))c']]);
   const flags = pick(['', 'i', 'u']);
   const factored = new RegExp(before + ways.join('|') + after, flags);
