@@ -48,14 +48,7 @@ void EnsureSignalStack() {
   ThreadRecord* const thread = ThreadRegistry::ThisThread();
   if (thread == nullptr) return;
   const std::lock_guard lock(profiler_locks.threads);
-  if (thread->signal_stack || !ThreadRegistry::PrepareChannel(*thread)) return;
-  thread->signal_stack = platform::SignalStack::Create();
-  if (!thread->signal_stack) return;
-  // From these the handler tells our stack from one of the program's own.
-  signal_safe::SampledThread& handler_side = thread->channel->handler_side();
-  handler_side.signal_stack = thread->signal_stack->range();
-  *thread->sampled_thread = &handler_side;
-  thread->signal_stack->OfferToThisThread();
+  if (ThreadRegistry::PrepareChannel(*thread)) ThreadRegistry::GiveSignalStack(*thread);
 }
 
 Sampling& Sampling::Get() {

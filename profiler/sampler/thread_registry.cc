@@ -24,17 +24,6 @@ void PostCpuReading(ThreadRecord& thread, CpuReading::Occasion occasion) {
       CpuReading{&thread, occasion, platform::ReadClock(), platform::ReadClock(thread.cpu_clock)});
 }
 
-// Only a thread can set its own stack for signals. Any other thread does so at its next tick.
-void GiveSignalStack(ThreadRecord& thread) {
-  if (thread.signal_stack) return;
-  thread.signal_stack = platform::SignalStack::Create();
-  if (!thread.signal_stack) return;
-  signal_safe::SampledThread& handler_side = thread.channel->handler_side();
-  handler_side.signal_stack = thread.signal_stack->range();
-  if (pthread_equal(thread.handle, pthread_self())) return thread.signal_stack->OfferToThisThread();
-  handler_side.offer_signal_stack = true;
-}
-
 }  // namespace
 
 constinit thread_local ThreadRecord* ThreadRegistry::this_record_ = nullptr;
@@ -94,6 +83,18 @@ ThreadRecord* ThreadRegistry::RegisterThisThread() {
 bool ThreadRegistry::PrepareChannel(ThreadRecord& thread) {
   if (!thread.channel) thread.channel = TickChannel::Create(thread.stack);
   return thread.channel != nullptr;
+}
+
+// Only a thread can set its own stack for signals. Any other thread does so at its next tick.
+void ThreadRegistry::GiveSignalStack(ThreadRecord& thread) {
+  if (thread.signal_stack) return;
+  thread.signal_stack = platform::SignalStack::Create();
+  if (!thread.signal_stack) return;
+  signal_safe::SampledThread& handler_side = thread.channel->handler_side();
+  handler_side.signal_stack = thread.signal_stack->range();
+  *thread.sampled_thread = &handler_side;
+  if (pthread_equal(thread.handle, pthread_self())) return thread.signal_stack->OfferToThisThread();
+  handler_side.offer_signal_stack = true;
 }
 
 void ThreadRegistry::SetPlan(std::optional<SamplingPlan> plan) {

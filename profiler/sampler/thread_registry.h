@@ -92,6 +92,8 @@ class ThreadRegistry {
 
   // Returns false if there is no address space for the thread's ticks.
   static bool PrepareChannel(ThreadRecord& thread);
+  // The thread has a channel.
+  static void GiveSignalStack(ThreadRecord& thread);
 
   void SetPlan(std::optional<SamplingPlan> plan);
   // Until this is called, the sampler thread stands in for task clocks.
