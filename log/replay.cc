@@ -41,7 +41,10 @@ class Replayer final : public RecordHandler {
 
   void OnEnd(Nanoseconds time) override { recorder_.OnEnd(time); }
   void OnLibrary(const SharedLibrary& library) override { index_.OnLibraryLoaded(library); }
-  void OnCode(const CodeRecord& code) override { code_.AddCode(code); }
+  void OnCode(const CodeRecord& code) override {
+    if (!IsStandIn(code.range.start)) return code_.AddCode(code);
+    has_stand_ins_ = true;
+  }
   void OnFunctionMove(Address from, Address to) override { code_.MoveFunction(from, to); }
   void OnSourceInfo(const SourceInfoRecord& record) override { code_.AddSourceInfo(record); }
 
@@ -73,6 +76,11 @@ class Replayer final : public RecordHandler {
     if (record.excluded) return;
     code_.Flush();
     if (tick.stack.size() == 1 && tick.stack[0] == 0) tick.stack = {};
+    if (has_stand_ins_) {
+      real_stack_.assign(tick.stack.begin(), tick.stack.end());
+      std::erase_if(real_stack_, [this](Address address) { return IsStandIn(address); });
+      tick.stack = real_stack_;
+    }
     if (tick.walk_end == WalkEnd::kTooDeep &&
         std::find(tick.stack.begin(), tick.stack.end(), kOmittedFrames) == tick.stack.end()) {
       marked_stack_.assign(tick.stack.begin(), tick.stack.end());
@@ -120,6 +128,10 @@ class Replayer final : public RecordHandler {
   }
 
  private:
+  bool IsStandIn(Address address) const {
+    return !v8_clock_ && address >= kFirstStandIn && address < 2 * kFirstStandIn;
+  }
+
   // Between pairwise ranges the gaps are of our own making.
   bool KeepsWaits() const {
     return !read_.exclude_idle && read_.only_state.value_or(VmState::kIdle) == VmState::kIdle &&
@@ -133,6 +145,8 @@ class Replayer final : public RecordHandler {
   LogPlatform platform_ = LogPlatform::kElf;
   Nanoseconds start_{};
   std::optional<V8TickClock> v8_clock_;
+  bool has_stand_ins_ = false;
+  std::vector<Address> real_stack_;
   std::vector<Address> marked_stack_;
 };
 

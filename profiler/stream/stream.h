@@ -34,6 +34,10 @@ using RawStack = std::span<const Address>;
 // Stands in a RawStack for the frames that a depth limit left out.
 inline constexpr Address kOmittedFrames = 1;
 
+// Node's report gives an address one frame. So that it shows inlined functions too, a tick log has
+// a stand-in for each at an address from here on. They are no part of the stream.
+inline constexpr Address kFirstStandIn = Address{1} << 49;
+
 struct StreamStart {
   Nanoseconds time{};
   Nanoseconds unix_time{};  // The same moment on the calendar.

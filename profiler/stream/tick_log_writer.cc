@@ -106,9 +106,8 @@ void TickLogWriter::WriteInlinings(const CodePositions& positions) {
 
 void TickLogWriter::OnCodeCreated(AddressRange range, const CodeInfo& info) {
   const FunctionInfo& function = *info.function;
-  const ScriptInfo* const script = function.script.get();
   const uint32_t script_id = MentionScript(function);
-  const CodePositions positions(info);
+  CodePositions positions(info);
   WriteInlinings(positions);
   Begin("code-info", static_cast<int>(info.kind), script_id, function.line, function.column,
         function.name);
@@ -116,29 +115,76 @@ void TickLogWriter::OnCodeCreated(AddressRange range, const CodeInfo& info) {
     Begin("", entry.code_offset, entry.line, entry.column);
   }
   EndRecord();
+  WriteCodeCreation(range, info.kind, info.function);
 
-  const LoggedKind& kind = kLoggedKinds[static_cast<size_t>(info.kind)];
-  Begin("code-creation", kind.type, 0, microseconds_, Hex{range.start},
+  if (positions.inlinings().empty()) return code_with_inlinings_.Evict(range);
+  auto code =
+      std::make_unique<CodeWithInlinings>(CodeWithInlinings{info.kind, std::move(positions)});
+  WriteStandIns(*code);
+  code_with_inlinings_.Add(range, std::move(code));
+}
+
+void TickLogWriter::WriteCodeCreation(AddressRange range, CodeKind kind,
+                                      const std::shared_ptr<const FunctionInfo>& function) {
+  const LoggedKind& logged = kLoggedKinds[static_cast<size_t>(kind)];
+  const Hex identity{kFirstFunctionAddress + NumberOf(function).first * sizeof(Address)};
+  Begin("code-creation", logged.type, 0, microseconds_, Hex{range.start},
         static_cast<int64_t>(range.size()));
-  if (kind.marker.empty()) {
-    // Reports put the type before the name themselves.
-    std::string_view name = function.name;
-    if (const std::string prefix = std::string(kind.type) + ": "; name.starts_with(prefix)) {
-      name.remove_prefix(prefix.size());
-    }
-    return Record("", name);
+  if (!logged.marker.empty()) {
+    const ScriptInfo* const script = function->script.get();
+    return Record("",
+                  absl::StrCat(function->name, " ", script ? script->url : "", ":", function->line,
+                               ":", function->column),
+                  identity, logged.marker);
   }
-  Record("",
-         absl::StrCat(function.name, " ", script ? script->url : "", ":", function.line, ":",
-                      function.column),
-         Hex{kFirstFunctionAddress + NumberOf(info.function).first * sizeof(Address)}, kind.marker);
+  // Reports put the type before the name themselves.
+  std::string_view name = function->name;
+  if (const std::string prefix = std::string(logged.type) + ": "; name.starts_with(prefix)) {
+    name.remove_prefix(prefix.size());
+  }
+  // They number code that has another's name, unless it has a function.
+  range.start >= kFirstStandIn ? Record("", name, identity, "") : Record("", name);
+}
+
+void TickLogWriter::WriteStandIns(const CodeWithInlinings& code) {
+  for (const Inlining& call : code.positions.inlinings()) {
+    const CodeKind kind = call.is_builtin ? CodeKind::kBuiltin : code.kind;
+    NumberOf(call.function);
+    auto& written = numbered_[call.function.get()].has_stand_in;
+    if (written.test(static_cast<size_t>(kind))) continue;
+    written.set(static_cast<size_t>(kind));
+    const Address address = StandInFor(call.function.get(), kind);
+    WriteCodeCreation({address, address + 1}, kind, call.function);
+  }
+}
+
+Address TickLogWriter::StandInFor(const FunctionInfo* function, CodeKind kind) const {
+  return kFirstStandIn + numbered_.at(function).number * kCodeKindCount + static_cast<size_t>(kind);
+}
+
+void TickLogWriter::AddStandIns(RawStack stack) {
+  logged_stack_.clear();
+  for (const Address address : stack) {
+    if (const auto* const found = code_with_inlinings_.Find(address)) {
+      const auto frames = found->code->positions.At(address - found->range.start);
+      for (size_t i = frames.size() - 1; i > 0; --i) {
+        const CodeKind kind = frames[i].is_inlined_builtin ? CodeKind::kBuiltin : found->code->kind;
+        logged_stack_.push_back(StandInFor(frames[i].function, kind));
+      }
+    }
+    logged_stack_.push_back(address);
+  }
 }
 
 void TickLogWriter::OnCodeMoved(Address from, Address to) {
   Record("code-move", Hex{from}, Hex{to});
+  code_with_inlinings_.Move(from, to);
 }
 
-void TickLogWriter::OnCodeDeleted(Address start) { Record("code-delete", Hex{start}); }
+void TickLogWriter::OnCodeDeleted(Address start) {
+  Record("code-delete", Hex{start});
+  code_with_inlinings_.Remove(start);
+}
 
 void TickLogWriter::OnThread(ThreadId thread, std::string_view name) {
   Record("thread", thread, name);
@@ -154,9 +200,10 @@ void TickLogWriter::OnTick(const Tick& tick) {
   for (const Label& label : tick.labels) Begin("", label.key, label.value);
   EndRecord();
   microseconds_ = LoggedMicroseconds(tick.time - start_);
-  const bool empty = tick.stack.empty();
-  Record("tick", Hex{empty ? 0 : tick.stack[0]}, microseconds_, 0, Hex{0},
-         static_cast<int>(tick.state), tick.stack.subspan(empty ? 0 : 1));
+  AddStandIns(tick.stack);
+  if (logged_stack_.empty()) logged_stack_.push_back(0);
+  Record("tick", Hex{logged_stack_[0]}, microseconds_, 0, Hex{0}, static_cast<int>(tick.state),
+         RawStack(logged_stack_).subspan(1));
 }
 
 void TickLogWriter::OnMarker(const MarkerEvent& marker) {

@@ -4,15 +4,18 @@
 
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "platform/descriptors.h"
+#include "profiler/stream/code_map.h"
 #include "profiler/stream/code_positions.h"
 #include "profiler/stream/stream.h"
 
@@ -54,6 +57,12 @@ class TickLogWriter final : public StreamSink {
   struct Numbered {
     std::weak_ptr<const void> object;
     uint64_t number;
+    // For a function, by CodeKind.
+    std::bitset<kCodeKindCount> has_stand_in{};
+  };
+  struct CodeWithInlinings {
+    CodeKind kind;
+    CodePositions positions;
   };
 
   template <typename... Fields>
@@ -69,6 +78,12 @@ class TickLogWriter final : public StreamSink {
   // Writes the function's script if it is new to the log. Returns its id, or 0 if there is none.
   uint32_t MentionScript(const FunctionInfo& function);
   void WriteInlinings(const CodePositions& positions);
+  void WriteCodeCreation(AddressRange range, CodeKind kind,
+                         const std::shared_ptr<const FunctionInfo>& function);
+  void WriteStandIns(const CodeWithInlinings& code);
+  Address StandInFor(const FunctionInfo* function, CodeKind kind) const;
+  // Fills `logged_stack_`.
+  void AddStandIns(RawStack stack);
 
   // A number that no other function or script has had, and whether this is its first mention.
   std::pair<uint64_t, bool> NumberOf(std::shared_ptr<const void> object);
@@ -81,6 +96,8 @@ class TickLogWriter final : public StreamSink {
   Nanoseconds start_{};
   int64_t microseconds_ = 0;  // Of the latest tick, for records that come with no time.
   absl::flat_hash_map<const void*, Numbered> numbered_;
+  CodeMap<std::unique_ptr<CodeWithInlinings>> code_with_inlinings_;
+  std::vector<Address> logged_stack_;
   uint64_t next_number_ = 1;
   size_t sweep_at_ = 0;
 };

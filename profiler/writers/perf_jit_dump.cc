@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "platform/descriptors.h"
 #include "platform/loaded_images.h"
@@ -46,46 +47,65 @@ static std::string Frame(Record record, const std::string& body) {
   return Pack(record, static_cast<uint32_t>(kRecordHeaderSize + body.size()), Now()) + body;
 }
 
+struct SourceLine {
+  uint32_t code_offset;
+  int line;
+  std::string file;
+};
+
 // What perf shows for a piece of code.
 struct Symbol {
   std::string name;
-  std::string file{};
-  std::vector<LineEntry> lines{};
+  std::vector<SourceLine> lines{};
 };
 
-static Symbol ScriptSymbol(const CodeInfo& code, exporter::MappedScript* map) {
+using MapFinder = absl::FunctionRef<exporter::MappedScript*(const FunctionInfo&)>;
+
+// A function's name and file and a place in it, as they were before any source map.
+struct Original {
+  std::string name;
+  std::string file;
+  exporter::MappedScript::Place place;
+};
+
+static Original OriginalOf(const SourcePosition& position, MapFinder map_of) {
+  const FunctionInfo& function = *position.function;
+  const exporter::MappedScript::Place place{position.line, position.column};
+  exporter::MappedScript* const map = map_of(function);
+  const auto origin =
+      map ? map->MapFunction(function.name, {function.line, function.column}) : std::nullopt;
+  if (!origin) return {function.name, exporter::PathOfUrl(function.script->url), place};
+  const bool is_start = position.line == function.line && position.column == function.column;
+  return {origin->name, exporter::PathOfUrl(origin->script->url),
+          is_start ? origin->place : map->MapPlace(*origin, place)};
+}
+
+static Symbol ScriptSymbol(const CodeInfo& code, MapFinder map_of) {
   const FunctionInfo& function = *code.function;
-  const Profile::Script generated{function.script->url, nullptr};
-  exporter::MappedScript::Origin origin{
-      function.name, &generated, {function.line, function.column}};
-  std::vector<LineEntry> lines;
+  const Original own = OriginalOf({&function, function.line, function.column}, map_of);
+  Symbol symbol{absl::StrCat("JS:", code.kind == CodeKind::kOptimized ? "*" : "^", own.name, " ",
+                             own.file, ":", own.place.line, ":", own.place.column)};
   const CodePositions positions(code);
   for (const LineEntry& entry : positions.entries()) {
-    // The symbol has one file, so inlined code gets the line of its outermost call.
-    const SourcePosition outermost = positions.At(entry.code_offset).front();
-    lines.push_back({entry.code_offset, outermost.line, outermost.column});
+    // An instruction can have one file and line, so it gets those of the innermost script function.
+    auto frames = positions.At(entry.code_offset);
+    while (frames.back().function->script == nullptr) frames.pop_back();
+    Original original = OriginalOf(frames.back(), map_of);
+    if (original.place.line == kNoPosition) continue;
+    symbol.lines.push_back({entry.code_offset, original.place.line, std::move(original.file)});
   }
-  if (const auto mapped = map ? map->MapFunction(origin.name, origin.place) : std::nullopt) {
-    origin = *mapped;
-    for (LineEntry& entry : lines)
-      entry.line = map->MapPlace(origin, {entry.line, entry.column}).line;
-  }
-  std::erase_if(lines, [](const LineEntry& entry) { return entry.line == kNoPosition; });
-  const std::string file = exporter::PathOfUrl(origin.script->url);
-  return {absl::StrCat("JS:", code.kind == CodeKind::kOptimized ? "*" : "^", origin.name, " ", file,
-                       ":", origin.place.line, ":", origin.place.column),
-          file, std::move(lines)};
+  return symbol;
 }
 
 static std::string DebugInfoRecord(AddressRange range, Symbol symbol) {
-  std::vector<LineEntry>& lines = symbol.lines;
+  std::vector<SourceLine>& lines = symbol.lines;
   if (lines.empty()) return "";
   // perf ends the line table at its last entry, so that one stands at the end of the code.
-  lines.push_back({static_cast<uint32_t>(range.size()), lines.back().line});
+  lines.push_back({static_cast<uint32_t>(range.size()), lines.back().line, lines.back().file});
   std::string body = Pack(uint64_t{range.start}, uint64_t{lines.size()});
-  for (const LineEntry& entry : lines) {
+  for (const SourceLine& entry : lines) {
     body += Pack(uint64_t{range.start + entry.code_offset}, entry.line, /*discriminator*/ 0);
-    body.append(symbol.file, 0, symbol.file.find('\0')).push_back('\0');
+    body.append(entry.file, 0, entry.file.find('\0')).push_back('\0');
   }
   return Frame(Record::kDebugInfo, body);
 }
@@ -130,9 +150,9 @@ class PerfJitDump::Writer final : public CodeListener {
     const Load load = loads_[range.start] = {range.size(), next_index_++};
     std::string body = jitdump::Pack(process_, gettid(), uint64_t{range.start},
                                      uint64_t{range.start}, load.size, load.index);
-    const jitdump::Symbol symbol = code.function->script
-                                       ? jitdump::ScriptSymbol(code, MapOf(code.function->script))
-                                       : jitdump::Symbol{code.function->name};
+    const auto map_of = [this](const FunctionInfo& function) { return MapOf(function.script); };
+    const jitdump::Symbol symbol = code.function->script ? jitdump::ScriptSymbol(code, map_of)
+                                                         : jitdump::Symbol{code.function->name};
     body.append(exporter::OneLine(symbol.name)).push_back('\0');
     body.append(reinterpret_cast<const char*>(range.start), range.size());
     Write(jitdump::DebugInfoRecord(range, symbol) + jitdump::Frame(jitdump::Record::kLoad, body));

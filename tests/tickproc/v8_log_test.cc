@@ -126,6 +126,9 @@ TEST_F(V8LogTest, OurOwnLogCarriesInliningsAndExits) {
               ElementsAre("caller:3 > callee:7"));
   EXPECT_THAT(Rows(RunCommand({"--deopts", Path("own.log")}), "Exits"),
               ElementsAre("1 callee b,c.js:7:4 wrong shape (deopt-eager)"));
+  EXPECT_THAT(
+      RunCommand({Path("own.log")}).out,
+      testing::ContainsRegex("1 +100.0% +JS: .callee b,c.js:1:1\n +1 +100.0% +JS: .caller"));
 }
 
 // Ten ticks 1.1 ms apart, twice, with `wait` milliseconds between.
