@@ -79,5 +79,5 @@ function round(turn) {
   record([], odd(5));
   total += checked(turn === 6 ? -1 : 1);
   callee = turn === 7 ? check : twice;
-  return total + callsGlobal(1) + callsHost(1);
+  return total + callsGlobal(turn) + callsHost(1);
 }

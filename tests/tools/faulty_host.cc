@@ -16,8 +16,9 @@ extern "C" {
 
 [[gnu::noinline]] void CallerOfScript(tickvm::Vm& vm) {
   vm.RunScript(R"(
-    function inner(i) { return visit(i) + 1; }
-    function outer(n) { let sum = 0; for (let i = 0; i < n; i++) sum += inner(i); return sum; }
+    // Of the calls of `inner`, some are inlined and some are not.
+    function inner(i, depth) { return (depth > 0 ? inner(i, depth - 1) : visit(i)) + 1; }
+    function outer(n) { let sum = 0; for (let i = 0; i < n; i++) sum += inner(i, 5); return sum; }
     outer(100001);
   )")
       .IgnoreError();
