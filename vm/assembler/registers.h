@@ -1,13 +1,12 @@
 // The registers of generated code, by role. Each CPU's header says which is which.
 //
-//   kIsolate, kNumberTag, kNotCellMask   never change
-//   kFrame, kStack                       the frame pointer and the stack pointer
-//   kBytecodePointer                     the current instruction, in the interpreter
-//   kResult, kIndex, kExtra, kBase,      an emitter's temporaries
+//   kIsolate, kNumberTag, kNotCellMask  never change; the last only if kKeepsNotCellMask
+//   kFrame, kStack                      the frame pointer and the stack pointer
+//   kBytecodePointer                    the current instruction, in the interpreter
+//   kResult, kIndex, kExtra, kBase,     an emitter's temporaries
 //     kDoubleResult, kDoubleExtra
-//   kScratch, kDoubleScratch             the tier's temporaries: any request to a tier may change
-//   them kValueRegisters, DoubleRegister(i)   operands; in JIT code, copies of the frame's
-//   registers
+//   kScratch, kDoubleScratch            the tier's temporaries, which any request may change
+//   kValueRegisters, DoubleRegister(i)  operands; in JIT code, copies of the frame's registers
 //
 // A call preserves only the first two rows.
 #pragma once

@@ -19,6 +19,7 @@ inline constexpr Reg kNumberTag{22};
 inline constexpr Reg kNotCellMask{23};
 inline constexpr Reg kFrame{29};
 inline constexpr Reg kStack{31};
+inline constexpr bool kKeepsNotCellMask = true;
 
 // C++ preserves the first and the last, and none of the others.
 inline constexpr std::array kValueRegisters{Reg{19}, Reg{4},  Reg{5},  Reg{6},  Reg{7},

@@ -18,10 +18,12 @@ inline constexpr Reg kBytecodePointer{12};  // r12
 inline constexpr Reg kIsolate{13};          // r13
 inline constexpr Reg kNumberTag{14};        // r14
 inline constexpr Reg kNotCellMask{15};      // r15
+// Registers are scarce, and a test can read the mask from memory. So that one holds values.
+inline constexpr bool kKeepsNotCellMask = false;
 
-// C++ preserves the first and the last, and none of the others.
-inline constexpr std::array kValueRegisters{Reg{3},  Reg{8},  Reg{9},
-                                            Reg{10}, Reg{11}, kBytecodePointer};
+// C++ preserves the first and the last two.
+inline constexpr std::array kValueRegisters{Reg{3},  Reg{8},       Reg{9},          Reg{10},
+                                            Reg{11}, kNotCellMask, kBytecodePointer};
 
 inline constexpr DoubleReg kDoubleResult{0};
 inline constexpr DoubleReg kDoubleExtra{1};

@@ -89,17 +89,18 @@ Result<Value> ArrayLikeReduce(Isolate& vm, const ArrayLike& self, Arguments args
 
 void ArrayLikeInstaller::CallbackMethods() {
   using enum Direction;
-  Shared<ArrayLikeQuantify<false>>("every", 1);
-  Shared<ArrayLikeFilter>("filter", 1);
-  Shared<ArrayLikeFind<kForward, IterationKind::kValues>>("find", 1);
-  Shared<ArrayLikeFind<kForward, IterationKind::kKeys>>("findIndex", 1);
+  using enum InlineBuiltin;
+  Shared<ArrayLikeQuantify<false>>("every", 1, kArrayEvery);
+  Shared<ArrayLikeFilter>("filter", 1, kArrayFilter);
+  Shared<ArrayLikeFind<kForward, IterationKind::kValues>>("find", 1, kArrayFind);
+  Shared<ArrayLikeFind<kForward, IterationKind::kKeys>>("findIndex", 1, kArrayFindIndex);
   Shared<ArrayLikeFind<kBackward, IterationKind::kValues>>("findLast", 1);
   Shared<ArrayLikeFind<kBackward, IterationKind::kKeys>>("findLastIndex", 1);
-  Shared<ArrayLikeForEach>("forEach", 1);
-  Shared<ArrayLikeMap>("map", 1);
-  Shared<ArrayLikeReduce<kForward>>("reduce", 1);
+  Shared<ArrayLikeForEach>("forEach", 1, kArrayForEach);
+  Shared<ArrayLikeMap>("map", 1, kArrayMap);
+  Shared<ArrayLikeReduce<kForward>>("reduce", 1, kArrayReduce);
   Shared<ArrayLikeReduce<kBackward>>("reduceRight", 1);
-  Shared<ArrayLikeQuantify<true>>("some", 1);
+  Shared<ArrayLikeQuantify<true>>("some", 1, kArraySome);
 }
 
 }  // namespace tickvm::js

@@ -117,8 +117,10 @@ class ArrayLikeInstaller : public Installer {
   ArrayLikeInstaller(Isolate& vm, ArrayFlavor flavor);
 
   template <ArrayLikeMethod method>
-  void Shared(std::string_view name, uint32_t length) {
-    Either(name, length, OnArray<method>, OnTypedArray<method>);
+  void Shared(std::string_view name, uint32_t length,
+              InlineBuiltin for_arrays = InlineBuiltin::kNone) {
+    JSFunction* const function = Either(name, length, OnArray<method>, OnTypedArray<method>);
+    if (flavor_ == ArrayFlavor::kArray) function->info->SetInlineBuiltin(for_arrays);
   }
   JSFunction* Either(std::string_view name, uint32_t length, NativeFunction for_arrays,
                      NativeFunction for_typed_arrays) {

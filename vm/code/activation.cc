@@ -12,7 +12,7 @@ namespace tickvm::js {
 Activation::Activation(const FrameIterator& frame) : outermost_fp_(frame.fp()) {
   if (frame.type() == FrameType::kJit) {
     code_ = frame.jit_code();
-    site_ = &code_->SiteAt(frame.return_address());
+    site_ = &frame.site();
     inlining_ = site_->inlining;
     function_ = compiled().function;
     offset_ = site_->bytecode_offset;

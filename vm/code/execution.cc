@@ -22,7 +22,7 @@ uint32_t TraceRegisters(CodeSpaces& spaces, const FrameIterator& frame, Tracer& 
   RegisterSet valid = RegisterSet::All();
   if (frame.type() == FrameType::kJit) {
     JitCode* const code = frame.jit_code();
-    const Site& site = code->SiteAt(frame.return_address());
+    const Site& site = frame.site();
     tracer.VisitPinned(code);
     count = code->frame(site.inlining).end();
     valid = site.live_registers;
@@ -51,6 +51,15 @@ Execution::Execution(Isolate& vm, CodeMemory code_memory)
 }
 
 Execution::~Execution() = default;
+
+const ReturnPlace& Execution::PlaceOf(const std::byte* return_address) {
+  ReturnPlace& place = recent_places_[AddressOf(return_address) % recent_places_.size()];
+  if (place.address != return_address) {
+    auto* const code = static_cast<JitCode*>(code_->machine_code().Find(return_address).owner);
+    place = {return_address, code, &code->SiteAt(return_address)};
+  }
+  return place;
+}
 
 void Execution::ForEachFrame(absl::FunctionRef<bool(const FrameSummary&)> visit) {
   for (FrameIterator frame(vm_); !frame.done(); frame.Advance()) {
@@ -117,6 +126,7 @@ void Execution::CompactCode() {
     });
   }
   if (move_machine_code) {
+    recent_places_ = {};
     machine_code.Compact(return_addresses, [](CodeBlock& block) {
       auto* const code = static_cast<JitCode*>(block.owner);
       if (code->function->jit_code == code) code->function->entry = block.start;

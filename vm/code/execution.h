@@ -3,6 +3,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -16,6 +17,7 @@ namespace tickvm::js {
 
 class CodeSpaces;
 struct CodeMemory;
+struct Site;
 
 struct FrameSummary {
   JSFunction* function;
@@ -32,6 +34,12 @@ struct CallingFrame {
   HandleSpan arguments;
 };
 
+struct ReturnPlace {
+  const std::byte* address;
+  JitCode* code;
+  const Site* site;
+};
+
 class Execution {
  public:
   Execution(Isolate& vm, CodeMemory code_memory);
@@ -45,6 +53,9 @@ class Execution {
   void TraceFrames(Tracer& tracer);
   void CompactCode();
 
+  // What a return address in JIT code stands for.
+  const ReturnPlace& PlaceOf(const std::byte* return_address);
+
   CodeSpaces& code() { return *code_; }
   ProfiledVm& profiled() { return *profiled_; }
 
@@ -52,6 +63,8 @@ class Execution {
   Isolate& vm_;
   std::unique_ptr<CodeSpaces> code_;
   std::unique_ptr<ProfiledVm> profiled_;
+  // Finding one takes two searches. An address is used again only after code has moved.
+  std::array<ReturnPlace, 61> recent_places_{};
 };
 
 }  // namespace tickvm::js

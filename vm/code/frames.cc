@@ -30,9 +30,9 @@ std::span<Value> FrameIterator::PushedBelow(int offset) const {
   return {reinterpret_cast<Value*>(callee_fp_ + FrameLayout::kReceiver), &slot<Value>(offset)};
 }
 
-JitCode* FrameIterator::jit_code() const {
-  return static_cast<JitCode*>(vm_.execution().code().machine_code().Find(return_address()).owner);
-}
+JitCode* FrameIterator::jit_code() const { return vm_.execution().PlaceOf(return_address()).code; }
+
+const Site& FrameIterator::site() const { return *vm_.execution().PlaceOf(return_address()).site; }
 
 // The two links change in one instruction, so that no sample finds one without the other.
 void FrameIterator::ReplaceWithInterpreted(std::byte* fp) {

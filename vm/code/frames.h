@@ -31,6 +31,8 @@
 
 namespace tickvm::js {
 
+struct Site;
+
 struct FrameLayout {
   static constexpr int kFirstArgument = 24;
   static constexpr int kReceiver = 16;
@@ -82,6 +84,7 @@ class FrameIterator {
 
   // For a JIT frame.
   JitCode* jit_code() const;
+  const Site& site() const;
   // Has this frame's callee return to the interpreted frame at `fp`, which takes this one's place.
   void ReplaceWithInterpreted(std::byte* fp);
 

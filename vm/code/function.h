@@ -83,6 +83,15 @@ enum class InlineBuiltin : uint8_t {
   kArrayIsArray,
   kArrayPop,
   kArrayPush,
+  // These are loops, which are inlined from a bytecode of their own.
+  kArrayEvery,
+  kArrayFilter,
+  kArrayFind,
+  kArrayFindIndex,
+  kArrayForEach,
+  kArrayMap,
+  kArrayReduce,
+  kArraySome,
   // Each begins a run with one member for each CellType from kInt8Array to kFloat64Array.
   kDataViewGet,
   kDataViewSet = kDataViewGet + 9,
@@ -90,6 +99,10 @@ enum class InlineBuiltin : uint8_t {
   kFunctionCall,
   kCount
 };
+
+constexpr bool IsArrayLoop(InlineBuiltin builtin) {
+  return builtin >= InlineBuiltin::kArrayEvery && builtin <= InlineBuiltin::kArraySome;
+}
 
 // What all the closures of one function share: above all, its code.
 struct SharedFunction : Native<SharedFunction> {
@@ -126,6 +139,8 @@ struct SharedFunction : Native<SharedFunction> {
   InlineBuiltin inline_builtin = InlineBuiltin::kNone;
   ClosureKind kind = ClosureKind::kNormal;
   bool strict = true;
+  // How many of the drops were for a cache entry that had gone out of date.
+  uint8_t outdated_count = 0;
   // What stands for a native function's frames in a sample.
   Address identity = 0;
   // The values of the `length` and `name` properties.
@@ -135,6 +150,7 @@ struct SharedFunction : Native<SharedFunction> {
   NativeFunction native = nullptr;
   IteratorStepFunction iterator_step = nullptr;
   std::unique_ptr<FunctionSource> source;
+  // An array loop gets one when it is first inlined, though calls still go to `native`.
   std::unique_ptr<Bytecode> bytecode;
   JitCode* jit_code = nullptr;
   std::unique_ptr<ProfiledFunction> profiled;

@@ -12,6 +12,7 @@ namespace tickvm::js {
 JitCode::~JitCode() {
   for (SharedCacheEntry* const copy : copies) {
     isolate().caches().Unwatch(copy->key, copy->entry);
+    isolate().caches().Unwatch(copy->key, any_copy);
     FreePinnedArray(std::span(copy, 1));
   }
   for (Field<Value>* const constant : constants) FreePinnedArray(std::span(constant, 1));
@@ -55,6 +56,7 @@ CacheEntry& JitCode::Copy(const CacheEntry& entry, PropertyKey key) {
   copy.entry = entry;
   copy.key = key;
   isolate().caches().Watch(key, copy.entry);
+  if (any_copy.IsValid()) isolate().caches().Watch(key, any_copy);
   return copy.entry;
 }
 

@@ -77,16 +77,17 @@ enum class SiteKind : uint8_t {
   kCall,
   // Where an interpreted frame may come in.
   kLoopEntry,
-  // The ways out to the interpreter: a case missed, had to wait, or had never run; or a loop has
-  // earned better code.
+  // The ways out to the interpreter: a case missed, had to wait, or had never run; a loop has
+  // earned better code; or some cache entry is out of date.
   kMiss,
   kPostponement,
   kUnexplored,
   kBudgetSpent,
+  kOutdated,
 };
 
 constexpr bool LostBet(SiteKind kind) {
-  return kind == SiteKind::kMiss || kind == SiteKind::kUnexplored;
+  return kind == SiteKind::kMiss || kind == SiteKind::kUnexplored || kind == SiteKind::kOutdated;
 }
 
 // A place in the code that a frame's return address may refer to.
@@ -126,6 +127,8 @@ struct JitCode : Native<JitCode> {
   PinnedOffset AddConstant(Value value);
   // A copy that is wiped when the original would be.
   CacheEntry& Copy(const CacheEntry& entry, PropertyKey key);
+  // Has `any_copy` wiped along with each copy that is made from now on.
+  void WatchCopiesTogether() { any_copy.shape = OffsetOfPinned(this); }
 
   SharedFunction* const function;
   CodeBlock* block = nullptr;
@@ -145,6 +148,8 @@ struct JitCode : Native<JitCode> {
   std::vector<const Cell*> mentioned;
   std::vector<Field<Value>*> constants;
   std::vector<SharedCacheEntry*> copies;
+  // Only whether it is valid has any meaning.
+  CacheEntry any_copy;
   // The sites that have missed.
   std::vector<const Site*> misses;
 };

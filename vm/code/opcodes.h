@@ -65,6 +65,7 @@ namespace tickvm::js {
   V(GetPrivate, "DRRC")        /* object, private symbol; the cache takes the first as its key */ \
   V(SetPrivate, "RRRC")        /* object, value, private symbol; modes kStrictStore, kDefine */ \
   V(GetKeyed, "DRR") \
+  V(GetIfPresent, "DRR")       /* object, index; the hole if it has no such property */ \
   V(SetKeyed, "RRRI")          /* object, key, value, AccessMode as for SetNamed */ \
   V(NewObject, "DKL")          /* a shape from LiteralShape(), and a value for each property */ \
   V(NewArray, "DL") \

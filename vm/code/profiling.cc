@@ -108,6 +108,7 @@ std::shared_ptr<const tickvm::FunctionInfo> DescribeFunction(const SharedFunctio
 
 CodeInfo DescribeBytecode(SharedFunction& info,
                           std::shared_ptr<const std::vector<SourcePosition>> positions) {
+  if (info.IsNative()) return {CodeKind::kBuiltin, DescriptionOf(info), nullptr};
   return {CodeKind::kInterpreted, DescriptionOf(info),
           std::make_shared<BytecodePositions>(info.source->script(), std::move(positions))};
 }

@@ -37,6 +37,7 @@ namespace tickvm::js {
   V(GetPrivate, slow::GetPrivate) \
   V(SetPrivate, slow::SetPrivate) \
   V(GetKeyed, slow::GetKeyed) \
+  V(GetIfPresent, slow::GetIfPresent) \
   V(SetKeyed, slow::SetKeyed) \
   V(InstanceOf, slow::InstanceOf) \
   V(IteratorStep, slow::IteratorStep) \

@@ -21,12 +21,14 @@ struct KnownEntry {
   ShapeId shape;
   CacheKind kind;
   int32_t offset;
-  Types object_types;
+  CellType object_type;
   Value payload;
   // Once a property is added.
   ShapeId next_shape;
   // The code's own copy of an entry that can go out of date. It is wiped then, and never refilled.
   std::optional<Memory> copy;
+  // The copy may have been wiped, for all that the code knows so far.
+  bool is_in_doubt;
 };
 
 // What is known of an instruction's past. The defaults suit code that serves every instruction.
@@ -64,6 +66,9 @@ class CaseChooser {
                                                       OperandIndex /*cache*/) {
     return {};
   }
+
+  // Within a case: the variable of the global's cache, if it is initialized and sure to be the one.
+  virtual const Field<Value>* KnownGlobal() { return nullptr; }
 
   // Where to go when the case does not apply.
   virtual CodeLabel Miss() = 0;

@@ -84,6 +84,9 @@ class CaseWriter {
   void ExpectClosure(OperandIndex operand, SharedFunction* info);
   // Any whole number that fits an int32, into kIndex.
   void LoadIndex(OperandIndex operand);
+  // The same, zero-extended, wherever it is at hand. Read it last, as Boxed() may change that
+  // place.
+  Source Index(OperandIndex operand);
   // ToInt32 of any value but a cell.
   void LoadTruncated(Reg to, OperandIndex operand);
   // The same, which takes no code if the low half of a register is that already.

@@ -110,7 +110,7 @@ void Emitter::NewArray(bool empty) {
       a_.Store(ElementOf(kExtra, index), value);
     });
   }
-  FinishWithNew({Types::kOtherObject});
+  FinishWithNew(ValueFacts::OfCell(CellType::kArray));
   if (TryPostponed()) FinishSlowly(Routine::kNewArray);
 }
 
@@ -141,11 +141,16 @@ void Emitter::NewThis() {
   if (Try(kFastCase)) {
     const Reg callee = CellOfType(kConstructor, CellType::kFunction);
     const Reg new_target = CellOfType(kTarget, CellType::kFunction);
-    const CodeLabel takes_receiver = a_.NewNearLabel();
-    a_.Move(kResult, VM_FIELD(callee, JSFunction, info));
-    a_.JumpIf(is_plain, takes_receiver);
-    a_.JumpIf(Not(is_base_class), Miss());
-    a_.Bind(takes_receiver);
+    if (const SharedFunction* const info = operands_.FactsOf(kConstructor).function;
+        info == nullptr ||
+        (info->kind != ClosureKind::kNormal && info->kind != ClosureKind::kBaseConstructor)) {
+      const CodeLabel miss = Miss();
+      const CodeLabel takes_receiver = a_.NewNearLabel();
+      a_.Move(kResult, VM_FIELD(callee, JSFunction, info));
+      a_.JumpIf(is_plain, takes_receiver);
+      a_.JumpIf(Not(is_base_class), miss);
+      a_.Bind(takes_receiver);
+    }
     const Memory instance_shape = VM_FIELD(new_target, JSFunction, instance_shape);
     const auto* const known = static_cast<const Shape*>(feedback().target);
     if (known != nullptr) {

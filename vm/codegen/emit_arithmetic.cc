@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "vm/codegen/emitter.h"
@@ -32,6 +33,11 @@ IntOp IntOpFor(BinaryOperator op) {
     default: return IntOp::kShiftRightUnsigned;
   }
   // clang-format on
+}
+
+bool HasExactReciprocal(Value divisor) {
+  int exponent = 0;
+  return divisor.IsNumber() && std::frexp(divisor.AsNumber(), &exponent) == 0.5 && exponent > 0;
 }
 
 // For all but the remainder.
@@ -172,6 +178,13 @@ void Emitter::Int32Division(BinaryOperator op, const Source& left, const Source&
 
 void Emitter::DoubleArithmetic(BinaryOperator op) {
   const DoubleReg left = Double(kLeftSide);
+  if (const std::optional<Value> divisor = ConstantOf(kRightSide);
+      op == BinaryOperator::kDivide && divisor && HasExactReciprocal(*divisor)) {
+    const DoubleReg quotient = operands_.ResultDouble({kLeftSide});
+    a_.LoadDouble(kDoubleExtra, 1 / divisor->AsNumber(), kResult);
+    a_.Compute(DoubleOp::kMultiply, quotient, left, kDoubleExtra);
+    return SetDouble(quotient);
+  }
   const DoubleReg right = Double(kRightSide);
   if (IsSum(op)) {
     cases_.NoteIfDouble(kLeftSide);

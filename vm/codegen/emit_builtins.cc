@@ -40,6 +40,7 @@ bool HasInlineForm(InlineBuiltin builtin, bool has_receiver, int argument_count)
            (argument_count == access->order_argument() + 1 ||
             (argument_count == access->order_argument() && !HoldsFloats(access->type)));
   }
+  if (IsArrayLoop(builtin)) return false;
   switch (builtin) {
     case kFunctionApply:
     case kFunctionCall:

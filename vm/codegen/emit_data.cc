@@ -147,8 +147,17 @@ void Emitter::LoadSlot() {
     return Done();
   }
   const Reg context = OuterContext(kContext, kDepth);
+  const Memory variable = ElementOf(context, Int32OrConstant(kSlot), kContextFirstSlotIndex);
+  if (const std::optional<Value> known = ConstantOf(kContext); known && known->IsCell()) {
+    const Variable slot = ContextSlot(kDepth, kSlot);
+    const FixedArray* scope = known->As<FixedArray>();
+    for (int i = 0; i < slot.depth; ++i) scope = scope->get(kContextParentIndex).As<FixedArray>();
+    if (TryBetOnClosure(variable, scope->get(kContextFirstSlotIndex + slot.which), scope)) {
+      return Done();
+    }
+  }
   const Reg value = operands_.ResultRegister({kContext});
-  a_.Move(value, ElementOf(context, Int32OrConstant(kSlot), kContextFirstSlotIndex));
+  a_.Move(value, variable);
   FinishWith(value);
 }
 

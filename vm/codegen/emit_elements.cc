@@ -16,12 +16,20 @@ void Emitter::JumpIfHolesMatter(Reg object, CodeLabel target) {
   a_.JumpIf(NotEqual(VM_ISOLATE_FIELD(prototypes_have_elements), 0), target);
 }
 
-// Into kResult, with the elements in kBase.
-void Emitter::LoadDenseElement(Reg object, CodeLabel absent) {
+// Leaves the elements in kBase.
+void Emitter::LoadDenseElement(Reg object, CodeLabel absent, const Source& index, Reg to) {
   a_.Move(kBase, VM_FIELD(object, JSObject, elements));
-  a_.JumpIf(AboveOrEqual(kIndex, VM_FIELD(kBase, FixedArray, length)), absent);
-  a_.Move(kResult, ElementOf(kBase, kIndex));
-  a_.JumpIf(HoldsHole(kResult), absent);
+  a_.JumpIf(BelowOrEqual(VM_FIELD(kBase, FixedArray, length), index), absent);
+  a_.Move(to, ElementOf(kBase, index));
+  a_.JumpIf(HoldsHole(to), absent);
+}
+
+void Emitter::FinishWithDenseElement(OperandIndex holder, OperandIndex key) {
+  const Reg object = Object(holder);
+  const Source index = Index(key);
+  const Reg element = operands_.ResultRegister({});
+  LoadDenseElement(object, Miss(), index, element);
+  FinishWith(element, Types::kInitialized);
 }
 
 // Stores an element that may be new, where holes do not matter.
@@ -67,15 +75,18 @@ void Emitter::ForTypedArray(OperandIndex array, OperandIndex index,
     a_.JumpIf(Above(kResult32, kLast), Miss());
     cases_.NoteHint(kExtra);
   }
-  LoadIndex(index);
-  // Sign extension puts a negative index past the end of even the longest array.
-  a_.SignExtend(kIndex, kIndex32);
-  a_.JumpIf(AboveOrEqual(kIndex, VM_FIELD(cell, JSTypedArray, length)), Miss());
+  Source at = Index(index);
+  if (!at.is_constant()) {
+    // Sign extension puts a negative index past the end of even the longest array.
+    a_.SignExtend(kIndex, at.reg().low32());
+    at = kIndex;
+  }
+  a_.JumpIf(BelowOrEqual(VM_FIELD(cell, JSTypedArray, length), at), Miss());
   a_.Move(kBase, VM_FIELD(cell, JSTypedArray, data));
   Select(hint ? Source(*hint) : kExtra, kTypes, [&](int choice) {
     const auto type = static_cast<CellType>(choice);
     const Width width = ElementWidth(type);
-    emit(type, At(kBase, 0, width).Indexed(kIndex, static_cast<int>(width)));
+    emit(type, At(kBase, 0, width).Indexed(at, static_cast<int>(width)));
     Done();
   });
 }
@@ -93,17 +104,20 @@ void Emitter::LoadTypedElement(CellType type, const Memory& element) {
     a_.Bind(pure);
     return SetDouble(kDoubleResult);
   }
+  const Reg number = operands_.ResultRegister({});
   if (type == CellType::kInt8Array || type == CellType::kInt16Array) {
-    a_.SignExtend(kResult32, element);
+    a_.SignExtend(number.low32(), element);
   } else {
-    a_.Move(kResult32, element);
+    a_.Move(number.low32(), element);
   }
-  if (type == CellType::kUint32Array) return SetUint32(kResult);
-  SetInt32(kResult);
+  type == CellType::kUint32Array ? SetUint32(number) : SetInt32(number);
 }
 
 void Emitter::StoreTypedElement(CellType type, const Memory& element, OperandIndex value) {
   if (HoldsFloats(type)) return a_.StoreDouble(element, Double(value));
+  if (type != CellType::kUint8ClampedArray && Is(value, Types::kInt32)) {
+    return a_.Store(element, Int32(value));
+  }
   if (type == CellType::kUint8ClampedArray) {
     a_.ClampToByte(kResult, Double(value));
   } else {
@@ -115,12 +129,7 @@ void Emitter::StoreTypedElement(CellType type, const Memory& element, OperandInd
 void Emitter::GetKeyed() {
   constexpr OperandIndex kObject{1}, kKey{2};
   if (operands_.TryVirtualElement(kObject, kKey, std::nullopt)) return Done();
-  if (Try(kFastCase)) {
-    const Reg object = Object(kObject);
-    LoadIndex(kKey);
-    LoadDenseElement(object, Miss());
-    FinishWith(kResult, Types::kInitialized);
-  }
+  if (Try(kFastCase)) FinishWithDenseElement(kObject, kKey);
   if (Try(kTypedArrayCase)) {
     ForTypedArray(kObject, kKey, [this](CellType type, const Memory& element) {
       LoadTypedElement(type, element);
@@ -155,15 +164,20 @@ void Emitter::GetKeyed() {
   if (TryLast()) FinishSlowly(Routine::kGetKeyed);
 }
 
+void Emitter::GetIfPresent() {
+  if (Try(kFastCase)) FinishWithDenseElement(OperandAt(1), OperandAt(2));
+  if (TryLast()) FinishSlowly(Routine::kGetIfPresent);
+}
+
 void Emitter::SetKeyed() {
   constexpr OperandIndex kObject{0}, kKey{1}, kValue{2}, kMode{3};
   if (Try(kFastCase)) {
     const Reg object = Object(kObject);
     const Reg value = Boxed(kValue);
-    LoadIndex(kKey);
+    const Source index = Index(kKey);
     a_.JumpIf(AnyBits(FlagsOf(object), JSObject::kFrozen), Miss());
-    LoadDenseElement(object, Miss());
-    StoreField(kBase, ElementOf(kBase, kIndex), value, TypesOf(kValue));
+    LoadDenseElement(object, Miss(), index);
+    StoreField(kBase, ElementOf(kBase, index), value, TypesOf(kValue));
     Done();
   }
   if (Try(kTypedArrayCase)) {

@@ -20,6 +20,10 @@ bool IsLength(CacheKind kind) {
 
 Memory FirstShapeOf(const Memory& cache) { return cache.As(WidthOfBytes(sizeof(ShapeId))); }
 
+Memory WordAt(const void* pinned) {
+  return At(kIsolate, static_cast<int32_t>(OffsetOfPinned(pinned)));
+}
+
 // The own slot that the entry reads or writes, if it is of such a kind.
 std::optional<Variable> SlotOf(const KnownEntry& entry) {
   if (entry.kind == CacheKind::kInlineSlot || entry.kind == CacheKind::kAddInlineSlot) {
@@ -41,11 +45,37 @@ bool AreAlike(std::span<const KnownEntry> entries) {
 
 }  // namespace
 
+// A function or class that is declared in `scope` seldom gives up its variable. The code keeps the
+// closure alive, so it takes none that could hold more than that scope does.
+bool Emitter::TryBetOnClosure(const Memory& variable, Value present, Value scope) {
+  const JSFunction* const closure = present.TryAs<JSFunction>();
+  if (closure == nullptr || closure->info->IsNative()) return false;
+  const ClosureKind kind = closure->info->kind;
+  const bool is_class =
+      kind == ClosureKind::kBaseConstructor || kind == ClosureKind::kDerivedConstructor;
+  Value home = closure->context;
+  if (is_class && home != scope && home.IsCell()) {
+    home = home.As<FixedArray>()->get(kContextParentIndex);
+  }
+  const std::optional<Memory> word = home == scope ? operands_.WordToBetOn(present) : std::nullopt;
+  if (!word) return false;
+  a_.Move(kResult, variable);
+  a_.JumpIf(NotEqual(kResult, *word), Miss());
+  SetConstant(present);
+  return true;
+}
+
 // A global's cache holds the offset of its word where others hold a shape.
 void Emitter::LoadGlobal() {
   constexpr OperandIndex kCache{1};
   if (Try(kFastCase)) {
     if (operands_.TryRecall(std::nullopt, {Variable::Kind::kGlobal})) return Done();
+    if (const Field<Value>* const known = cases_.KnownGlobal()) {
+      if (TryBetOnClosure(WordAt(known), *known, Value::Undefined())) return Done();
+      const Reg value = operands_.ResultRegister({});
+      a_.Move(value, WordAt(known));
+      return FinishWith(value, Types::kInitialized);
+    }
     a_.SignExtend(kResult, FirstShapeOf(operands_.Pinned(kCache)));
     a_.Move(kResult, At(kIsolate).Indexed(kResult, 0));
     a_.JumpIf(HoldsHole(kResult), Miss());
@@ -57,10 +87,13 @@ void Emitter::LoadGlobal() {
 void Emitter::StoreGlobal() {
   constexpr OperandIndex kValue{0}, kCache{1};
   if (Try(kFastCase)) {
+    const Field<Value>* const known = cases_.KnownGlobal();
     const Reg value = Boxed(kValue);
-    const Memory variable = At(kIsolate).Indexed(kIndex, 0);
-    a_.SignExtend(kIndex, FirstShapeOf(operands_.Pinned(kCache)));
-    a_.JumpIf(HoldsHole(variable), Miss());
+    const Memory variable = known != nullptr ? WordAt(known) : At(kIsolate).Indexed(kIndex, 0);
+    if (known == nullptr) {
+      a_.SignExtend(kIndex, FirstShapeOf(operands_.Pinned(kCache)));
+      a_.JumpIf(HoldsHole(variable), Miss());
+    }
     StoreField(std::nullopt, variable, value, TypesOf(kValue));
     operands_.NoteStore(std::nullopt, {Variable::Kind::kGlobal}, kValue);
     Done();
@@ -77,21 +110,22 @@ void Emitter::ForKnownEntries(OperandIndex object, std::span<const KnownEntry> e
                        entry.next_shape};
   };
   const auto shape_of = [](const KnownEntry& entry) {
-    return entry.copy ? Source(FirstShapeOf(*entry.copy)) : entry.shape;
+    return entry.is_in_doubt ? Source(FirstShapeOf(*entry.copy)) : entry.shape;
   };
 
   const ShapeId known_shape = operands_.FactsOf(object).shape;
   if (const auto match = std::ranges::find(entries, known_shape, &KnownEntry::shape);
       match != entries.end()) {
-    if (match->copy) a_.JumpIf(Equal(shape_of(*match), 0), Miss());
+    if (match->is_in_doubt) a_.JumpIf(Equal(shape_of(*match), 0), Miss());
     return emit(action_of(*match));
   }
   const Reg cell = AnyCell(object);
   if (entries.size() == 1) {
     const KnownEntry& entry = entries.front();
-    if (entry.copy) a_.Move(kResult32, ShapeIdOf(cell));
-    a_.JumpIf(NotEqual(entry.copy ? Source(kResult32) : ShapeIdOf(cell), shape_of(entry)), Miss());
-    operands_.Learn(object, {.types = entry.object_types, .shape = entry.shape});
+    if (entry.is_in_doubt) a_.Move(kResult32, ShapeIdOf(cell));
+    a_.JumpIf(NotEqual(entry.is_in_doubt ? Source(kResult32) : ShapeIdOf(cell), shape_of(entry)),
+              Miss());
+    operands_.Learn(object, ValueFacts::OfCell(entry.object_type, entry.shape));
     return emit(action_of(entry));
   }
 
@@ -103,7 +137,7 @@ void Emitter::ForKnownEntries(OperandIndex object, std::span<const KnownEntry> e
     const KnownEntry& entry = entries[i];
     const Condition matches = Equal(kResult32, shape_of(entry));
     const bool is_last = i + 1 == entries.size();
-    types = types | entry.object_types;
+    types = types | TypesOfCell(entry.object_type);
     if (!is_last && AreAlike(entries.subspan(i, 2))) {
       a_.JumpIf(matches, arm);
       continue;

@@ -33,6 +33,7 @@ void Emitter::Emit(Opcode opcode) {
     case Opcode::kSetNamed: return SetNamed(OperandAt(2), Routine::kSetNamed);
     case Opcode::kSetPrivate: return SetNamed(OperandAt(3), Routine::kSetPrivate);
     case Opcode::kGetKeyed: return GetKeyed();
+    case Opcode::kGetIfPresent: return GetIfPresent();
     case Opcode::kSetKeyed: return SetKeyed();
     case Opcode::kNewObject: return NewObject();
     case Opcode::kNewArray: return NewArray(false);

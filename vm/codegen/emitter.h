@@ -111,16 +111,20 @@ class Emitter : public CaseWriter {
   void GetNamed(OperandIndex receiver, OperandIndex cache, Routine slow);
   void SetNamed(OperandIndex cache, Routine slow);
   void InstanceOf();
+  bool TryBetOnClosure(const Memory& variable, Value present, Value scope);
 
   // emit_elements.cc. The index is in kIndex.
   void JumpIfHolesMatter(Reg object, CodeLabel target);
-  void LoadDenseElement(Reg object, CodeLabel absent);
+  void LoadDenseElement(Reg object, CodeLabel absent, const Source& index = kIndex,
+                        Reg to = kResult);
+  void FinishWithDenseElement(OperandIndex holder, OperandIndex key);
   void AddElement(Reg object, Reg value, Types types, bool is_array);
   void ForTypedArray(OperandIndex array, OperandIndex index,
                      absl::FunctionRef<void(CellType, const Memory&)> emit);
   void LoadTypedElement(CellType type, const Memory& element);
   void StoreTypedElement(CellType type, const Memory& element, OperandIndex value);
   void GetKeyed();
+  void GetIfPresent();
   void SetKeyed();
   void IteratorStep();
 

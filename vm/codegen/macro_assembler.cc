@@ -38,6 +38,18 @@ void MacroAssembler::UnboxNumber(DoubleReg to, Reg number, Types types) {
   Bind(converted);
 }
 
+void MacroAssembler::UnboxLikelyDouble(DoubleReg to, Reg value, CodeLabel no_number) {
+  const CodeLabel converted = NewLabel();
+  Add(kScratch, kNumberTag, value);
+  JumpIf(AboveOrEqual(kScratch, VM_ISOLATE_FIELD(end_of_doubles)), Defer([=, this] {
+           JumpIf(Not(HoldsInt32(value)), no_number);
+           ConvertToDouble(to, value.low32());
+           Jump(converted);
+         }));
+  MoveBits(to, kScratch);
+  Bind(converted);
+}
+
 void MacroAssembler::ChooseConstructed(const Source& receiver) {
   const CodeLabel chosen = NewNearLabel();
   const CodeLabel primitive = NewNearLabel();

@@ -43,7 +43,10 @@ inline Memory ElementOf(Reg array, const Source& index, int skipped = 0) {
 // Of a boxed value. The hole passes for a cell.
 inline Condition HoldsInt32(const Source& value) { return AboveOrEqual(value, kNumberTag); }
 inline Condition HoldsNumber(Reg value) { return AnyBits(value, kNumberTag); }
-inline Condition HoldsCell(Reg value) { return NoBits(value, kNotCellMask); }
+inline Condition HoldsCell(Reg value) {
+  return kKeepsNotCellMask ? NoBits(value, kNotCellMask)
+                           : NoBits(VM_ISOLATE_FIELD(not_cell_mask), value);
+}
 inline Condition HoldsHole(const Source& value) { return Equal(value, 0); }
 // Of a cell.
 inline Condition IsClosureOf(Reg function, const SharedFunction* info) {
@@ -67,6 +70,8 @@ class MacroAssembler : public Assembler {
   void UnboxDouble(DoubleReg to, Reg boxed, Reg temporary);
   // `number` is boxed, unless it is known to be an int32. Changes kScratch.
   void UnboxNumber(DoubleReg to, Reg number, Types types);
+  // The same for any value, with one test if it is a double.
+  void UnboxLikelyDouble(DoubleReg to, Reg value, CodeLabel no_number);
   // Replaces a constructor's result, in kResult, with its receiver, unless it is an object.
   void ChooseConstructed(const Source& receiver);
   void JumpUnlessObject(Reg value, CodeLabel target);

@@ -45,6 +45,8 @@ class OperandPlaces {
   virtual Reg Word(OperandIndex operand) = 0;
   // The register that holds a double's value as a 64-bit integer, if one does.
   virtual std::optional<Reg> KeptInteger(OperandIndex) { return std::nullopt; }
+  // Likewise for an int32, zero-extended.
+  virtual std::optional<Reg> KeptInt32(OperandIndex) { return std::nullopt; }
   // Changes nothing but `temporary`.
   virtual Reg BoxedOrLoaded(OperandIndex operand, Reg temporary) = 0;
   virtual std::optional<DoubleReg> KeptDouble(OperandIndex) { return std::nullopt; }
@@ -69,6 +71,9 @@ class OperandPlaces {
   // Sets the result and returns true if the variable's value is at hand. Otherwise the case loads
   // it, and its result is remembered. A global has no holder, and is the one that the cache names.
   virtual bool TryRecall(std::optional<OperandIndex> /*holder*/, Variable) { return false; }
+  // A word that holds this closure, which the variable that is being loaded holds now. Null unless
+  // it is worth a bet that the variable keeps it.
+  virtual std::optional<Memory> WordToBetOn(Value /*closure*/) { return std::nullopt; }
   // Without a value, the variable may or may not have been written.
   virtual void NoteStore(std::optional<OperandIndex> /*holder*/, Variable,
                          std::optional<OperandIndex> /*value*/) {}

@@ -52,10 +52,14 @@ DoubleReg CaseWriter::Double(OperandIndex operand) {
     return number;
   }
   const Reg value = operands_.Word(operand);
-  if (!Is(operand, Types::kNumber)) {
-    a_.JumpIf(Not(HoldsNumber(value)), Miss());
+  if (!Is(operand, Types::kNumber) && feedback().speculates) {
+    // An exit never reads this register, as the value is not known to be a double.
+    const DoubleReg number = operands_.NewDouble(operand);
+    a_.UnboxLikelyDouble(number, value, Miss());
     Learn(operand, Types::kNumber);
+    return number;
   }
+  if (!Is(operand, Types::kNumber)) a_.JumpIf(Not(HoldsNumber(value)), Miss());
   const DoubleReg number = operands_.NewDouble(operand);
   a_.UnboxNumber(number, value, TypesOf(operand));
   return number;
@@ -84,9 +88,9 @@ Reg CaseWriter::CellOfType(OperandIndex operand, CellType type) {
   const Types types = TypesOfCell(type);
   // Only these two members of Types stand for a single CellType.
   const bool is_exact = types == Types::kString || types == Types::kFunction;
-  if (!is_exact || !Is(operand, types)) {
+  if (is_exact ? !Is(operand, types) : operands_.FactsOf(operand).cell_type != type) {
     a_.JumpIf(Not(HasType(cell, type)), Miss());
-    Learn(operand, types);
+    operands_.Learn(operand, ValueFacts::OfCell(type));
   }
   return cell;
 }
@@ -122,6 +126,18 @@ void CaseWriter::LoadIndex(OperandIndex operand) {
   }));
   a_.Move(kIndex32, value);
   a_.Bind(loaded);
+}
+
+Source CaseWriter::Index(OperandIndex operand) {
+  constexpr uint32_t kMostAsDisplacement = 1 << 20;
+  if (const std::optional<Value> constant = ConstantOf(operand);
+      constant && constant->IsInt32() &&
+      static_cast<uint32_t>(constant->AsInt32()) <= kMostAsDisplacement) {
+    return constant->AsInt32();
+  }
+  if (const std::optional<Reg> bare = operands_.KeptInt32(operand)) return *bare;
+  LoadIndex(operand);
+  return kIndex;
 }
 
 Source CaseWriter::Truncated(OperandIndex operand, Reg temporary) {

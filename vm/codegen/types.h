@@ -56,6 +56,9 @@ struct VirtualObject;
 
 // Nothing collects during a compilation, so these may refer to cells.
 struct ValueFacts {
+  static ValueFacts OfCell(CellType type, ShapeId shape = {}) {
+    return {.types = TypesOfCell(type), .cell_type = type, .shape = shape};
+  }
   static ValueFacts OfConstant(Value value) {
     const JSFunction* const closure = value.TryAs<JSFunction>();
     return {.types = TypesOfValue(value),
@@ -68,6 +71,7 @@ struct ValueFacts {
   bool is_young = false;
   // If not zero, it is a double that holds a whole number, whose magnitude is at most two to this.
   uint8_t integer_bits = 0;
+  std::optional<CellType> cell_type{};
   ShapeId shape{};
   std::optional<Value> constant{};
   // It is a closure of this function.

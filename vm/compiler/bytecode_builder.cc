@@ -118,6 +118,13 @@ void BytecodeBuilder::EmitJump(Label label, uint32_t instruction) {
   words_.push_back(0);
 }
 
+void BytecodeBuilder::EmitAsIfRun(Cases cases, Opcode opcode,
+                                  std::initializer_list<Operand> operands) {
+  const size_t start = words_.size();
+  Emit(opcode, operands);
+  words_.at(start) |= cases << 8 * Instruction::kCasesByte;
+}
+
 Label BytecodeBuilder::NewLabel() {
   labels_.push_back({kUnboundLabel, false});
   return static_cast<Label>(labels_.size() - 1);
@@ -237,7 +244,8 @@ Result<void> BytecodeBuilder::Finish(SharedFunction* info, uint32_t parameter_co
                          kStackAlignmentWords * kStackAlignmentWords;
   info->bytecode = std::move(bytecode);
   StartInterpreting(*info);
-  if (const TraceOutput& trace = vm_.extension<TraceOutput>(); trace.WantsBytecodeOf(*info)) {
+  if (const TraceOutput& trace = vm_.extension<TraceOutput>();
+      !info->IsNative() && trace.WantsBytecodeOf(*info)) {
     trace.Print(BytecodeListing(*info));
   }
   return {};

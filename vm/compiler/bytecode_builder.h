@@ -12,6 +12,7 @@
 
 #include "vm/code/bytecode.h"
 #include "vm/code/function.h"
+#include "vm/code/instruction.h"
 #include "vm/code/opcodes.h"
 
 namespace tickvm::js {
@@ -38,6 +39,8 @@ class BytecodeBuilder {
 
   // Instructions that nothing can reach are dropped.
   void Emit(Opcode opcode, std::initializer_list<Operand> operands = {});
+  // With feedback, for bytecode that the JIT will see before the interpreter does.
+  void EmitAsIfRun(Cases cases, Opcode opcode, std::initializer_list<Operand> operands);
   // The source offset of the instructions that follow.
   void SetPosition(uint32_t source_offset) { position_ = source_offset; }
 

@@ -79,7 +79,9 @@ std::string InstructionText(const SharedFunction& info, BytecodeOffset offset) {
   const auto bytes = static_cast<uint32_t>(offset);
   const Instruction instruction(info.bytecode_start + bytes);
   const OpcodeInfo& opcode = InfoOf(instruction.opcode());
-  const SourceLocation place = info.source->script()->Locate(info.bytecode->SourceOffsetOf(offset));
+  const SourceLocation place =
+      info.IsNative() ? SourceLocation{0, 0}
+                      : info.source->script()->Locate(info.bytecode->SourceOffsetOf(offset));
   std::string text = absl::StrFormat("%4d:%-3d @%-5d %s", place.line, place.column, bytes,
                                      std::string(opcode.name));
   const char* separator = " ";

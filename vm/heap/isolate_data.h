@@ -46,6 +46,10 @@ struct IsolateData {
   // Until then a hole reads as undefined, and filling one runs no setter.
   bool prototypes_have_elements = false;
 
+  const uint64_t not_cell_mask = Value::kNotCellMask;
+  // Unboxing any value but a double gives these bits or more.
+  const uint64_t end_of_doubles = Value::kNumberTag * 2;
+
   // The addresses of slots outside the nursery that may refer into it. At the limit, the writer
   // calls Heap::OnRememberedSlotsFull().
   Value** remembered_top = nullptr;

@@ -89,7 +89,7 @@ class StubEmitter {
     a_.SetRole(FrameRole::kEntry);
     a_.Move(kIsolate, kVm);
     a_.Move(kNumberTag, Value::kNumberTag);
-    a_.Add(kNotCellMask, kNumberTag, Value::kSpecialBit);
+    if (kKeepsNotCellMask) a_.Add(kNotCellMask, kNumberTag, Value::kSpecialBit);
 
     const CodeLabel next = a_.NewLabel();
     const CodeLabel pushed = a_.NewNearLabel();

@@ -16,6 +16,8 @@ Compilation::Compilation(SharedFunction& info, Effort how_hard, Findings& so_far
       counts(effort == Effort::kQuick && findings.FlowOf(info).has_loops_or_calls()),
       leaves_out_unexplored(
           LeavesOutUnexplored(info.isolate().options().jit, effort, info.drop_count)),
+      checks_caches_together(effort == Effort::kThorough &&
+                             info.outdated_count < kMostTimesOutdated),
       masm(is_listed ? Assembler::Listing::kKeep : Assembler::Listing::kNone),
       context{masm,
               [this](Value constant) {
@@ -25,6 +27,7 @@ Compilation::Compilation(SharedFunction& info, Effort how_hard, Findings& so_far
               }},
       state(context) {
   if (counts) code.budget = BudgetOfQuickCode(info.bytecode->size);
+  if (checks_caches_together) code.WatchCopiesTogether();
 }
 
 Compilation::~Compilation() = default;
@@ -44,6 +47,11 @@ bool Compilation::NoteEscapes() {
     if (object.escapes) findings.escapes.insert(path);
   }
   return findings.escapes.size() != known;
+}
+
+Condition Compilation::IsOutdated() const {
+  return Equal(At(kIsolate, static_cast<int32_t>(OffsetOfPinned(&code.any_copy.shape)), Width::k32),
+               0);
 }
 
 Memory Compilation::budget() const {

@@ -31,6 +31,8 @@ struct Findings {
   absl::node_hash_map<const SharedFunction*, Flow> flows;
   // What held at the end of each loop's turn.
   std::map<CodePath, Bindings> after_turn;
+  // The loops whose turns have checked the caches since their last call.
+  std::set<CodePath> turns_with_checked_caches;
   // The instructions whose objects must really be made.
   std::set<CodePath> escapes;
   bool has_given_up_on_objects = false;
@@ -46,6 +48,7 @@ struct Compilation {
   // Returns whether any virtual object has escaped, so that this pass's code is wrong.
   bool NoteEscapes();
   Memory budget() const;
+  Condition IsOutdated() const;
   // How many registers the frame has room for, except during a call.
   uint32_t reserved_registers() const {
     return inlines ? RegisterSet::kTracked : code.function->register_count;
@@ -59,6 +62,8 @@ struct Compilation {
   // It spends the code's budget, so as to be compiled thoroughly once that is used up.
   const bool counts;
   const bool leaves_out_unexplored;
+  // One check covers all the cache entries that the code relies on, until the next call.
+  const bool checks_caches_together;
   MacroAssembler masm;
   StateContext context;
   FrameState state;

@@ -53,6 +53,9 @@ const char* WhyItLeft(Instruction instruction, SiteKind kind) {
   if (kind == SiteKind::kUnexplored) return "had not run before compiling";
   if (kind == SiteKind::kPostponement) return "paused for memory, an interrupt or an error";
   if (kind == SiteKind::kBudgetSpent) return "hot enough for a thorough compilation";
+  if (kind == SiteKind::kOutdated) return "a prototype or a global has been redefined";
+  if (instruction.opcode() == Opcode::kLoadSlot) return "the variable holds another function";
+  if (instruction.opcode() == Opcode::kLoadGlobal) return "unexpected value";
   if (instruction.opcode() == Opcode::kLoopHeader) return "unexpected type or shape of a variable";
   if (InfoOf(instruction.opcode()).signature.ends_with('C')) return "unexpected shape";
   if (SeenOperandOf(instruction.opcode())) return "unexpected callee or arguments";
@@ -69,20 +72,26 @@ void ReportExit(Isolate& vm, const FrameIterator& frame, const JitCode& code, co
   const bool is_profiled = LostBet(site.kind) && ProfiledVm::WantsCodeExits();
   if (!trace.options.exits && !is_profiled) return;
 
-  const SharedFunction& info = *code.frame(site.inlining).function;
-  const Instruction instruction(info.bytecode_start + static_cast<uint32_t>(site.bytecode_offset));
-  const uint32_t source_offset = info.bytecode->SourceOffsetOf(site.bytecode_offset);
+  const Instruction instruction(code.frame(site.inlining).function->bytecode_start +
+                                static_cast<uint32_t>(site.bytecode_offset));
+  // A built-in has no text, so its call stands for it.
+  InliningId inlining = site.inlining;
+  BytecodeOffset offset = site.bytecode_offset;
+  for (; code.frame(inlining).function->IsNative(); inlining = code.frame(inlining).caller) {
+    offset = code.frame(inlining).call;
+  }
+  const SharedFunction& info = *code.frame(inlining).function;
+  const uint32_t source_offset = info.bytecode->SourceOffsetOf(offset);
   const std::string reason =
       absl::StrCat(OperationText(vm, frame, instruction), ": ", WhyItLeft(instruction, site.kind));
   if (trace.options.exits) {
     trace.Print(absl::StrCat("[left JIT code] ", NameAndPlace(info, source_offset), " @",
-                             static_cast<uint32_t>(site.bytecode_offset), " ", reason, "\n"));
+                             static_cast<uint32_t>(offset), " ", reason, "\n"));
   }
   if (is_profiled) {
     const SourceLocation place = info.source->script()->Locate(source_offset);
-    vm.execution().profiled().CodeExited(code.block->handle, site.inlining,
-                                         info.profiled->description, place.line, place.column,
-                                         reason);
+    vm.execution().profiled().CodeExited(code.block->handle, inlining, info.profiled->description,
+                                         place.line, place.column, reason);
   }
 }
 

@@ -27,7 +27,11 @@ void CountExit(JitCode& code, const Site& site) {
   // Code that was dropped already needs no count.
   if (!LostBet(site.kind) || info.jit_code != &code) return;
   if (site.kind == SiteKind::kMiss) code.misses.push_back(&site);
-  if (++code.exit_count < ToleratedExits(info.bytecode->size, info.drop_count)) return;
+  if (site.kind == SiteKind::kOutdated) {
+    ++info.outdated_count;
+  } else if (++code.exit_count < ToleratedExits(info.bytecode->size, info.drop_count)) {
+    return;
+  }
   NoteFailures(code);
   info.drop_count += info.drop_count < UINT16_MAX ? 1 : 0;
   info.jit_code = nullptr;
@@ -40,7 +44,7 @@ Result<Value> LeaveJitCode(Isolate& vm, Arguments) {
   FrameIterator frame(vm);
   frame.Advance();
   JitCode& code = *frame.jit_code();
-  const Site& site = code.SiteAt(frame.return_address());
+  const Site& site = frame.site();
   frame.ReplaceWithInterpreted(Activation(frame).ResumeInInterpreter());
   // The room that the code had for inlined calls now lies where the collector expects arguments.
   const auto end = static_cast<Register>(frame.function()->info->register_count);

@@ -75,6 +75,7 @@ void FrameState::Learn(Register reg, const ValueFacts& facts) {
     known.types = Overlap(known.types, facts.types) ? known.types & facts.types : facts.types;
     known.is_young |= facts.is_young;
     if (facts.integer_bits != 0) known.integer_bits = facts.integer_bits;
+    if (facts.cell_type) known.cell_type = facts.cell_type;
     if (facts.shape != ShapeId{}) known.shape = facts.shape;
     if (facts.constant) known.constant = facts.constant;
     if (facts.function != nullptr) known.function = facts.function;
@@ -430,6 +431,7 @@ void FrameState::PrepareForCall() {
     binding.facts.is_young = false;
   }
   recollections_.clear();
+  has_checked_caches = false;
   Changed();
   last_call_ = context_->clock;
 }

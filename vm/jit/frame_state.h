@@ -8,8 +8,7 @@
 //  - A double register holds the value as a double. It stands for the value itself only if that is
 //    known to be a double.
 //  - A virtual object is nowhere, and its fields are registers. Whatever asks for its address marks
-//  it
-//    as escaping, which voids the pass.
+//    it as escaping, which voids the pass.
 //  - Nothing here changes any temporary but kScratch and kDoubleScratch.
 #pragma once
 
@@ -176,6 +175,9 @@ class FrameState {
   void KeepOnly(const RegisterSet& live);
   // Saves and forgets what a call can change.
   void PrepareForCall();
+
+  // Since the last call, the code has seen that no cache entry that it relies on is out of date.
+  bool has_checked_caches = false;
 
  private:
   // Machine registers of one class. The one needed last, or else used longest ago, is the first to

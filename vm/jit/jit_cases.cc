@@ -103,6 +103,21 @@ std::vector<const CacheEntry*> JitTier::EntriesToBetOn(const PropertyCache& cach
   return HasGivenUp() ? std::vector<const CacheEntry*>() : entries;
 }
 
+CacheEntry& JitTier::RelyOn(const CacheEntry& entry, PropertyKey key) {
+  if (compilation_.checks_caches_together && !std::exchange(state_.has_checked_caches, true)) {
+    a_.JumpIf(compilation_.IsOutdated(), Exit(SiteKind::kOutdated));
+  }
+  return code_.Copy(entry, key);
+}
+
+const Field<Value>* JitTier::KnownGlobal() {
+  const CacheEntry& entry = cache()->first;
+  const auto* const variable = PinnedAt<Field<Value>>(code_.isolate(), entry.shape);
+  if (!compilation_.checks_caches_together || (*variable)->IsHole()) return nullptr;
+  RelyOn(entry, cache()->key);
+  return variable;
+}
+
 std::span<const KnownEntry> JitTier::TryKnownEntries(OperandIndex object, OperandIndex operand) {
   const auto& cache = PinnedOperand<PropertyCache>(operand);
   std::vector<const CacheEntry*> entries = EntriesToBetOn(cache, FactsOf(object).shape);
@@ -122,10 +137,11 @@ std::span<const KnownEntry> JitTier::TryKnownEntries(OperandIndex object, Operan
         .shape = entry->shape,
         .kind = entry->kind(),
         .offset = entry->offset(),
-        .object_types = TypesOfCell(shape->object_type),
+        .object_type = shape->object_type,
         .payload = entry->payload,
         .next_shape = {},
         .copy = std::nullopt,
+        .is_in_doubt = false,
     });
     // The code holds the shapes' ids, so they must not be freed and used again.
     code_.mentioned.push_back(shape);
@@ -133,8 +149,8 @@ std::span<const KnownEntry> JitTier::TryKnownEntries(OperandIndex object, Operan
       known.next_shape = OffsetOfPinned(code_.mentioned.emplace_back(entry->payload->AsCell()));
     }
     if (CanGoOutOfDate(known.kind, cache.mode)) {
-      known.copy =
-          At(kIsolate, static_cast<int32_t>(OffsetOfPinned(&code_.Copy(*entry, cache.key))));
+      known.copy = At(kIsolate, static_cast<int32_t>(OffsetOfPinned(&RelyOn(*entry, cache.key))));
+      known.is_in_doubt = !compilation_.checks_caches_together;
     }
   }
   return known_entries_;

@@ -8,8 +8,10 @@
 #include <utility>
 
 #include "vm/base/cpu.h"
+#include "vm/builtins/array_loops.h"
 #include "vm/code/profiling.h"
 #include "vm/jit/jit_tier.h"
+#include "vm/objects/array.h"
 
 namespace tickvm::js {
 namespace {
@@ -92,6 +94,32 @@ bool JitTier::MayInline(SharedFunction* callee, const InlinedCall& call) const {
          IsWorthInlining(callee->bytecode->size, is_hot, compilation_.inlined_bytes);
 }
 
+bool JitTier::MayInlineLoop(SharedFunction& builtin, const InlinedCall& call) const {
+  const size_t needed = builtin.inline_builtin == InlineBuiltin::kArrayReduce ? 2 : 1;
+  return feedback_.failures == 0 && !call.new_target && call.arguments.size() >= needed &&
+         std::holds_alternative<Register>(call.receiver) && TryGiveBytecode(builtin) &&
+         FrameFor(builtin, call).end() <= VirtualObject::kFirstField &&
+         IsWorthInlining(builtin.bytecode->size, /*is_hot=*/true, compilation_.inlined_bytes);
+}
+
+void JitTier::Expect(Register reg, const ValueFacts& facts) {
+  state_.Boxed(reg);
+  EmitCheck(state_, state_.Peek(reg), facts, Miss());
+  state_.Learn(reg, facts);
+}
+
+// The built-in itself has the errors, and takes no time over the gaps of a sparse array.
+void JitTier::ExpectDenseArrayAndFunction(const InlinedCall& call) {
+  const Register callback = std::get<Register>(call.arguments.front());
+  if (FactsOf(callback).types != Types::kFunction) Expect(callback, {Types::kFunction});
+  const Register receiver = std::get<Register>(call.receiver);
+  Expect(receiver, {.types = Types::kObject, .cell_type = CellType::kArray});
+  const Reg array = state_.Boxed(receiver);
+  a_.Move(kBase, VM_FIELD(array, JSObject, elements));
+  a_.Move(kResult, VM_FIELD(array, JSArray, length));
+  a_.JumpIf(Above(kResult, VM_FIELD(kBase, FixedArray, length)), Miss());
+}
+
 bool JitTier::TryInline(const CallOperands& operands) {
   if (!compilation_.inlines) return false;
   const std::optional<InlinedCall> call = DescribeCall(operands);
@@ -101,14 +129,12 @@ bool JitTier::TryInline(const CallOperands& operands) {
   if (!is_known && known.choices != nullptr) return InlineChoices(*known.choices, *call);
 
   auto* const callee = is_known ? known.function : static_cast<SharedFunction*>(feedback_.target);
-  if (!MayInline(callee, *call)) return false;
+  const bool is_loop = callee != nullptr && IsArrayLoop(callee->inline_builtin);
+  if (is_loop ? !MayInlineLoop(*callee, *call) : !MayInline(callee, *call)) return false;
   if (!is_known) {
-    const Register reg = std::get<Register>(call->callee);
-    const ValueFacts bet{.types = Types::kFunction, .function = callee};
-    state_.Boxed(reg);
-    EmitCheck(state_, state_.Peek(reg), bet, Miss());
-    state_.Learn(reg, bet);
+    Expect(std::get<Register>(call->callee), {.types = Types::kFunction, .function = callee});
   }
+  if (is_loop) ExpectDenseArrayAndFunction(*call);
   reachable_ = Inline(*callee, *call);
   return true;
 }

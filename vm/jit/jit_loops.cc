@@ -12,7 +12,8 @@
 namespace tickvm::js {
 namespace {
 
-// After one failure a header assumes only what the code before it proves, and after two nothing.
+// After one failure a header assumes only what the code before it proves. After two it assumes
+// nothing that can fail, which is nothing at all if the interpreter can come in there.
 constexpr int kMaxHeaderFailures = 2;
 constexpr int kLoopAlignment = 16;
 
@@ -32,7 +33,9 @@ void JitTier::EnterLoop() {
   const bool is_thorough = compilation_.effort == Effort::kThorough;
   const int failures = FailuresAt(*node_);
   Bindings assumed;
-  if (is_thorough && failures < kMaxHeaderFailures) {
+  const bool has_checked_caches =
+      is_thorough && compilation_.findings.turns_with_checked_caches.contains(PathOf(index_));
+  if (is_thorough && (failures < kMaxHeaderFailures || is_inlined())) {
     const auto found = compilation_.findings.after_turn.find(PathOf(index_));
     const bool is_new = found == compilation_.findings.after_turn.end();
     compilation_.is_unsettled |= is_new;
@@ -40,7 +43,8 @@ void JitTier::EnterLoop() {
                                .after_turn = is_new ? nullptr : &found->second,
                                .live = Live(node_->live_before),
                                .assigned = flow_.AssignedInLoop(index_).From(frame_.first_register),
-                               .bets = failures == 0},
+                               .bets = failures == 0,
+                               .follows_variables = failures < kMaxHeaderFailures},
                               context);
   }
   for (const Binding& binding : assumed) {
@@ -50,7 +54,8 @@ void JitTier::EnterLoop() {
       code_.mentioned.push_back(PinnedAt<Shape>(code_.isolate(), facts.shape));
   }
   const LoopHeader& loop =
-      loops_.emplace(index_, LoopHeader{a_.NewLabel(), std::move(assumed)}).first->second;
+      loops_.emplace(index_, LoopHeader{a_.NewLabel(), std::move(assumed), has_checked_caches})
+          .first->second;
   if (reachable_) EmitEdge(EdgeTo(index_, state_));
 
   if (!is_inlined()) {
@@ -70,6 +75,7 @@ void JitTier::EnterLoop() {
   if (is_thorough) a_.Align(kLoopAlignment);
   a_.Bind(loop.label);
   state_ = FrameState(context, loop.assumed, {}, state_.last_call());
+  state_.has_checked_caches = has_checked_caches;
   open_loops_.push_back(
       {index_, node_->last_of_loop, std::exchange(context.wanted, &loop.assumed)});
   reachable_ = true;
@@ -78,15 +84,23 @@ void JitTier::EnterLoop() {
 JitTier::LoopEdge JitTier::EdgeTo(size_t header, FrameState from) {
   const FlowNode& node = flow_.nodes()[header];
   const LoopHeader& loop = loops_.at(header);
-  LoopEdge edge{Transition(std::move(from), loop.assumed, Live(node.live_before)), {}, loop.label};
-  if (!edge.transition.unproven().empty()) {
-    const Site site = SiteFor(node, SiteKind::kMiss, edge.transition.from(), node.live_before);
-    edge.failure = a_.Defer([this, site] { EmitExit(site); });
+  LoopEdge edge{Transition(std::move(from), loop.assumed, Live(node.live_before)),
+                {},
+                std::nullopt,
+                loop.label};
+  const auto exit = [&](SiteKind kind) {
+    const Site site = SiteFor(node, kind, edge.transition.from(), node.live_before);
+    return a_.Defer([this, site] { EmitExit(site); });
+  };
+  if (!edge.transition.unproven().empty()) edge.failure = exit(SiteKind::kMiss);
+  if (loop.has_checked_caches && !edge.transition.from().has_checked_caches) {
+    edge.outdated = exit(SiteKind::kOutdated);
   }
   return edge;
 }
 
 void JitTier::EmitEdge(const LoopEdge& edge) {
+  if (edge.outdated) a_.JumpIf(compilation_.IsOutdated(), *edge.outdated);
   edge.transition.EmitChecks(edge.failure);
   edge.transition.EmitMoves();
 }
@@ -102,7 +116,7 @@ CodeLabel JitTier::JumpBackTo(size_t header) {
           return !IsSubset(state_.Peek(assumed.reg).facts.types, assumed.facts.types);
         });
   }
-  if (edge.transition.is_empty()) return edge.header;
+  if (edge.transition.is_empty() && !edge.outdated) return edge.header;
   return back_jump_.emplace(BackJump{a_.NewLabel(), std::move(edge)}).label;
 }
 
@@ -128,6 +142,9 @@ void JitTier::NoteTurns() {
   for (const auto& [header, loop] : loops_) {
     std::vector<const FrameState*> paths;
     for (const FrameState& turn : loop.turns) paths.push_back(&turn);
+    if (!paths.empty() && std::ranges::all_of(paths, &FrameState::has_checked_caches)) {
+      compilation_.findings.turns_with_checked_caches.insert(PathOf(header));
+    }
     compilation_.findings.after_turn[PathOf(header)] =
         paths.empty() ? loop.assumed
                       : JoinOf(paths, Live(flow_.nodes()[header].live_before)).bindings();

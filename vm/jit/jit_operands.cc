@@ -81,6 +81,12 @@ void JitTier::LearnResultIsOneOf(std::vector<Value> closures) {
   Learn(OperandAt(0), {.choices = &compilation_.choices.emplace_back(std::move(closures))});
 }
 
+std::optional<Reg> JitTier::KeptInt32(OperandIndex operand) {
+  const Binding binding = state_.Peek(RegisterOf(operand));
+  const bool is_bare = binding.has_word() && binding.unboxed && !binding.has_wide_integer();
+  return is_bare ? std::optional(state_.Word(binding.reg)) : std::nullopt;
+}
+
 Reg JitTier::BoxedOrLoaded(OperandIndex operand, Reg temporary) {
   const bool is_immediate = IndexOf(operand) >= 0 && instruction().KindOf(IndexOf(operand)) == 'I';
   return state_.Materialize(
@@ -113,6 +119,11 @@ bool JitTier::TryRecall(std::optional<OperandIndex> holder, Variable variable) {
   if (state_.TryRecall(RegisterOf(OperandAt(0)), origin)) return true;
   loading_ = origin;
   return false;
+}
+
+std::optional<Memory> JitTier::WordToBetOn(Value closure) {
+  if (!compilation_.inlines || feedback_.failures != 0) return std::nullopt;
+  return state_.WordOfConstant(closure);
 }
 
 void JitTier::NoteStore(std::optional<OperandIndex> holder, Variable variable,
@@ -171,6 +182,14 @@ void JitTier::SetResult(Reg boxed, Types types) {
   const Register result = Result();
   a_.Move(state_.DefineWord(result, types, /*unboxed=*/false, IndexOfValueRegister(boxed)), boxed);
   if (loading_) state_.RememberLoad(result, *std::exchange(loading_, std::nullopt));
+}
+
+void JitTier::SetConstant(Value constant) {
+  const Register result = Result();
+  state_.DefineConstant(result, constant);
+  if (!loading_) return;
+  state_.ForgetVariable(loading_->variable);
+  state_.RememberStore(result, *std::exchange(loading_, std::nullopt));
 }
 
 void JitTier::SetInt32(Reg zero_extended) {

@@ -46,6 +46,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   bool TryLast(Cases noted) override;
   bool TryPostponed() override { return false; }
   std::span<const KnownEntry> TryKnownEntries(OperandIndex object, OperandIndex cache) override;
+  const Field<Value>* KnownGlobal() override;
   CodeLabel Miss() override { return Exit(SiteKind::kMiss); }
   CodeLabel Postpone() override { return Exit(SiteKind::kPostponement); }
 
@@ -61,6 +62,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   std::optional<Reg> KeptInteger(OperandIndex operand) override {
     return state_.KeptInteger(RegisterOf(operand));
   }
+  std::optional<Reg> KeptInt32(OperandIndex operand) override;
   Memory Pinned(OperandIndex operand) override { return At(kIsolate, Encoded(operand)); }
   Source ListSize(OperandIndex list) override { return Encoded(list); }
   void ForEachListed(OperandIndex list, ListVisitor emit) override;
@@ -69,6 +71,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   Memory FirstArgument() override;
   Source ArgumentCount() override;
   bool TryRecall(std::optional<OperandIndex> holder, Variable variable) override;
+  std::optional<Memory> WordToBetOn(Value closure) override;
   void NoteStore(std::optional<OperandIndex> holder, Variable variable,
                  std::optional<OperandIndex> value) override;
 
@@ -82,7 +85,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   void SetInt32(Reg zero_extended) override;
   void SetDouble(DoubleReg number) override;
   void SetInteger(Reg signed_64_bits, int bits) override;
-  void SetConstant(Value constant) override { state_.DefineConstant(Result(), constant); }
+  void SetConstant(Value constant) override;
   void CopyToResult(OperandIndex operand) override { CopyToResult(RegisterOf(operand)); }
 
   void Done() override {}
@@ -111,6 +114,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   struct LoopHeader {
     CodeLabel label;
     Bindings assumed;
+    bool has_checked_caches;
     // The states at the jumps back to it.
     std::vector<FrameState> turns{};
   };
@@ -123,6 +127,8 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   struct LoopEdge {
     Transition transition;
     CodeLabel failure;
+    // Only if the edge must check the caches.
+    std::optional<CodeLabel> outdated;
     CodeLabel header;
   };
   struct BackJump {
@@ -164,6 +170,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   const PropertyCache* cache() const;
   bool IsUnexplored() const;
   bool HasGivenUp() const;
+  CacheEntry& RelyOn(const CacheEntry& entry, PropertyKey key);
   std::vector<const CacheEntry*> EntriesToBetOn(const PropertyCache& cache, ShapeId known) const;
 
   // jit_operands.cc
@@ -208,6 +215,9 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   ValueFacts FactsOf(const Input& input) const;
   CompiledFrame FrameFor(SharedFunction& callee, const InlinedCall& call) const;
   bool MayInline(SharedFunction* callee, const InlinedCall& call) const;
+  bool MayInlineLoop(SharedFunction& builtin, const InlinedCall& call) const;
+  void Expect(Register reg, const ValueFacts& facts);
+  void ExpectDenseArrayAndFunction(const InlinedCall& call);
   bool InlineChoices(const std::vector<Value>& closures, const InlinedCall& call);
   bool Inline(SharedFunction& callee, const InlinedCall& call);
   void JumpPastCall();

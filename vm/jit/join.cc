@@ -12,6 +12,7 @@ using Paths = std::span<const FrameState* const>;
 void KeepCommon(ValueFacts& mine, const ValueFacts& theirs) {
   mine.types = mine.types | theirs.types;
   mine.is_young &= theirs.is_young;
+  if (mine.cell_type != theirs.cell_type) mine.cell_type.reset();
   if (mine.shape != theirs.shape) mine.shape = {};
   if (mine.constant != theirs.constant) mine.constant.reset();
   if (mine.function != theirs.function) mine.function = nullptr;
@@ -134,8 +135,9 @@ FrameState JoinOf(Paths paths, const RegisterSet& live) {
   }
   PlaceValues(joined, model.context());
   std::vector<Recollection> recollections = CommonRecollections(paths, model, joined);
-  return FrameState(model.context(), std::move(joined), std::move(recollections),
-                    model.last_call());
+  FrameState state(model.context(), std::move(joined), std::move(recollections), model.last_call());
+  state.has_checked_caches = std::ranges::all_of(paths, &FrameState::has_checked_caches);
+  return state;
 }
 
 }  // namespace tickvm::js

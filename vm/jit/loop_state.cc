@@ -9,10 +9,11 @@ namespace {
 // What the body has checked of a register that it never writes can be checked before the loop.
 ValueFacts FactsOfInvariant(const ValueFacts& entry, const ValueFacts& turned, bool bets) {
   if (entry.constant) return ValueFacts::OfConstant(*entry.constant);
-  ValueFacts facts{.types = entry.types, .function = entry.function};
+  ValueFacts facts{.types = entry.types, .cell_type = entry.cell_type, .function = entry.function};
   if (turned.shape == entry.shape) facts.shape = entry.shape;
   if (!bets || !IsSubset(turned.types, entry.types)) return facts;
   facts.types = turned.types;
+  if (!entry.cell_type) facts.cell_type = turned.cell_type;
   if (entry.shape == ShapeId{}) facts.shape = turned.shape;
   if (entry.function == nullptr) facts.function = turned.function;
   return facts;
@@ -34,7 +35,11 @@ Binding Assume(const LoopKnowledge& loop, Register reg, FreeRegisters& free) {
                                        : FactsOfInvariant(entry.facts, turned.facts, loop.bets)};
   ValueFacts& facts = assumed.facts;
   if (!facts.constant) facts.types = CheckableTypes(facts.types);
-  if (!IsSubset(facts.types, Types::kCell)) facts.shape = {};
+  if (!IsSubset(facts.types, Types::kCell)) {
+    facts.cell_type.reset();
+    facts.shape = {};
+  }
+  if (!loop.follows_variables) facts.shape = {};
   if (facts.types != Types::kFunction) facts.function = nullptr;
 
   if (IsSubset(facts.types, Types::kNumber))
@@ -61,6 +66,7 @@ Bindings AssumedAtHeader(const LoopKnowledge& loop, StateContext& context) {
       for (const Binding& binding : *known) {
         const Register reg = binding.reg;
         if (reg == FrameState::kImmediate || !loop.live.Contains(reg) ||
+            (of_assigned && !loop.follows_variables) ||
             loop.assigned.Contains(reg) != of_assigned ||
             BindingOf(assumed, reg).value != ValueId::kUnnamed) {
           continue;

@@ -19,6 +19,8 @@ struct LoopKnowledge {
   RegisterSet assigned;
   // Whether to assume what the entry does not prove.
   bool bets;
+  // Without this it assumes nothing that a turn could change.
+  bool follows_variables = true;
 };
 
 Bindings AssumedAtHeader(const LoopKnowledge& loop, StateContext& context);

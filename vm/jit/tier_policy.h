@@ -39,6 +39,10 @@ constexpr uint32_t ToleratedExits(uint32_t bytecode_size, uint16_t drop_count) {
   return (4 + bytecode_size / 64) * (drop_count + 1);
 }
 
+// Code that checks its cache entries together is lost with any one of them. After so many losses,
+// each is checked where it is used.
+inline constexpr int kMostTimesOutdated = 2;
+
 // Sizes are of bytecode. A callee that is hardly larger than a call is always worth it; a larger
 // one only if it is hot itself, and while the caller has not grown much.
 constexpr bool IsWorthInlining(uint32_t size, bool is_hot, uint32_t inlined_so_far) {

@@ -13,11 +13,14 @@
 namespace tickvm::js {
 
 void StartInterpreting(SharedFunction& info) {
+  if (info.IsNative()) return;
   info.budget = BudgetFor(info.isolate().options().jit, info.bytecode->size);
   info.entry = StubAddress(info.isolate(), Stub::kInterpret);
 }
 
 void CompileIfHot(Isolate& vm, SharedFunction& info) {
+  // An array loop that has left JIT code finishes in the interpreter.
+  if (info.IsNative()) info.budget = INT32_MAX;
   if (info.budget >= 0) return;
   // While there is JIT code, an interpreted frame's next loop header must find the budget spent.
   info.budget = -1;

@@ -15,6 +15,7 @@ ValueFacts NeededFor(const Binding& target) {
 
 bool Implies(const ValueFacts& known, const ValueFacts& wanted) {
   return IsSubset(known.types, wanted.types) &&
+         (!wanted.cell_type || wanted.cell_type == known.cell_type) &&
          (wanted.shape == ShapeId{} || wanted.shape == known.shape) &&
          (!wanted.constant || wanted.constant == known.constant) &&
          (wanted.function == nullptr || wanted.function == known.function);
@@ -67,12 +68,14 @@ void EmitCheck(const FrameState& state, const Binding& binding, const ValueFacts
   if (wanted.types == Types::kInitialized) return;
 
   if (!IsSubset(known, Types::kCell)) a.JumpIf(Not(HoldsCell(value)), failure);
-  if (wanted.shape != ShapeId{}) {
-    // The shape says what type of cell it is.
-    a.JumpIf(NotEqual(ShapeIdOf(value), wanted.shape), failure);
-  } else if (wanted.types == Types::kObject && !IsSubset(known, wanted.types)) {
+  if (wanted.shape != ShapeId{}) a.JumpIf(NotEqual(ShapeIdOf(value), wanted.shape), failure);
+  if (wanted.cell_type && wanted.cell_type != binding.facts.cell_type) {
+    a.JumpIf(Not(HasType(value, *wanted.cell_type)), failure);
+  }
+  const Types checked = wanted.cell_type ? TypesOfCell(*wanted.cell_type) : known;
+  if (wanted.types == Types::kObject && !IsSubset(checked, wanted.types)) {
     a.JumpIf(Not(IsObjectCell(value)), failure);
-  } else if (wanted.types != Types::kCell && !IsSubset(known, wanted.types)) {
+  } else if (wanted.types != Types::kCell && !IsSubset(checked, wanted.types)) {
     const CellType type = wanted.types == Types::kString ? CellType::kString : CellType::kFunction;
     a.JumpIf(Not(HasType(value, type)), failure);
   }

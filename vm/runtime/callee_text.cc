@@ -40,6 +40,7 @@ std::string DescribeCallee(Isolate& vm, Value callee) {
 
   const Activation call(frame);
   const SharedFunction& caller = call.function();
+  if (caller.IsNative()) return Describe(vm, callee);
   const StringView text = caller.source->script()->text();
   const auto name_end = [text](uint32_t end) {
     while (end < text.length && IsPartOfDottedName(text[end])) ++end;

@@ -181,6 +181,12 @@ Result<Value> GetKeyed(Isolate& vm, Arguments args) {
   return Get(vm, args[0], key);
 }
 
+Result<Value> GetIfPresent(Isolate& vm, Arguments args) {
+  const PropertyKey key = PropertyKey::Index(static_cast<uint32_t>(args[1]->AsNumber()));
+  if (!TRY(HasProperty(vm, args[0].Cast<JSObject>(), key))) return Value::Hole();
+  return Get(vm, args[0], key);
+}
+
 Result<Value> SetKeyed(Isolate& vm, Arguments args) {
   if (uint64_t* const element =
           args[2]->IsBigInt() ? FindBigIntElement(*args[0], *args[1]) : nullptr) {

@@ -44,6 +44,7 @@ Result<Value> SetNamed(Isolate& vm, Arguments args);
 Result<Value> GetPrivate(Isolate& vm, Arguments args);
 Result<Value> SetPrivate(Isolate& vm, Arguments args);
 Result<Value> GetKeyed(Isolate& vm, Arguments args);
+Result<Value> GetIfPresent(Isolate& vm, Arguments args);
 Result<Value> SetKeyed(Isolate& vm, Arguments args);
 Result<Value> InstanceOf(Isolate& vm, Arguments args);
 Result<Value> IteratorStep(Isolate& vm, Arguments args);
