@@ -7,7 +7,8 @@ target_include_directories(tickvm_c
   PRIVATE ${PROJECT_SOURCE_DIR}
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_definitions(tickvm_c PRIVATE TICKVM_VERSION="${PROJECT_VERSION}")
-target_compile_options(tickvm_c PRIVATE -ftls-model=initial-exec -fno-semantic-interposition
+# Debug information would put the inlined guards, which it gives no namespace, in hosts' profiles.
+target_compile_options(tickvm_c PRIVATE -g0 -ftls-model=initial-exec -fno-semantic-interposition
                        -Wno-invalid-offsetof $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-pointer>)
 target_link_libraries(tickvm_c PRIVATE tickvm::vm)
 

@@ -3,16 +3,41 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "c_api/boundary.h"
-#include "tickvm/call_tree.h"
+#include "profiler/model/charging.h"
 #include "tickvm/export.h"
 #include "tickvm/status_macros.h"
 
 namespace tickvm::c_api {
+namespace {
+
+struct OwnCost {
+  FunctionId function{};
+  uint64_t samples = 0;
+  Nanoseconds weight{};
+};
+
+// The heaviest first, and charged as tickproc does.
+std::vector<OwnCost> OwnCostsInOrder(const Profile& profile) {
+  const std::vector<StackId> charged = ChargedStacks(profile);
+  std::vector<OwnCost> costs(profile.functions().size());
+  for (const Profile::Sample& sample : profile.samples()) {
+    if (sample.stack == StackId::kEmpty) continue;
+    const FunctionId function = profile[profile[charged[IndexOf(sample.stack)]].frame].function;
+    OwnCost& cost = costs[IndexOf(function)];
+    cost = {function, cost.samples + sample.ticks, cost.weight + sample.weight};
+  }
+  std::erase_if(costs, [](const OwnCost& cost) { return cost.samples == 0; });
+  std::ranges::stable_sort(costs, std::greater<>(), &OwnCost::weight);
+  return costs;
+}
+
+}  // namespace
 
 extern "C" {
 
@@ -36,19 +61,19 @@ size_t tickvm_profile_hottest(const tickvm_profile* profile, tickvm_hot_function
                               size_t capacity) {
   return Guard<size_t>([&] {
     const Profile& whole = Require(profile).shown();
-    const CallTree tree = CallTree::BottomUp(whole, /*max_depth=*/1);
-    const std::vector<CallTree::NodeId>& hottest = tree.root().children;
-    const auto total = static_cast<double>(std::max<int64_t>(tree.root().total_time.count(), 1));
+    const std::vector<OwnCost> hottest = OwnCostsInOrder(whole);
+    Nanoseconds total{};
+    for (const OwnCost& cost : hottest) total += cost.weight;
     const size_t count = std::min(capacity, hottest.size());
     for (size_t i = 0; i < count; ++i) {
-      const CallTree::Node& node = tree[hottest[i]];
-      const Profile::Function& function = whole[node.function.value()];
+      const Profile::Function& function = whole[hottest[i].function];
       functions[i] = {
           .name = function.name.c_str(),
           .url = function.script == ScriptId::kNone ? "" : whole[function.script].url.c_str(),
           .line = function.line,
-          .samples = node.self_ticks,
-          .share = static_cast<double>(node.self_time.count()) / total};
+          .samples = hottest[i].samples,
+          .share = static_cast<double>(hottest[i].weight.count()) /
+                   static_cast<double>(std::max<int64_t>(total.count(), 1))};
     }
     return count;
   });

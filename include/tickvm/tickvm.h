@@ -322,6 +322,7 @@ typedef struct tickvm_hot_function {
 } tickvm_hot_function;
 
 // Stores up to `capacity` of the functions that were running, the hottest first. Returns how many.
+// Bytes that a built-in allocated count as its caller's.
 size_t tickvm_profile_hottest(const tickvm_profile* profile, tickvm_hot_function* functions,
                               size_t capacity);
 

@@ -216,13 +216,15 @@ TEST_F(CApiTest, ModulesComeFromTheCallbacks) {
 TEST_F(CApiTest, AnAllocationProfileNamesWhatHoldsMost) {
   tickvm_heap_profiler* const profiler = tickvm_heap_profiler_start(nullptr);
   ASSERT_NE(profiler, nullptr) << tickvm_error_message();
-  Run("var kept = new ArrayBuffer(3e7)");
+  Run("function hold() { return new ArrayBuffer(3e7); } var kept = hold()");
   EXPECT_GE(tickvm_get_heap_statistics(vm_).external_bytes, 30'000'000u);
   tickvm_profile* profile = nullptr;
   ASSERT_EQ(tickvm_heap_profiler_stop(profiler, &profile), TICKVM_OK);
   tickvm_hot_function hottest{};
   ASSERT_EQ(tickvm_profile_hottest(profile, &hottest, 1), 1u);
-  EXPECT_STREQ(hottest.name, "ArrayBuffer");
+  EXPECT_STREQ(hottest.name, "hold");
+  EXPECT_THAT(TakeText(tickvm_profile_export(profile, "folded", nullptr)),
+              HasSubstr("tickvm_run_script;(anonymous)"));
   EXPECT_THAT(TakeText(tickvm_profile_export(profile, "heapprofile", nullptr)), HasSubstr("head"));
   EXPECT_EQ(tickvm_profile_export(profile, "cpuprofile", nullptr), nullptr);
   tickvm_profile_free(profile);
