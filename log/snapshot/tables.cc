@@ -66,6 +66,36 @@ void PrintPathTo(const Analysis& heap, TreePlace place, std::ostream& out) {
       << heap.nodes().ids[node] << '\n';
 }
 
+std::string ChangeRow(std::string_view self, std::string_view count, std::string_view retained,
+                      std::string_view name) {
+  return absl::StrFormat("%15s %12s %15s  %s\n", self, count, retained, name);
+}
+
+std::string ChangeRow(const ClassTotals& then, const ClassTotals& now, std::string_view name) {
+  return ChangeRow(ChangeText(then.self_bytes, now.self_bytes), ChangeText(then.count, now.count),
+                   ChangeText(then.retained_bytes, now.retained_bytes), Printable(name));
+}
+
+// Those that are gone altogether count too.
+void PrintShrinkage(const Baseline& before, const Analysis& after, size_t row_count,
+                    std::ostream& out) {
+  absl::flat_hash_map<std::string_view, ClassTotals> left;
+  for (ClassIndex index = 0; index < after.totals().size(); ++index) {
+    left[after.class_names()[index]] = after.totals()[index];
+  }
+  std::vector<std::pair<uint64_t, std::string_view>> losses;
+  for (const auto& [name, then] : before.classes) {
+    const uint64_t bytes = left[name].self_bytes;
+    if (bytes < then.self_bytes) losses.emplace_back(then.self_bytes - bytes, name);
+  }
+  if (losses.empty()) return;
+  std::ranges::sort(losses, std::greater<>());
+  losses.resize(std::min(row_count, losses.size()));
+  out << '\n' << ChangeRow("self", "count", "retained", "class that shrank");
+  for (const auto& [bytes, name] : losses)
+    out << ChangeRow(before.classes.at(std::string(name)), left[name], name);
+}
+
 }  // namespace
 
 void PrintRetainers(const Analysis& heap, std::string_view name, size_t row_count,
@@ -118,7 +148,7 @@ void PrintGrowth(const Baseline& before, const Analysis& after, std::string_view
   });
   if (grown.empty()) {
     out << "No class grew.\n";
-    return;
+    return PrintShrinkage(before, after, row_count, out);
   }
 
   // An object that was there before may have grown, as a Map does with its entries.
@@ -134,17 +164,13 @@ void PrintGrowth(const Baseline& before, const Analysis& after, std::string_view
   // For snapshots of two processes, whose ids have nothing in common but may be equal.
   const std::vector<TreePlace> fallback = TypicalRetainers(after);
 
-  out << absl::StrFormat("%15s %12s %15s  %s\n", "self", "count", "retained",
-                         "class, and the path to a typical one that is new or grew");
+  out << ChangeRow("self", "count", "retained",
+                   "class, and the path to a typical one that is new or grew");
   for (const ClassIndex index : grown) {
-    const ClassTotals then = earlier(index);
-    const ClassTotals& now = after.totals()[index];
-    out << absl::StrFormat("%15s %12s %15s  %s\n", ChangeText(then.self_bytes, now.self_bytes),
-                           ChangeText(then.count, now.count),
-                           ChangeText(then.retained_bytes, now.retained_bytes),
-                           Printable(after.class_names()[index]));
+    out << ChangeRow(earlier(index), after.totals()[index], after.class_names()[index]);
     PrintPathTo(after, typical[index] != 0 ? typical[index] : fallback[index], out);
   }
+  PrintShrinkage(before, after, row_count, out);
   out << '\n' << kPathLegend << '\n';
 }
 

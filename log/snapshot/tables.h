@@ -32,7 +32,8 @@ struct Baseline {
   std::vector<Object> objects;  // By id.
 };
 
-// The classes that grew most, each with a path to a typical object that is new or has grown.
+// The classes that grew most, each with a path to a typical object that is new or has grown,
+// and those that shrank most.
 void PrintGrowth(const Baseline& before, const Analysis& after, std::string_view name,
                  size_t row_count, std::ostream& out);
 

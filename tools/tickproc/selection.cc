@@ -81,8 +81,9 @@ bool HasRange(const ReadOptions& options) {
 absl::StatusOr<Profile> FilterLikeALog(Profile profile, const ReadOptions& options) {
   if (HasRange(options)) {
     if (!profile.info().facts.timeline) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          profile.info().title, " has hit counts but no times, so --range cannot apply"));
+      return absl::InvalidArgumentError(
+          absl::StrCat(profile.info().title,
+                       " does not say when its samples were taken, so --range cannot apply"));
     }
     const auto time_at = [&](double microseconds) {
       constexpr double kLimit = 1e15;

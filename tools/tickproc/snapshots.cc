@@ -65,7 +65,7 @@ absl::StatusOr<std::string> ProcessSnapshots(const TickprocOptions& options,
     return absl::InvalidArgumentError(
         options.files.front() +
         " is a heap snapshot. Give one, with --top or --format=html if you like, or two with "
-        "--compare.");
+        "--compare, which only prints a table.");
   }
   try {
     return DescribeSnapshots(options, open);
