@@ -62,6 +62,13 @@ function callsHost(value) {
   return callBack(function calledBack() { return value; });
 }
 
+function eachOf(values) {
+  return values.reduce(function add(total, value) {
+    return total + twice(value);
+  }, 0);
+}
+
+const boundSize = Point.prototype.size.bind(new Point(1));
 const either = [new Point(1), new Mark(2)];
 let callee = twice;
 function callsGlobal(value) {
@@ -78,6 +85,8 @@ function round(turn) {
   total += rest(1, odd(4));
   record([], odd(5));
   total += checked(turn === 6 ? -1 : 1);
+  total += boundSize();
+  total += eachOf([1, odd(8)]);
   callee = turn === 7 ? check : twice;
   return total + callsGlobal(turn) + callsHost(1);
 }

@@ -76,7 +76,7 @@ TEST_P(InlinedStepsTest, EachInstructionHasAStackThatTheInterpreterHasAndNoCallI
   EXPECT_EQ(inlined.exits > 0, GetParam() != 0 && GetParam() != kThrowingTurn);
 }
 
-INSTANTIATE_TEST_SUITE_P(Turns, InlinedStepsTest, testing::Range(0, 8));
+INSTANTIATE_TEST_SUITE_P(Turns, InlinedStepsTest, testing::Range(0, 9));
 
 }  // namespace
 }  // namespace profiles

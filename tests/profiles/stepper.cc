@@ -189,7 +189,8 @@ void Stepper::FollowInstruction(const Registers& registers) {
           .copy(frame.name.data(), frame.name.size() - 1);
     }
   }
-  frame.preparing |= is_stub(Stub::kPrepareCall) || is_stub(Stub::kFunctionPrototypeCall);
+  frame.preparing |= is_stub(Stub::kPrepareCall) || is_stub(Stub::kFunctionPrototypeCall) ||
+                     is_stub(Stub::kCallBoundMethod);
 }
 
 size_t Stepper::Walk(const Registers& registers) {

@@ -81,6 +81,21 @@ test('tickproc reads gzip and standard input, and refuses what is cut or makes n
   assert.match(run(TICKPROC, '--compare', 'a', 'a'), /No class grew/);
 });
 
+test('a comparison lists what shrank, and a path goes through the program and not its JIT code', (context) => {
+  const { run } = workspace(context);
+  run(TICKVM, '-e', `(() => {
+    let cache = [];
+    class Item { constructor() { this.room = new Array(100).fill(0); } }
+    function add() { cache.push(new Item()); }
+    for (let i = 0; i < 20000; i++) add();
+    v8.writeHeapSnapshot("full");
+    cache = null;
+    v8.writeHeapSnapshot("empty");
+  })()`);
+  assert.match(run(TICKPROC, '--compare', 'full', 'empty'), /class that shrank\n[^]*-20,000 .* Item\n/);
+  assert.doesNotMatch(run(TICKPROC, '--top=4', 'full'), /<shared>|compiled code/);
+});
+
 test('the page has strings and keys only if asked, and is then private', (context) => {
   const { run, file } = workspace(context);
   run(TICKVM, '-e', `${HOLD} held["hidden" + "key"] = "password".repeat(1e5).toUpperCase(); v8.writeHeapSnapshot("a")`);

@@ -23,9 +23,6 @@
 namespace tickvm::js {
 namespace {
 
-// A bound function's context is a FixedArray of these two, then the bound arguments.
-enum BoundEntry : size_t { kBoundTarget, kBoundReceiver, kFirstBoundArgument };
-
 Result<Value> FunctionConstructor(Isolate& vm, Arguments args) {
   return CreateDynamicFunction(vm, args, ClosureKind::kNormal);
 }
@@ -70,9 +67,15 @@ Result<Value> CallBoundFunction(Isolate& vm, Arguments args) {
 // What all bound functions share. Their `length` and `name` are in their two slots.
 struct BoundFunctions : Extension {
   explicit BoundFunctions(Isolate& vm)
-      : info(SharedFunction::NewNative(vm, ClosureKind::kBuiltin, CallBoundFunction,
-                                       vm.empty_string, 0, "(bound function)")),
-        usual_shape(ShapeFor(vm, *vm.intrinsic(Intrinsic::kFunctionPrototype))) {}
+      : info(NewInfo(vm)),
+        method_info(NewInfo(vm)),
+        usual_shape(ShapeFor(vm, *vm.intrinsic(Intrinsic::kFunctionPrototype))) {
+    method_info->SetInlineBuiltin(InlineBuiltin::kBoundMethod);
+  }
+  static SharedFunction* NewInfo(Isolate& vm) {
+    return SharedFunction::NewNative(vm, ClosureKind::kBuiltin, CallBoundFunction, vm.empty_string,
+                                     0, "(bound function)");
+  }
   static Shape* ShapeFor(Isolate& vm, JSObject* prototype) {
     return Shape::Initial(vm, JSFunction::kType, sizeof(JSFunction), prototype, 2)
         ->WithProperty(Name<"length">(vm), kConfigurable)
@@ -90,10 +93,12 @@ struct BoundFunctions : Extension {
     tracer.Visit(last_target_name);
     tracer.Visit(last_name);
     tracer.VisitPinned(info);
+    tracer.VisitPinned(method_info);
     tracer.VisitPinned(usual_shape);
   }
 
   SharedFunction* const info;
+  SharedFunction* const method_info;
   Shape* const usual_shape;
   Value last_target_name;
   Value last_name;
@@ -135,7 +140,9 @@ Result<Value> FunctionBind(Isolate& vm, Arguments args) {
       vm, *prototype == shared.usual_shape->prototype ? shared.usual_shape
                                                       : BoundFunctions::ShapeFor(vm, *prototype)));
   function->flags |= target->flags & (JSObject::kCallable | JSObject::kConstructor);
-  function->info = shared.info;
+  const auto* const method = Value(*target).TryAs<JSFunction>();
+  const bool is_method = leading.empty() && method != nullptr && !method->info->IsNative();
+  function->info = is_method ? shared.method_info : shared.info;
   function->context = bound;
   function->SlotAt(0) = Value::Number(std::max(0.0, length - static_cast<double>(leading.size())));
   function->SlotAt(1) =

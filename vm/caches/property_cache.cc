@@ -6,10 +6,13 @@
 
 namespace tickvm::js {
 
+const Shape* CacheEntry::cached_shape() const {
+  return IsValid() && kind() != CacheKind::kGlobal ? PinnedAt<Shape>(IsolateOf(this), shape)
+                                                   : nullptr;
+}
+
 void CacheEntry::Trace(Tracer& tracer) {
-  if (IsValid() && kind() != CacheKind::kGlobal) {
-    tracer.VisitPinned(PinnedAt<Shape>(IsolateOf(this), shape));
-  }
+  tracer.VisitPinned(cached_shape());
   tracer.Visit(payload);
 }
 
@@ -18,8 +21,17 @@ std::span<CacheEntry> PropertyCache::more_entries() const {
   return {PinnedAt<CacheEntry>(IsolateOf(this), more), kMoreEntries};
 }
 
-void PropertyCache::Trace(Tracer& tracer) {
-  tracer.VisitPinned(key);
+// An entry's payload is alive if its shape's prototype is.
+void PropertyCache::WipeDeadEntries(IsReached is_reached) {
+  const auto wipe_if_dead = [is_reached](CacheEntry& entry) {
+    const Shape* const shape = entry.cached_shape();
+    if (shape != nullptr && shape->HoldsTheDead(is_reached)) entry.Wipe();
+  };
+  wipe_if_dead(first);
+  for (CacheEntry& entry : more_entries()) wipe_if_dead(entry);
+}
+
+void PropertyCache::TraceEntries(Tracer& tracer) {
   first.Trace(tracer);
   for (CacheEntry& entry : more_entries()) entry.Trace(tracer);
 }

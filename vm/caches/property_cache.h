@@ -11,13 +11,17 @@
 
 namespace tickvm::js {
 
+class Shape;
+
 // How to finish an access to an object of one shape.
 enum class CacheKind : uint8_t {
   kEmpty,
-  kInlineSlot,    // At `offset` bytes in the object.
-  kOverflowSlot,  // At `offset` bytes in its overflow array.
-  kConstant,      // `payload`: a prototype's value, or undefined for an absent property.
-  kAccessor,      // `payload` is the JSFunction to call.
+  kInlineSlot,           // At `offset` bytes in the object.
+  kOverflowSlot,         // At `offset` bytes in its overflow array.
+  kConstant,             // `payload`: a prototype's value, or undefined for an absent property.
+  kAccessor,             // `payload` is the JSFunction to call.
+  kInheritedInlineSlot,  // As the first two, but in the prototype that is `payload`.
+  kInheritedOverflowSlot,
   kArrayLength,
   kStringLength,
   kTypedArrayLength,
@@ -40,7 +44,8 @@ constexpr bool CallsAccessor(CacheKind kind) {
 constexpr bool CanGoOutOfDate(CacheKind kind, AccessMode mode) {
   return mode == AccessMode::kInstanceOf || AddsProperty(kind) || kind == CacheKind::kConstant ||
          kind == CacheKind::kAccessor || kind == CacheKind::kTypedArrayLength ||
-         kind == CacheKind::kGlobal;
+         kind == CacheKind::kGlobal || kind == CacheKind::kInheritedInlineSlot ||
+         kind == CacheKind::kInheritedOverflowSlot;
 }
 
 struct CacheEntry {
@@ -51,6 +56,12 @@ struct CacheEntry {
   CacheKind kind() const { return static_cast<CacheKind>(action & 0xFF); }
   int32_t offset() const { return static_cast<int32_t>(action >> kOffsetShift); }
   bool IsValid() const { return shape != ShapeId{}; }
+  void Wipe() {
+    shape = {};
+    payload = Value::Hole();
+  }
+  // Null if it is not valid, or is for a global.
+  const Shape* cached_shape() const;
   void Trace(Tracer& tracer);
 
   // Zero, which no cell has, while empty or outdated.
@@ -65,7 +76,8 @@ struct PropertyCache {
 
   std::span<CacheEntry> more_entries() const;
   bool HasRun() const { return first.action != 0 || irregular; }
-  void Trace(Tracer& tracer);
+  void WipeDeadEntries(IsReached is_reached);
+  void TraceEntries(Tracer& tracer);
   void Release();
 
   CacheEntry first;

@@ -22,10 +22,7 @@ void FillEntry(CacheEntry& entry, ShapeId shape, const Resolution& resolution) {
 }
 
 void WipeEntries(const absl::flat_hash_set<CacheEntry*>& entries) {
-  for (CacheEntry* const entry : entries) {
-    entry->shape = {};
-    entry->payload = Value::Hole();
-  }
+  for (CacheEntry* const entry : entries) entry->Wipe();
 }
 
 // A program that keeps changing a prototype would pay for each entry and never hit it, and one that

@@ -8,17 +8,21 @@
 #include "vm/code/instruction.h"
 #include "vm/heap/isolate.h"
 #include "vm/heap/pinned_array.h"
+#include "vm/objects/shape.h"
 
 namespace tickvm::js {
 
-Bytecode::Bytecode(SharedFunction* function, size_t constant_count, size_t cache_count)
+Bytecode::Bytecode(SharedFunction* function, size_t constant_count, size_t seen_count,
+                   size_t cache_count)
     : owner(function),
       constants(NewPinnedArray<Field<Value>>(function->isolate(), constant_count)),
+      seen(NewPinnedArray<Field<Value>>(function->isolate(), seen_count)),
       caches(NewPinnedArray<PropertyCache>(function->isolate(), cache_count)) {}
 
 Bytecode::~Bytecode() {
   for (PropertyCache& cache : caches) cache.Release();
   FreePinnedArray(caches);
+  FreePinnedArray(seen);
   FreePinnedArray(constants);
   owner->isolate().execution().code().bytecode().Free(block);
 }
@@ -38,12 +42,26 @@ uint32_t Bytecode::SourceOffsetOf(BytecodeOffset offset) const {
 }
 
 int Bytecode::FailuresAt(BytecodeOffset offset) const {
-  return static_cast<int>(std::ranges::equal_range(failed_assumptions, offset).size());
+  return static_cast<int>(std::ranges::upper_bound(failed_assumptions, offset) -
+                          std::ranges::lower_bound(failed_assumptions, offset));
 }
 
 void Bytecode::Trace(Tracer& tracer) {
   for (Field<Value>& constant : constants) tracer.Visit(constant);
-  for (PropertyCache& cache : caches) cache.Trace(tracer);
+  for (const PropertyCache& cache : caches) tracer.VisitPinned(cache.key);
+}
+
+void Bytecode::ForgetTheDead(IsReached is_reached) {
+  for (PropertyCache& cache : caches) cache.WipeDeadEntries(is_reached);
+  for (Field<Value>& word : seen) {
+    const Shape* const shape = word->TryAs<Shape>();
+    if (shape != nullptr && shape->HoldsTheDead(is_reached)) word = Value::Hole();
+  }
+}
+
+void Bytecode::TraceFeedback(Tracer& tracer) {
+  for (PropertyCache& cache : caches) cache.TraceEntries(tracer);
+  for (Field<Value>& word : seen) tracer.Visit(word);
 }
 
 Result<Value> RuntimeFunctionOrigin(Isolate&, Arguments) { VM_FATAL("a runtime call to nothing"); }

@@ -34,7 +34,7 @@ struct HandlerRange {
 
 class Bytecode {
  public:
-  Bytecode(SharedFunction* owner, size_t constant_count, size_t cache_count);
+  Bytecode(SharedFunction* owner, size_t constant_count, size_t seen_count, size_t cache_count);
   ~Bytecode();
   Bytecode(const Bytecode&) = delete;
   Bytecode& operator=(const Bytecode&) = delete;
@@ -43,9 +43,14 @@ class Bytecode {
   uint32_t SourceOffsetOf(BytecodeOffset offset) const;
   int FailuresAt(BytecodeOffset offset) const;
   void Trace(Tracer& tracer);
+  // What its instructions have met is among their function's Shortcuts, and is traced apart.
+  void ForgetTheDead(IsReached is_reached);
+  void TraceFeedback(Tracer& tracer);
 
   SharedFunction* const owner;
   std::span<Field<Value>> constants;
+  // The words of the S operands.
+  std::span<Field<Value>> seen;
   std::span<PropertyCache> caches;
   CodeBlock* block = nullptr;
   uint32_t size = 0;

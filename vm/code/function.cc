@@ -12,6 +12,7 @@
 #include "vm/code/jit_code.h"
 #include "vm/code/profiling.h"
 #include "vm/code/stubs.h"
+#include "vm/code/upcalls.h"
 #include "vm/objects/names.h"
 
 namespace tickvm::js {
@@ -86,6 +87,18 @@ SharedFunction* NewSharedFunction(Isolate& vm, ClosureKind kind, String* name, u
   return info;
 }
 
+void DropDeadShortcuts(Cell& owner, IsReached is_reached) {
+  auto& info = static_cast<SharedFunction&>(owner);
+  info.bytecode->ForgetTheDead(is_reached);
+  if (info.jit_code != nullptr && info.jit_code->HoldsTheDead(is_reached)) info.DropJitCode();
+}
+
+void TraceShortcuts(Cell& owner, Tracer& tracer) {
+  auto& info = static_cast<SharedFunction&>(owner);
+  info.bytecode->TraceFeedback(tracer);
+  tracer.VisitPinned(info.jit_code);
+}
+
 }  // namespace
 
 SharedFunction::SharedFunction() = default;
@@ -110,12 +123,18 @@ SharedFunction* SharedFunction::NewNative(Isolate& vm, ClosureKind kind, NativeF
   return info;
 }
 
+void SharedFunction::DropJitCode() {
+  jit_code = nullptr;
+  StartInterpreting(*this);
+}
+
 void SharedFunction::Trace(Tracer& tracer) {
   tracer.Visit(name);
   tracer.VisitPinned(closure_shape);
-  tracer.VisitPinned(jit_code);
   if (source) source->Trace(tracer);
-  if (bytecode) bytecode->Trace(tracer);
+  if (!bytecode) return;
+  bytecode->Trace(tracer);
+  tracer.VisitShortcuts({this, DropDeadShortcuts, TraceShortcuts});
 }
 
 std::string_view SharedFunction::profile_name() const {

@@ -97,12 +97,17 @@ enum class InlineBuiltin : uint8_t {
   kDataViewSet = kDataViewGet + 9,
   kFunctionApply = kDataViewSet + 9,
   kFunctionCall,
+  // A script function that is bound to a receiver and to no arguments.
+  kBoundMethod,
   kCount
 };
 
 constexpr bool IsArrayLoop(InlineBuiltin builtin) {
   return builtin >= InlineBuiltin::kArrayEvery && builtin <= InlineBuiltin::kArraySome;
 }
+
+// A bound function's context is a FixedArray of these two, then the bound arguments.
+enum BoundEntry : size_t { kBoundTarget, kBoundReceiver, kFirstBoundArgument };
 
 // What all the closures of one function share: above all, its code.
 struct SharedFunction : Native<SharedFunction> {
@@ -122,6 +127,8 @@ struct SharedFunction : Native<SharedFunction> {
   // For a name known only at run time, such as a computed key.
   void SetProfileName(std::string_view name);
   void SetInlineBuiltin(InlineBuiltin which);
+  // Its frames run on, and new calls are interpreted.
+  void DropJitCode();
 
   // Where a call goes: the lazy compiler, the interpreter, JIT code or a native stub.
   const std::byte* entry = nullptr;

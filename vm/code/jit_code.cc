@@ -27,6 +27,26 @@ void JitCode::Trace(Tracer& tracer) {
   for (Field<Value>* const constant : constants) tracer.Visit(*constant);
 }
 
+bool JitCode::HoldsTheDead(IsReached is_reached) const {
+  const auto is_dead_shape = [is_reached](const Cell* cell) {
+    return Shape::Matches(*cell) && static_cast<const Shape*>(cell)->HoldsTheDead(is_reached);
+  };
+  return std::ranges::any_of(mentioned, is_dead_shape) ||
+         std::ranges::any_of(unmade, is_dead_shape, &UnmadeObject::shape) ||
+         !std::ranges::all_of(constants,
+                              [is_reached](const Field<Value>* word) { return is_reached(*word); });
+}
+
+std::optional<PropertyKey> JitCode::OutdatedKey() const {
+  std::optional<PropertyKey> key;
+  for (const SharedCacheEntry* const copy : copies) {
+    if (copy->entry.IsValid()) continue;
+    if (key && *key != copy->key) return std::nullopt;
+    key = copy->key;
+  }
+  return key;
+}
+
 void JitCode::Abandon() {
   sites = std::vector<Site>();
   recoveries = std::vector<Recovery>();

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -114,6 +115,8 @@ struct JitCode : Native<JitCode> {
   explicit JitCode(SharedFunction* owner) : function(owner), frames{{owner}} {}
   ~JitCode();
   void Trace(Tracer& tracer);
+  // Whether to keep this code would be to keep an object that nothing else does.
+  bool HoldsTheDead(IsReached is_reached) const;
   // For one that will never get a block: frees its tables without waiting for a collection.
   void Abandon();
 
@@ -127,6 +130,8 @@ struct JitCode : Native<JitCode> {
   PinnedOffset AddConstant(Value value);
   // A copy that is wiped when the original would be.
   CacheEntry& Copy(const CacheEntry& entry, PropertyKey key);
+  // The name of the wiped copies, unless they have several.
+  std::optional<PropertyKey> OutdatedKey() const;
   // Has `any_copy` wiped along with each copy that is made from now on.
   void WatchCopiesTogether() { any_copy.shape = OffsetOfPinned(this); }
 

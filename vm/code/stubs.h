@@ -21,13 +21,14 @@ enum class Stub : uint8_t {
   kCallNative,
   kCallNonFunction,
   kFunctionPrototypeCall,
+  kCallBoundMethod,
 
   // Calls the NativeFunction in kRoutine on the values that were pushed, whose count is in
   // kSecondForRoutine. A safepoint.
   kCallRuntime,
   // Calls the function in kRoutine with the Isolate, kFirstForRoutine and kSecondForRoutine, or
-  // with
-  // the two double temporaries. It must neither collect nor throw. Changes only kResult and those.
+  // with the two double temporaries. It must neither collect nor throw. Changes only kResult and
+  // those.
   kCallLeaf,
   // Remembers the slot whose address is in kFirstForRoutine. Changes what kCallLeaf does.
   kRememberSlot,
@@ -38,10 +39,10 @@ enum class Stub : uint8_t {
   kCount
 };
 inline constexpr std::array<std::string_view, static_cast<size_t>(Stub::kCount)> kStubNames{
-    "Enter",       "Interpret",       "PrepareCall",
-    "CallNative",  "CallNonFunction", "FunctionPrototypeCall",
-    "CallRuntime", "CallLeaf",        "RememberSlot",
-    "LeaveJit",    "Resume"};
+    "Enter",           "Interpret",       "PrepareCall",
+    "CallNative",      "CallNonFunction", "FunctionPrototypeCall",
+    "CallBoundMethod", "CallRuntime",     "CallLeaf",
+    "RememberSlot",    "LeaveJit",        "Resume"};
 
 inline const std::byte* StubAddress(const IsolateData& vm, Stub stub) {
   return vm.stubs[static_cast<size_t>(stub)];

@@ -44,6 +44,7 @@ bool HasInlineForm(InlineBuiltin builtin, bool has_receiver, int argument_count)
   switch (builtin) {
     case kFunctionApply:
     case kFunctionCall:
+    case kBoundMethod:
       return false;
     case kArrayPop:
       return has_receiver && argument_count == 0;

@@ -30,11 +30,19 @@ void Emitter::NoteCallee(OperandIndex seen) {
   a_.JumpIf(NotEqual(builtin, InlineBuiltin::kNone), a_.Defer([=, this] {
     a_.Move(kScratch32, builtin);
     cases_.NoteHint(kScratch);
-    // What `f.call()` calls is its receiver.
-    a_.JumpIf(Equal(kScratch32, InlineBuiltin::kFunctionCall), a_.Defer([=, this] {
+    // What `f.call()` calls is its receiver, and what a bound method calls is its target.
+    static_assert(InlineBuiltin::kBoundMethod > InlineBuiltin::kFunctionCall);
+    a_.JumpIf(AboveOrEqual(kScratch32, InlineBuiltin::kFunctionCall), a_.Defer([=, this] {
+      const CodeLabel found = a_.NewLabel();
+      a_.JumpIf(Equal(kScratch32, InlineBuiltin::kBoundMethod), a_.Defer([=, this] {
+        a_.Move(kScratch, VM_FIELD(kCallee, JSFunction, context));
+        a_.Move(kScratch, ElementOf(kScratch, kBoundTarget));
+        a_.Jump(found);
+      }));
       a_.Move(kScratch, At(kStack));
       a_.JumpIf(Not(HoldsCell(kScratch)), noted);
       a_.JumpIf(Not(HasType(kScratch, CellType::kFunction)), noted);
+      a_.Bind(found);
       a_.Move(kScratch, VM_FIELD(kScratch, JSFunction, info));
       cases_.NoteTarget(seen, kScratch);
       a_.Jump(noted);

@@ -239,6 +239,12 @@ void Emitter::LoadByAction(const CacheAction& action, Reg object) {
     case CacheKind::kOverflowAccessor:
       a_.Move(kResult, VM_FIELD(object, JSObject, overflow));
       return a_.Move(kResult, At(kResult).Indexed(action.offset, 0));
+    case CacheKind::kInheritedInlineSlot:
+      a_.Move(kResult, action.payload);
+      return LoadByAction({CacheKind::kInlineSlot, action.offset, {}}, kResult);
+    case CacheKind::kInheritedOverflowSlot:
+      a_.Move(kResult, action.payload);
+      return LoadByAction({CacheKind::kOverflowSlot, action.offset, {}}, kResult);
     case CacheKind::kFunctionPrototype:
       a_.Move(kResult, VM_FIELD(object, JSFunction, prototype_property));
       return a_.JumpIf(HoldsHole(kResult), Miss());
@@ -275,7 +281,8 @@ void Emitter::LoadProbed(Reg object, OperandIndex receiver) {
   ForProbedEntry({CacheKind::kInlineSlot, CacheKind::kConstant, CacheKind::kOverflowSlot,
                   CacheKind::kArrayLength, CacheKind::kStringLength, CacheKind::kFunctionPrototype,
                   CacheKind::kTypedArrayLength, CacheKind::kAccessor, CacheKind::kInlineAccessor,
-                  CacheKind::kOverflowAccessor},
+                  CacheKind::kOverflowAccessor, CacheKind::kInheritedInlineSlot,
+                  CacheKind::kInheritedOverflowSlot},
                  [&](const CacheAction& action) {
                    if (CallsAccessor(action.kind)) {
                      CallAccessor(action, object, receiver, std::nullopt);

@@ -64,9 +64,8 @@ void BytecodeBuilder::Emit(Opcode opcode, std::initializer_list<Operand> operand
   const Operand* operand = operands.begin();
   for (const char kind : signature) {
     if (kind == 'S') {
-      constant_words_.push_back(words_.size());
-      words_.push_back(static_cast<int32_t>(constants_.size()));
-      constants_.push_back(Value::Hole());
+      seen_words_.push_back(words_.size());
+      words_.push_back(0);
     } else {
       EmitOperand(kind, *operand++, instruction);
     }
@@ -200,6 +199,7 @@ void BytecodeBuilder::EmitPrologue(absl::FunctionRef<void()> emit) {
     relocate(use.word);
   }
   std::ranges::for_each(constant_words_, relocate);
+  std::ranges::for_each(seen_words_, relocate);
   std::ranges::for_each(cache_words_, relocate);
   for (SourcePosition& position : positions_) {
     position.code_offset -= body_size * Instruction::kUnitSize;
@@ -216,10 +216,14 @@ Result<void> BytecodeBuilder::Finish(SharedFunction* info, uint32_t parameter_co
   CodeSpace& space = vm_.execution().code().bytecode();
   const std::span<const std::byte> code = std::as_bytes(std::span(words_));
   TRY(RequireBytecodeRoom(vm_, space, code.size()));
-  auto bytecode = std::make_unique<Bytecode>(info, constants_.size(), accesses_.size());
+  auto bytecode =
+      std::make_unique<Bytecode>(info, constants_.size(), seen_words_.size(), accesses_.size());
   for (size_t i = 0; i < constants_.size(); ++i) bytecode->constants[i] = constants_[i];
   for (const uint32_t word : constant_words_) {
     words_[word] = static_cast<int32_t>(OffsetOfPinned(&bytecode->constants[words_[word]]));
+  }
+  for (size_t i = 0; i < seen_words_.size(); ++i) {
+    words_[seen_words_[i]] = static_cast<int32_t>(OffsetOfPinned(&bytecode->seen[i]));
   }
   for (size_t i = 0; i < accesses_.size(); ++i) {
     PropertyCache& cache = bytecode->caches[i];

@@ -88,6 +88,7 @@ class BytecodeBuilder {
   absl::flat_hash_map<uint64_t, int32_t> constant_indexes_;
   std::vector<CachedAccess> accesses_;
   std::vector<uint32_t> constant_words_;
+  std::vector<uint32_t> seen_words_;
   std::vector<uint32_t> cache_words_;
   std::vector<SourcePosition> positions_;
   uint32_t position_ = 0;

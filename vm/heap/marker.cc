@@ -21,6 +21,7 @@ class Marker final : public Tracer {
         pinned_{reinterpret_cast<std::byte*>(&vm) - kPinnedSpaceSize, kPinnedSpaceSize} {}
 
   void VisitSlot(Value* slot) override { Mark(*slot); }
+  void VisitShortcuts(const Shortcuts& shortcuts) override { shortcuts_.push_back(shortcuts); }
 
   [[gnu::always_inline]] void Mark(Value word) {
     Cell* const cell = word.AsCell();
@@ -39,6 +40,20 @@ class Marker final : public Tracer {
         pinned_stack_.pop_back();
         ScanPinned(cell);
       }
+    }
+  }
+
+  // Once all else is marked.
+  void KeepLiveShortcuts() {
+    const auto is_reached = [this](Value word) {
+      return !old_.Contains(word) || live_.IsMarked(word.AsCell());
+    };
+    while (!shortcuts_.empty()) {
+      const Shortcuts shortcuts = shortcuts_.back();
+      shortcuts_.pop_back();
+      shortcuts.drop_dead(*shortcuts.owner, is_reached);
+      shortcuts.trace(*shortcuts.owner, *this);
+      Drain();
     }
   }
 
@@ -161,6 +176,7 @@ class Marker final : public Tracer {
   std::vector<Cell*> reached_;
   std::vector<Cell*> marked_;
   std::vector<Cell*> pinned_stack_;
+  std::vector<Shortcuts> shortcuts_;
   std::vector<FixedArray*> ephemeron_tables_;
   absl::flat_hash_map<Cell*, absl::InlinedVector<Value, 1>> waiting_values_;
 };
@@ -175,6 +191,7 @@ size_t MarkLiveCells(Isolate& vm, Spaces& spaces, LiveMap& live, bool measure_st
   const size_t lasting_bytes = measure_stack ? live.MarkedBytes() : 0;
   vm.TraceStackRoots(marker);
   marker.Drain();
+  marker.KeepLiveShortcuts();
   marker.ClearDeadEphemerons();
   return measure_stack ? live.MarkedBytes() - lasting_bytes : 0;
 }

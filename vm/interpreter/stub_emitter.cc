@@ -17,6 +17,7 @@ class StubEmitter {
     CallNative();
     CallNonFunction();
     FunctionPrototypeCall();
+    CallBoundMethod();
     CallRuntime();
     RememberSlot();
     CallLeaf();
@@ -168,6 +169,17 @@ class StubEmitter {
     a_.Subtract(kArgumentCount, kArgumentCount, 1);
     a_.Bind(moved);
     a_.LoadCallTarget();
+    a_.Jump(VM_FIELD(kCalleeShared, SharedFunction, entry));
+  }
+
+  void CallBoundMethod() {
+    code_.BeginStub(Stub::kCallBoundMethod);
+    a_.JumpIf(HoldsCell(kNewTarget), code_.LabelOf(Stub::kCallNative));
+    a_.Move(kCallee, VM_FIELD(kCallee, JSFunction, context));
+    a_.Move(kScratch, ElementOf(kCallee, kBoundReceiver));
+    a_.Store(At(kStack, kBytesPushedByCall), kScratch);
+    a_.Move(kCallee, ElementOf(kCallee, kBoundTarget));
+    a_.Move(kCalleeShared, VM_FIELD(kCallee, JSFunction, info));
     a_.Jump(VM_FIELD(kCalleeShared, SharedFunction, entry));
   }
 

@@ -53,7 +53,6 @@ const char* WhyItLeft(Instruction instruction, SiteKind kind) {
   if (kind == SiteKind::kUnexplored) return "had not run before compiling";
   if (kind == SiteKind::kPostponement) return "paused for memory, an interrupt or an error";
   if (kind == SiteKind::kBudgetSpent) return "hot enough for a thorough compilation";
-  if (kind == SiteKind::kOutdated) return "a prototype or a global has been redefined";
   if (instruction.opcode() == Opcode::kLoadSlot) return "the variable holds another function";
   if (instruction.opcode() == Opcode::kLoadGlobal) return "unexpected value";
   if (instruction.opcode() == Opcode::kLoopHeader) return "unexpected type or shape of a variable";
@@ -62,6 +61,13 @@ const char* WhyItLeft(Instruction instruction, SiteKind kind) {
   const bool is_keyed =
       instruction.opcode() == Opcode::kGetKeyed || instruction.opcode() == Opcode::kSetKeyed;
   return is_keyed ? "unexpected type, hole or index" : "unexpected type or result";
+}
+
+// The instruction only happened to be the first to check, so it says nothing of the cause.
+std::string WhatIsOutdated(Isolate& vm, const JitCode& code) {
+  const std::optional<PropertyKey> key = code.OutdatedKey();
+  return key ? absl::StrCat(Describe(vm, *key), " has been redefined on a prototype or as a global")
+             : "prototypes or globals have been redefined";
 }
 
 }  // namespace
@@ -82,8 +88,10 @@ void ReportExit(Isolate& vm, const FrameIterator& frame, const JitCode& code, co
   }
   const SharedFunction& info = *code.frame(inlining).function;
   const uint32_t source_offset = info.bytecode->SourceOffsetOf(offset);
-  const std::string reason =
-      absl::StrCat(OperationText(vm, frame, instruction), ": ", WhyItLeft(instruction, site.kind));
+  const std::string reason = site.kind == SiteKind::kOutdated
+                                 ? WhatIsOutdated(vm, code)
+                                 : absl::StrCat(OperationText(vm, frame, instruction), ": ",
+                                                WhyItLeft(instruction, site.kind));
   if (trace.options.exits) {
     trace.Print(absl::StrCat("[left JIT code] ", NameAndPlace(info, source_offset), " @",
                              static_cast<uint32_t>(offset), " ", reason, "\n"));

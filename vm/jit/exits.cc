@@ -34,8 +34,7 @@ void CountExit(JitCode& code, const Site& site) {
   }
   NoteFailures(code);
   info.drop_count += info.drop_count < UINT16_MAX ? 1 : 0;
-  info.jit_code = nullptr;
-  StartInterpreting(info);
+  info.DropJitCode();
 }
 
 }  // namespace

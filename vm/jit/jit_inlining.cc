@@ -53,6 +53,10 @@ std::optional<JitTier::InlinedCall> JitTier::DescribeCall(const CallOperands& op
       call.receiver = call.arguments.front();
       call.arguments.erase(call.arguments.begin());
     }
+  } else if ((function == nullptr || function->inline_builtin == InlineBuiltin::kBoundMethod) &&
+             std::holds_alternative<Register>(call.callee) &&
+             static_cast<InlineBuiltin>(instruction().hint()) == InlineBuiltin::kBoundMethod) {
+    call.is_bound = true;
   } else if (function == nullptr && instruction().hint() != 0) {
     return std::nullopt;
   }
@@ -124,6 +128,7 @@ bool JitTier::TryInline(const CallOperands& operands) {
   if (!compilation_.inlines) return false;
   const std::optional<InlinedCall> call = DescribeCall(operands);
   if (!call) return false;
+  if (call->is_bound) return TryInlineBoundMethod(*call);
   const ValueFacts known = FactsOf(call->callee);
   const bool is_known = known.function != nullptr || known.constant;
   if (!is_known && known.choices != nullptr) return InlineChoices(*known.choices, *call);
@@ -136,6 +141,31 @@ bool JitTier::TryInline(const CallOperands& operands) {
   }
   if (is_loop) ExpectDenseArrayAndFunction(*call);
   reachable_ = Inline(*callee, *call);
+  return true;
+}
+
+bool JitTier::TryInlineBoundMethod(InlinedCall call) {
+  auto* const method = static_cast<SharedFunction*>(feedback_.target);
+  if (feedback_.failures != 0 || call.new_target || !MayInline(method, call)) return false;
+  const Register reg = std::get<Register>(call.callee);
+  if (FactsOf(reg).types != Types::kFunction) Expect(reg, {Types::kFunction});
+  const Reg bound = state_.Boxed(reg);
+  a_.Move(kBase, VM_FIELD(bound, JSFunction, info));
+  a_.JumpIf(NotEqual(VM_FIELD(kBase, SharedFunction, inline_builtin), InlineBuiltin::kBoundMethod),
+            Miss());
+
+  const CompiledFrame frame = FrameFor(*method, call);
+  const Register callee = frame.Slot(FrameLayout::kCallee),
+                 receiver = frame.Slot(FrameLayout::kReceiver);
+  a_.Move(kBase, VM_FIELD(bound, JSFunction, context));
+  a_.Move(state_.DefineWord(callee, Types::kFunction, /*unboxed=*/false),
+          ElementOf(kBase, kBoundTarget));
+  a_.Move(state_.DefineWord(receiver, Types::kInitialized, /*unboxed=*/false),
+          ElementOf(kBase, kBoundReceiver));
+  Expect(callee, {.types = Types::kFunction, .function = method});
+  call.callee = callee;
+  call.receiver = receiver;
+  reachable_ = Inline(*method, call);
   return true;
 }
 
@@ -175,7 +205,7 @@ bool JitTier::Inline(SharedFunction& callee, const InlinedCall& call) {
   const auto pass = [&](Register to, const Input& input) {
     const Register* const from = std::get_if<Register>(&input);
     if (from == nullptr) return state_.DefineConstant(to, std::get<Value>(input));
-    state_.Copy(to, *from);
+    if (*from != to) state_.Copy(to, *from);
     // As long as that slot lives, the value needs no other.
     if (!state_.Peek(*from).dirty) outer_live.Set(*from, true);
   };

@@ -148,6 +148,8 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
     std::vector<Input> arguments;
     // As the interpreter would push them, with the receiver.
     uint32_t pushed_words;
+    // The callee has been a bound method, whose target is what to inline.
+    bool is_bound = false;
   };
 
   bool is_inlined() const { return caller_ != nullptr; }
@@ -218,6 +220,7 @@ class JitTier final : public CaseChooser, public OperandPlaces, public ControlTr
   bool MayInlineLoop(SharedFunction& builtin, const InlinedCall& call) const;
   void Expect(Register reg, const ValueFacts& facts);
   void ExpectDenseArrayAndFunction(const InlinedCall& call);
+  bool TryInlineBoundMethod(InlinedCall call);
   bool InlineChoices(const std::vector<Value>& closures, const InlinedCall& call);
   bool Inline(SharedFunction& callee, const InlinedCall& call);
   void JumpPastCall();

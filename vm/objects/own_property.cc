@@ -72,6 +72,7 @@ void GiveBackSlot(JSObject* object, uint32_t slot) {
     if (entry.key.IsEmpty() || (entry.info.attributes & kVirtual) != 0) continue;
     values.push_back(object->SlotAt(entry.info.slot));
     table.Find(entry.key)->info.slot = values.size() - 1;
+    TellCaches(object, entry.key);
   }
   table.free_slots = std::vector<uint32_t>();
   shape->slot_count = values.size();

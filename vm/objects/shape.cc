@@ -220,6 +220,12 @@ Cell Shape::header() const {
   return MakeHeader(id(), object_type, guarded ? JSObject::kGuardedElements : 0, object_size());
 }
 
+bool Shape::HoldsTheDead(IsReached is_reached) const {
+  // A prototype's own shape leads back to it, through the shapes of its heirs.
+  return !is_reached(prototype.get()) ||
+         (first_initial_ != nullptr && first_initial_->HoldsTheDead(is_reached));
+}
+
 void Shape::Trace(Tracer& tracer) {
   tracer.Visit(prototype);
   tracer.VisitPinned(next_initial_);

@@ -7,8 +7,8 @@
 //    object (a prototype, the global object, a dictionary) and changes in place, unless
 //    `cached` is set: then the object first gets a new shape that takes over the table.
 //  - A prototype or the global object calls PropertyCaches::Invalidate(key) whenever `key` is
-//    added, deleted or reconfigured, and a prototype also when it is merely assigned, unless the
-//    property is_variable(). It calls InvalidateAll() when its own prototype changes, and the
+//    added, deleted, moved or reconfigured, and a prototype also when it is merely assigned, unless
+//    the property is_variable(). It calls InvalidateAll() when its own prototype changes, and the
 //    global object when its slots move. A prototype does neither until `in_cached_chain` is set.
 //  - An AccessorPair is a slot's value, so objects with one shared shape may have different ones.
 //    Replacing one counts as a change to a unique shape.
@@ -129,6 +129,8 @@ class Shape : public Native<Shape> {
   Cell header() const;
 
   void Trace(Tracer& tracer);
+  // Whether to keep this shape would be to keep an object that nothing else does.
+  bool HoldsTheDead(IsReached is_reached) const;
 
   Field<JSObject> prototype;
   CellType object_type;

@@ -79,7 +79,11 @@ std::optional<Resolution> ResolveLoad(Cell* target, PropertyKey key) {
   if (!inherited) return std::nullopt;
   if (inherited->holder == nullptr) return Resolution{CacheKind::kConstant, 0, Value::Undefined()};
   if ((inherited->info.attributes & kAccessor) == 0) {
-    if (inherited->info.is_variable()) return std::nullopt;
+    if (inherited->info.is_variable()) {
+      return AtSlot(*inherited->holder->shape(), inherited->info.slot,
+                    CacheKind::kInheritedInlineSlot, CacheKind::kInheritedOverflowSlot,
+                    inherited->holder);
+    }
     return Resolution{CacheKind::kConstant, 0, inherited->value()};
   }
   JSFunction* const getter = inherited->value().As<AccessorPair>()->getter->TryAs<JSFunction>();

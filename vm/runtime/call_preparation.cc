@@ -10,6 +10,11 @@
 namespace tickvm::js {
 namespace {
 
+Stub EntryOf(InlineBuiltin builtin) {
+  if (builtin == InlineBuiltin::kFunctionCall) return Stub::kFunctionPrototypeCall;
+  return builtin == InlineBuiltin::kBoundMethod ? Stub::kCallBoundMethod : Stub::kCallNative;
+}
+
 // A built-in gets its name in profiles at its first call, since most are never called.
 void PrepareNative(Isolate& vm, SharedFunction& info) {
   info.identity =
@@ -17,9 +22,7 @@ void PrepareNative(Isolate& vm, SharedFunction& info) {
           .emplace(info.profile_name(),
                    info.kind == ClosureKind::kHost ? CodeKind::kHostFunction : CodeKind::kBuiltin)
           .address();
-  info.entry = StubAddress(vm, info.inline_builtin == InlineBuiltin::kFunctionCall
-                                   ? Stub::kFunctionPrototypeCall
-                                   : Stub::kCallNative);
+  info.entry = StubAddress(vm, EntryOf(info.inline_builtin));
 }
 
 }  // namespace

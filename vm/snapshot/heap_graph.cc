@@ -20,6 +20,7 @@ class ValueCollector final : public Tracer {
  public:
   explicit ValueCollector(Take take) : take_(take) {}
   void VisitSlot(Value* slot) override { take_(*slot); }
+  void VisitShortcuts(const Shortcuts&) override {}
 
  private:
   Take take_;
@@ -176,7 +177,11 @@ absl::InlinedVector<Cell*, 8> HeapGraph::ReferencesOf(NativeCell& native) const 
   ValueCollector collector([&](Value word) {
     if (Cell* const cell = CellIn(word)) references.push_back(cell);
   });
-  native.methods->trace(native, collector);
+  // JIT code counts for its size. What it refers to is held by the program too, and a path through
+  // the program says more.
+  if (SharedFunction::Matches(native))
+    collector.VisitPinned(static_cast<SharedFunction&>(native).jit_code);
+  if (!JitCode::Matches(native)) native.methods->trace(native, collector);
   return references;
 }
 

@@ -115,6 +115,17 @@ class Callee {
     };
   }
 
+  boundMethod() {
+    const { name } = this;
+    const bound = `bound${name}`;
+    return {
+      lines: [`function ${name}(o, x, y) {`, ...this.body([THIS, O, X, Y]), '}', `let ${bound} = ${name}.bind(first);`],
+      call: this.callAnyHow(bound),
+      upsets: [`${name}.bind(second)`, `${name}.bind(second, first)`, `${bound}.bind(null)`, `(${SUBSTITUTE}).bind(5)`, SUBSTITUTE]
+        .map((other) => `${bound} = ${other};`),
+    };
+  }
+
   privateMethod() {
     const { name } = this;
     const kind = this.world.name('Kind');
@@ -237,13 +248,26 @@ class Callee {
     };
   }
 
+  // The JIT inlines the built-in's loop too. The array is new, or one that the callback may change.
   arrayCallback() {
     const { random, name } = this;
-    const loop = random.pick([
-      `reduce((sum, item) => sum ^ ${name}(item), 0)`, `map(${name})[1]`, `filter(${name}).length`, `findIndex(${name})`, `some(${name}) * 2`]);
-    const lines = [`function ${name}(x) {`, ...this.body([X]), '}'];
-    this.cost *= 2;
-    return { lines, call: ([, x = '1']) => `([${x}, clock].${loop})`, upsets: [`${name} = (x) => x & 1;`] };
+    const items = `${name}Items`;
+    const loop = () => random.pick([
+      `reduce((sum, item) => sum ^ ${name}(item), 0)`, `map(${name})[1]`, `filter(${name}).length`, `findIndex(${name})`, `some(${name}) * 2`,
+      `every(${name}) * 2`, `find(${name}) | 0`, `forEach((item, at) => { sharedInt = (sharedInt + ${name}(item) + at) & 255; }) ?? 1`,
+      `map(function (item) { return this.a - ${name}(item); }, first).length`]);
+    const change = random.pick([`${items}.length = 1`, `${items}.push(x)`, `delete ${items}[1]`, `${items}[1] = 0.5`, `${items}.shift()`]);
+    const lines = [
+      `let ${items} = [1, 2];`,
+      `function ${name}(x) {`, `  if (clock === ${this.world.lateTurn()} && ${items}.length < 3) ${change};`, ...this.body([X]), '}'];
+    this.cost *= 3;
+    return {
+      lines,
+      call: ([, x = '1']) => `(${random.pick([items, `[${x}, clock]`])}.${loop()})`,
+      upsets: [
+        `${name} = (x) => x & 1;`, `${items} = [, 3];`, `${items} = new Int32Array([4, 5]);`, `${items} = (class extends Array {}).of(1, 2);`,
+        `${items} = [0.5, 2]; ${items}.length = 3;`, `${items}.constructor = undefined;`],
+    };
   }
 
   generator() {
@@ -284,7 +308,7 @@ class Callee {
 }
 
 const KINDS = Object.entries({
-  plain: 8, global: 2, closure: 3, capturing: 1, method: 8, privateMethod: 1, accessor: 4, constructorFunction: 3,
+  plain: 8, global: 2, closure: 3, capturing: 1, method: 8, boundMethod: 2, privateMethod: 1, accessor: 4, constructorFunction: 3,
   derivedClass: 3, usingArguments: 2, usingRest: 2, forwarding: 3, inspectingThis: 1, arrayCallback: 2, generator: 2,
   overflowing: 1,
 });

@@ -74,3 +74,16 @@ function shadows(name) {
   return sum;
 }
 console.log(shadows('call'), shadows('apply')); // expect: 100500 100500
+
+// A bound method is inlined, whatever it is bound to.
+{
+  function size(extra) { return this.size + extra; }
+  function Made(extra) { this.size = extra; }
+  const call = (callee) => callee(1);
+  const bound = size.bind({ size: 1 });
+  for (let i = 0; i < 300; i++) call(bound);
+  console.log(call(bound), call(size.bind({ size: 0.5 })), call(size.bind({ size: 1 }, 5))); // expect: 2 1.5 6
+  console.log(call(bound.bind(null)), call(((x) => -x).bind(null)), call(Math.sqrt)); // expect: 2 -1 1
+  const receiver = {};
+  console.log(new (Made.bind(receiver))(3).size, receiver.size); // expect: 3 undefined
+}

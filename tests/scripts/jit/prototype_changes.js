@@ -48,3 +48,24 @@ console.log(sumWith(write, 'define(Base.prototype, { set(x) { this.stored = 1000
 console.log(sumWith(write, 'define(Middle.prototype, { value: 0, writable: true })')); // expect: 401
 console.log(sumWith('(object.stored = 1, object.stored)', 'object.stored = 1000; Object.freeze(object)')); // expect: 199401
 console.log(sumWith('+(object instanceof Base)', 'Object.setPrototypeOf(Middle.prototype, null)')); // expect: 401
+
+// A prototype's property that keeps changing is read from its slot, which may move or be hidden.
+{
+  class Counter {}
+  class Child extends Counter {}
+  for (let i = 0; i < 300; i++) Counter[`filler${i}`] = i;
+  Counter.count = 0;
+  const read = () => Child.count;
+  let total = 0;
+  for (let i = 0; i < 1000; i++) {
+    Counter.count++;
+    total += read();
+  }
+  console.log(total); // expect: 500500
+  for (let i = 0; i < 300; i++) delete Counter[`filler${i}`];
+  console.log(read()); // expect: 1000
+  Object.defineProperty(Counter, 'count', { get: () => 'got' });
+  console.log(read()); // expect: got
+  delete Counter.count;
+  console.log(read()); // expect: undefined
+}
