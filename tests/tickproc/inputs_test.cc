@@ -163,7 +163,7 @@ const std::string kHitCounts = R"j({"startTime":0,"endTime":200000000,"nodes":[
 TEST_F(InputsTest, HitCountsGiveSumsButNoTimeline) {
   const auto rows = ElementsAre("150000.0 75.0% 150000.0 75.0% f", "50000.0 25.0% 50000.0 25.0% g");
   EXPECT_THAT(TopRows(kHitCounts), rows);
-  EXPECT_THAT(Process(kHitCounts, {"--range=0,5"}).err, HasSubstr("no times"));
+  EXPECT_THAT(Process(kHitCounts, {"--range=0,5"}).err, HasSubstr("--range cannot apply"));
   Process(kHitCounts, {"--output=" + Path("again.cpuprofile")});
   EXPECT_THAT(Contents(Path("again.cpuprofile")), testing::Not(HasSubstr("samples")));
   EXPECT_THAT(TopRows(Contents(Path("again.cpuprofile"))), rows);
