@@ -1,8 +1,6 @@
 // Millions of additions and deletions in a heap that could hold a fraction of them. Each container
 // is also listed as it goes, which would take minutes if that cost what it had ever held.
 // flags: --max-heap-size=4
-// skip: --gc-stress, which collects millions of times
-// skip: --always-jit, which reaches the same code as the default
 const TURNS = 1e6, WINDOW = 10;
 
 function churn(name, add, remove, count) {
