@@ -16,13 +16,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <set>
 #include "tickvm/profiler_types.h"
 #include "tickvm/signal_source.h"
 
@@ -89,6 +89,7 @@ class Profile {
     ScriptId script = ScriptId::kNone;
     int line = kNoPosition;
     int column = kNoPosition;
+    std::string library{};  // The binary's file name, for C++ whose script is a source file.
   };
 
   // A place in a function: where it was running, or where it made a call.

@@ -19,8 +19,8 @@ inline std::string DescribeFunction(const Profile& profile, std::optional<Functi
   const Profile::Function& function = profile[*id];
   std::string text = function.name.empty() ? "<anonymous>" : function.name;
   if (function.line != kNoPosition) {
-    absl::StrAppend(&text, " ", profile[function.script].url, ":", function.line, ":",
-                    function.column);
+    absl::StrAppend(&text, " ", profile[function.script].url, ":", function.line);
+    if (function.column != kNoPosition) absl::StrAppend(&text, ":", function.column);
   }
   return Printable(text);
 }

@@ -57,9 +57,10 @@ class ProfilePairer {
   using Key = std::tuple<Name, int64_t, int>;        // With line and column, if it is ambiguous.
 
   static Name NameOf(const Profile& profile, const Profile::Function& function) {
-    // A site's host may differ between the runs, as a checkout's directory may.
+    // A site's host or a binary's name may differ between the runs, as a checkout's directory may.
     const std::string& url = profile[function.script].url;
-    const std::string package = url.starts_with("http") ? "" : PackageOf(profile, function);
+    const bool may_differ = url.starts_with("http") || function.kind == FunctionKind::kNative;
+    const std::string package = may_differ ? "" : PackageOf(profile, function);
     return {function.name, absl::StrCat(package, "/", std::string(FileNameOf(url)))};
   }
 

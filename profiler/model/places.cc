@@ -80,6 +80,7 @@ std::string PackageOf(const Profile& profile, const Profile::Function& function)
     case FunctionKind::kScript:
       return PackageOfUrl(url);
     case FunctionKind::kNative:
+      if (!function.library.empty()) return function.library;
       return url.empty() ? "(native)" : std::string(FileNameOf(url));
     case FunctionKind::kBuiltin:
       return "(built-ins)";

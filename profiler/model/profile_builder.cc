@@ -28,7 +28,8 @@ auto InternEntry(Index& index, Key&& key, std::vector<Entry>& table, Entry entry
 struct ProfileBuilder::Indexes {
   absl::flat_hash_map<std::pair<std::string, uint32_t>, ScriptId> scripts;
   absl::flat_hash_map<std::tuple<uint64_t, std::string, std::string>, size_t> sites;
-  absl::flat_hash_map<std::tuple<std::string, uint64_t, int, int>, FunctionId> functions;
+  absl::flat_hash_map<std::tuple<std::string, uint64_t, int, int, std::string>, FunctionId>
+      functions;
   absl::flat_hash_map<std::tuple<uint64_t, int, int>, FrameId> frames;
   ChildIndex<StackId, FrameId> stacks;
   absl::flat_hash_map<std::string, TrackId> tracks;
@@ -56,7 +57,7 @@ ScriptId ProfileBuilder::AddScript(std::string_view url,
 
 FunctionId ProfileBuilder::AddFunction(Profile::Function function) {
   std::tuple key(function.name, IdPair(function.script, function.kind), function.line,
-                 function.column);
+                 function.column, function.library);
   return InternEntry(indexes_->functions, std::move(key), profile_.functions_, std::move(function));
 }
 

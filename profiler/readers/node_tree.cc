@@ -37,17 +37,18 @@ int PositionOf(const JsonValue& value, int base) {
 }
 
 FunctionId AddCallFrame(ProfileBuilder& builder, const JsonValue& call_frame,
-                        Profile::Script script, bool is_native, int base) {
+                        Profile::Script script, std::optional<std::string_view> library, int base) {
   const std::string_view name = StringOf(MemberOf(call_frame, "functionName"));
   const std::string_view url = StringOf(MemberOf(call_frame, "url"));
   const int line = PositionOf(MemberOf(call_frame, "lineNumber"), base);
   script.url = PathOfUrl(url);
   return builder.AddFunction({
       .name = std::string(name),
-      .kind = is_native ? FunctionKind::kNative : KindOfCallFrame(name, url, line),
+      .kind = library ? FunctionKind::kNative : KindOfCallFrame(name, url, line),
       .script = builder.AddScript(script),
       .line = line,
       .column = PositionOf(MemberOf(call_frame, "columnNumber"), base),
+      .library = std::string(library.value_or("")),
   });
 }
 
@@ -125,20 +126,23 @@ absl::Status NodeTree::AddNode(const JsonValue& json, NodeId id, std::optional<N
   if (!parent && (StringOf(name) == "(root)" || (is_first && StringOf(name).empty()))) {
     return absl::OkStatus();
   }
-  node.function = AddFunction(call_frame, MemberOf(json, "native").IsTrue(), base);
+  std::optional<std::string_view> library;
+  if (MemberOf(json, "native").IsTrue()) library = StringOf(MemberOf(json, "library"));
+  node.function = AddFunction(call_frame, library, base);
   node.state = StateOfLeaf(builder_.partial()[*node.function].kind);
   AddCounts(json, node);
   return absl::OkStatus();
 }
 
-FunctionId NodeTree::AddFunction(const JsonValue& call_frame, bool is_native, int base) {
+FunctionId NodeTree::AddFunction(const JsonValue& call_frame,
+                                 std::optional<std::string_view> library, int base) {
   Profile::Script script;
   if (!scripts_.empty()) {
     const auto known =
         scripts_.find(IntegerOrDigitsOf(MemberOf(call_frame, "scriptId")).value_or(0));
     if (known != scripts_.end()) script = known->second;
   }
-  return AddCallFrame(builder_, call_frame, std::move(script), is_native, base);
+  return AddCallFrame(builder_, call_frame, std::move(script), library, base);
 }
 
 void NodeTree::AddCounts(const JsonValue& json, Node& node) {

@@ -19,9 +19,11 @@ namespace tickvm::exporter {
 // A line or column counted from `base`, as one counted from 1.
 int PositionOf(const JsonValue& value, int base);
 
-// The function that one of V8's call frames names. Its URL replaces that of `script`.
+// The function that one of V8's call frames names. Its URL replaces that of `script`. Only a C++
+// function has a `library`, which may be empty.
 FunctionId AddCallFrame(ProfileBuilder& builder, const JsonValue& call_frame,
-                        Profile::Script script = {}, bool is_native = false, int base = 0);
+                        Profile::Script script = {}, std::optional<std::string_view> library = {},
+                        int base = 0);
 
 // The state that a sample must have been in, if this is all that is known of it.
 VmState StateOfLeaf(FunctionKind kind);
@@ -103,7 +105,8 @@ class NodeTree {
   };
 
   absl::Status AddNode(const JsonValue& json, NodeId id, std::optional<NodeId> parent, int base);
-  FunctionId AddFunction(const JsonValue& call_frame, bool is_native, int base);
+  FunctionId AddFunction(const JsonValue& call_frame, std::optional<std::string_view> library,
+                         int base);
   void AddCounts(const JsonValue& json, Node& node);
   Node* Find(NodeId id);
   StackId StackOf(Node& node, Tier tier, int line, int column);

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "profiler/io/sources.h"
+#include "profiler/model/places.h"
 #include "profiler/model/state_work.h"
 #include "profiler/symbols/callable_name.h"
 
@@ -57,11 +58,9 @@ bool IsInNamespace(std::string_view name, std::string_view mangled_namespace) {
 
 std::string NameOfNativeCode(const NativeCode& code) {
   // A symbol without a size is only a guess at what follows it, such as the PLT.
-  if (!code.symbol || !code.symbol->sized) {
-    return std::string(code.library.substr(code.library.rfind('/') + 1));
-  }
+  if (!code.symbol || !code.symbol->sized) return std::string(FileNameOf(code.library));
   const std::string name = code.Name();
-  return std::string(NameOfCallable(WithoutSymbolVersion(name)));
+  return ShortenedName(NameOfCallable(WithoutSymbolVersion(name)));
 }
 
 size_t SharedOuterFrames(RawStack a, RawStack b) {
@@ -304,28 +303,43 @@ void ProfileRecorder::ExtendWithNative(Path& path, const NativeCode& code, Addre
 ProfileRecorder::Frames ProfileRecorder::NativeFramesAt(const NativeCode& code, Address address,
                                                         Address offset) {
   Frames frames;
-  const auto add = [&](std::string name, std::string_view url, int function_line, int line) {
+  const auto add = [&](std::string name, const FunctionInfo& function, int line) {
     if (name.empty()) return;
-    const FunctionId function = builder_.AddFunction({.name = std::move(name),
-                                                      .kind = FunctionKind::kNative,
-                                                      .script = builder_.AddScript(url),
-                                                      .line = function_line});
-    frames.push_back(builder_.AddFrame({.function = function, .line = line}));
+    const FunctionId id = builder_.AddFunction(
+        {.name = std::move(name),
+         .kind = FunctionKind::kNative,
+         .script = builder_.AddScript(function.script ? function.script->url : code.library),
+         .line = function.line,
+         .library = std::string(function.script ? FileNameOf(code.library) : "")});
+    frames.push_back(builder_.AddFrame({.function = id, .line = line}));
   };
   std::optional<std::string>& own_name = native_functions_[code.index].name;
   if (!own_name) own_name = NameOfNativeCode(code);
   const CodePositions* const source = index_.NativeSource(code, address, offset);
   if (!source) {
-    add(*own_name, code.library, kNoPosition, kNoPosition);
+    add(*own_name, FunctionInfo(), kNoPosition);
     return frames;
   }
+  // The thunk of a std::function is named after its callable, and gives way to that if it is here.
+  bool shows_only_thunk = false;
   for (const SourcePosition& position : source->At(0)) {
     const FunctionInfo& function = *position.function;
-    const bool is_inlined = &function != &source->FunctionOf(InliningId::kNone);
-    if (is_inlined && HidesVmFrames() && IsInNamespace(function.name, mangled_vm_namespace_))
+    const bool forwards = function.script && OnlyForwardsCalls(function.name, function.script->url);
+    if (&function == &source->FunctionOf(InliningId::kNone)) {
+      add(*own_name, function, position.line);
+      shows_only_thunk = forwards && !frames.empty();
       continue;
-    add(is_inlined ? Demangle(function.name.c_str()) : *own_name,
-        function.script ? function.script->url : code.library, function.line, position.line);
+    }
+    if (forwards || (HidesVmFrames() && IsInNamespace(function.name, mangled_vm_namespace_))) {
+      continue;
+    }
+    const std::string name = Demangle(function.name);
+    if (std::exchange(shows_only_thunk, false) && IsCallOperator(name)) {
+      frames.clear();
+      add(*own_name, function, position.line);
+    } else {
+      add(ShortenedName(name), function, position.line);
+    }
   }
   return frames;
 }

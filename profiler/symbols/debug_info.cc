@@ -105,7 +105,10 @@ std::shared_ptr<const FunctionInfo> FunctionOfDie(Dwarf_Die& unit, Dwarf_Die* di
   auto function = std::make_shared<FunctionInfo>();
   if (file) {
     const char* const directory = TextAttribute(unit, DW_AT_comp_dir);
-    const std::filesystem::path path = std::filesystem::path(directory ? directory : "") / file;
+    // libdw has already joined the unit's directory to the files in it, even a relative one.
+    const std::filesystem::path base = directory ? directory : "";
+    const bool is_joined = std::string_view(file).starts_with((base / "").native());
+    const std::filesystem::path path = is_joined ? std::filesystem::path(file) : base / file;
     function->script =
         std::make_shared<ScriptInfo>(ScriptInfo{.url = path.lexically_normal(), .source{}});
   }

@@ -176,6 +176,8 @@ class CpuProfileWriter {
       // V8's fields cannot tell a C++ function from a script's or a built-in.
       if (node.function && profile_[*node.function].kind == FunctionKind::kNative) {
         json_.Field("native", true);
+        const std::string& library = profile_[*node.function].library;
+        if (!library.empty()) json_.Field("library", library);
       }
     });
   }

@@ -265,7 +265,7 @@ class FirefoxWriter {
     if (function.script == ScriptId::kNone) return name;
     const std::string& url = profile_[function.script].url;
     if (function.kind == FunctionKind::kNative) {
-      return absl::StrCat(name, " (in ", std::string(FileNameOf(url)), ")");
+      return absl::StrCat(name, " (in ", PackageOf(profile_, function), ")");
     }
     return absl::StrCat(name, " (", UrlOfPath(url), ":", function.line, ":", function.column, ")");
   }

@@ -20,5 +20,7 @@ endfunction()
 
 inlined_library(dwarf4 BUILD_ID sha1 COMPILE -gdwarf-4)
 inlined_library(dwarf5 BUILD_ID sha1 COMPILE -gdwarf-5)
+inlined_library(relative BUILD_ID sha1
+  COMPILE -fdebug-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/library=./unit -fdebug-prefix-map=${CMAKE_BINARY_DIR}=./unit)
 inlined_library(linked BUILD_ID sha1 SPLIT)
 inlined_library(linkedWithoutId BUILD_ID none SPLIT)

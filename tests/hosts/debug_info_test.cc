@@ -11,7 +11,9 @@
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "profiler/model/places.h"
 #include "tests/hosts/recording.h"
+#include "tickvm/export.h"
 
 namespace hosts {
 namespace {
@@ -20,13 +22,17 @@ namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::MatchesRegex;
 
-// The innermost four frames of the stack with the most samples, as "name file:line".
-std::vector<std::string> HottestFramesOf(const fs::path& library) {
+Profile ProfileOf(const fs::path& library, const char* function = "Work") {
   void* const handle = dlopen(library.c_str(), RTLD_NOW);
-  const auto work = reinterpret_cast<int (*)(int)>(dlsym(handle, "Work"));
-  const Profile profile = Record({}, [&] { RepeatFor(100ms, [&] { work(1'000'000); }); });
+  const auto work = reinterpret_cast<int (*)(int)>(dlsym(handle, function));
+  Profile profile = Record({}, [&] { RepeatFor(100ms, [&] { work(1'000'000); }); });
   dlclose(handle);
+  return profile;
+}
 
+// The innermost four frames of the stack with the most samples, as "name file:line".
+std::vector<std::string> HottestFramesOf(const fs::path& library, const char* entry = "Work") {
+  const Profile profile = ProfileOf(library, entry);
   std::map<tickvm::StackId, int> counts;
   for (const Profile::Sample& sample : profile.samples()) ++counts[sample.stack];
   tickvm::StackId stack =
@@ -43,13 +49,37 @@ std::vector<std::string> HottestFramesOf(const fs::path& library) {
 }
 
 auto IsKnownSource() {
-  return ElementsAre("shapes::Innermost(int) inlined.cc:6", "shapes::Middle(int) inlined.cc:9",
-                     MatchesRegex("shapes::Unexported.* inlined.cc:11"), "Work inlined.cc:16");
+  return ElementsAre("shapes::Innermost(int) inlined.cc:9", "shapes::Middle(int) inlined.cc:12",
+                     MatchesRegex("shapes::Unexported.* inlined.cc:14"), "Work inlined.cc:19");
 }
 
 TEST(DebugInfoTest, GivesFilesLinesAndInlinedFunctions) {
   EXPECT_THAT(HottestFramesOf(LIBRARIES "/dwarf4.so"), IsKnownSource());
   EXPECT_THAT(HottestFramesOf(LIBRARIES "/dwarf5.so"), IsKnownSource());
+}
+
+TEST(DebugInfoTest, ShowsALambdaRightUnderTheCallerOfItsFunction) {
+  EXPECT_THAT(HottestFramesOf(LIBRARIES "/dwarf5.so", "WorkInLambda"),
+              ElementsAre("shapes::Innermost(int) inlined.cc:9",
+                          MatchesRegex("WorkInLambda::.* inlined.cc:29"),
+                          MatchesRegex("Apply.* inlined.cc:24"), "WorkInLambda inlined.cc:29"));
+}
+
+TEST(DebugInfoTest, KeepsAFunctionsLibraryBesideItsSourceFile) {
+  const Profile recorded = ProfileOf(LIBRARIES "/dwarf5.so");
+  const std::string file = tickvm::ExportProfile(recorded, tickvm::ProfileFormat::kCpuProfile);
+  for (const Profile& profile : {recorded, tickvm::ParseCpuProfile(file).value()}) {
+    const auto work = std::ranges::find(profile.functions(), "Work", &Profile::Function::name);
+    ASSERT_NE(work, profile.functions().end());
+    EXPECT_EQ(tickvm::PackageOf(profile, *work), "dwarf5.so");
+  }
+}
+
+// Distributions build their libraries so.
+TEST(DebugInfoTest, JoinsARelativeBuildDirectoryOnce) {
+  const Profile profile = ProfileOf(LIBRARIES "/relative.so");
+  EXPECT_THAT(profile.scripts(),
+              testing::Contains(testing::Field(&Profile::Script::url, "unit/inlined.cc")));
 }
 
 TEST(DebugInfoTest, FollowsADebugLink) {

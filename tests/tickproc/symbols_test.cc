@@ -92,5 +92,14 @@ TEST(CallableNameTest, NamesTheInvokerOfAFunctionAfterItsLambda) {
   EXPECT_EQ(NameOfCallable("Load(int, int)"), "Load(int, int)");
 }
 
+TEST(CallableNameTest, ShortensOnlyTheTemplatesOfLongNames) {
+  const std::string type = "Map<Key<" + std::string(120, 'k') + ">, int>";
+  EXPECT_EQ(ShortenedName("Sum<int>(List<int>)"), "Sum<int>(List<int>)");
+  EXPECT_EQ(ShortenedName(type + "::Find<char>(char) const"), "Map<…>::Find<…>(char) const");
+  EXPECT_EQ(ShortenedName("operator<< <int>(" + type + "&)"), "operator<< <…>(Map<…>&)");
+  EXPECT_EQ(ShortenedName(type + "::operator->()"), "Map<…>::operator->()");
+  EXPECT_EQ(ShortenedName(type + "::If<(1)>(2)>()"), type + "::If<(1)>(2)>()");
+}
+
 }  // namespace
 }  // namespace tickvm
