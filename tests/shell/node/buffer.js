@@ -26,3 +26,15 @@ for (const size of [0, 17, 60, 61, 62, 63, 400, 999]) {
   const target = Buffer.alloc(size, "_");
   console.log(Buffer.byteLength(mixed.slice(0, size)), target.write(mixed), target.toString("base64"));
 }
+
+// Long Base64 is decoded in blocks. Every byte is tried at every place of one.
+{
+  const digits = Buffer.from(Array.from({ length: 96 }, (_, i) => i * 83)).toString("base64");
+  const hash = require("crypto").createHash("sha1");
+  for (let code = 0; code < 256; code++) {
+    for (let at = 32; at < 64; at++) {
+      hash.update(Buffer.from(digits.slice(0, at) + String.fromCharCode(code) + digits.slice(at + 1), "base64"));
+    }
+  }
+  console.log(hash.digest("hex"));
+}

@@ -12,6 +12,7 @@ namespace {
 
 // The compiler's portable vectors. A comparison of two gives -1 where it holds, and 0 elsewhere.
 using Chars = int8_t __attribute__((vector_size(32)));
+using Pairs = uint16_t __attribute__((vector_size(32)));
 using Groups = uint32_t __attribute__((vector_size(32)));
 using Quarters = uint64_t __attribute__((vector_size(32)));
 
@@ -42,24 +43,49 @@ constexpr size_t kBlockGroups = kBlockDigits / 4;
   return done;
 }
 
+// A byte in every lane. It is hidden from the compiler, which would otherwise make a constant
+// vector anew in each turn of a loop.
+struct Repeated {
+  [[gnu::always_inline]] explicit Repeated(int8_t byte) : lanes(Chars{} + byte) {
+    asm("" : "+m"(lanes));
+  }
+  Chars lanes;
+};
+
+// A run of characters that stand for consecutive values.
+struct DigitRun {
+  [[gnu::always_inline]] DigitRun(char first, char last, int first_value)
+      : before(static_cast<int8_t>(first - 1)),
+        after(static_cast<int8_t>(last + 1)),
+        to_value(static_cast<int8_t>(first_value - first)) {}
+  Repeated before, after, to_value;
+};
+
 [[gnu::always_inline]] inline size_t DecodeVectors(std::string_view digits, std::span<char> out) {
+  const DigitRun uppers('A', 'Z', 0), lowers('a', 'z', 26), numbers('0', '9', 52);
+  const Repeated plus('+'), minus('-'), slash('/'), underscore('_'), value_62(62), value_63(63);
   size_t done = 0;
   for (; 4 * done + kBlockDigits <= digits.size() && 3 * (done + kBlockGroups) <= out.size();
        done += kBlockGroups) {
     Chars in;
     std::memcpy(&in, &digits[4 * done], sizeof(in));
-    const Chars upper = (in >= 'A') & (in <= 'Z');
-    const Chars lower = (in >= 'a') & (in <= 'z');
-    const Chars number = (in >= '0') & (in <= '9');
-    const Chars is_62 = (in == '+') | (in == '-');
-    const Chars is_63 = (in == '/') | (in == '_');
-    const auto valid = reinterpret_cast<Quarters>(upper | lower | number | is_62 | is_63);
-    if ((valid[0] & valid[1] & valid[2] & valid[3]) != UINT64_MAX) break;
-    const auto values = reinterpret_cast<Groups>(
-        ((in & upper) - (upper & 'A')) | ((in & lower) - (lower & ('a' - 26))) |
-        ((in & number) + (number & (52 - '0'))) | (is_62 & 62) | (is_63 & 63));
-    const auto bits = reinterpret_cast<Chars>((values & 0x3F) << 18 | (values & 0x3F00) << 4 |
-                                              (values & 0x3F0000) >> 10 | values >> 24);
+    const Chars upper = (in > uppers.before.lanes) & (in < uppers.after.lanes);
+    const Chars lower = (in > lowers.before.lanes) & (in < lowers.after.lanes);
+    const Chars number = (in > numbers.before.lanes) & (in < numbers.after.lanes);
+    const Chars in_run = upper | lower | number;
+    const Chars is_62 = (in == plus.lanes) | (in == minus.lanes);
+    const Chars is_63 = (in == slash.lanes) | (in == underscore.lanes);
+    const auto valid = reinterpret_cast<Quarters>(in_run | is_62 | is_63);
+    const auto halves =
+        __builtin_shufflevector(valid, valid, 0, 1) & __builtin_shufflevector(valid, valid, 2, 3);
+    if ((halves[0] & halves[1]) != UINT64_MAX) break;
+    const Chars to_value = (upper & uppers.to_value.lanes) | (lower & lowers.to_value.lanes) |
+                           (number & numbers.to_value.lanes);
+    const auto values = reinterpret_cast<Pairs>(
+        ((in & in_run) + to_value) | (is_62 & value_62.lanes) | (is_63 & value_63.lanes));
+    // Neighbours join: values of 6 bits into 12, and those into a group's 24.
+    const auto twelves = reinterpret_cast<Groups>(values << 8 >> 2 | values >> 8);
+    const auto bits = reinterpret_cast<Chars>(twelves << 16 >> 4 | twelves >> 16);
     // Two stores that overlap write the 24 bytes and no more, straight from registers.
     const auto first =
         __builtin_shufflevector(bits, bits, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22);
