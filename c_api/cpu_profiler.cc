@@ -25,6 +25,7 @@ absl::StatusOr<ProfileOptions> ProfileOptionsFrom(const tickvm_cpu_options& give
   if (given.interval_seconds != 0)
     options.interval = TICKVM_TRY(DurationOf(given.interval_seconds));
   if (given.wall_clock) options.clock = SampleClock::kWall;
+  options.native_lines = !given.no_native_lines;
   options.log_path = TextAt(given.log_path);
   options.keep_last = TICKVM_TRY(DurationOf(given.keep_last_seconds));
   return options;

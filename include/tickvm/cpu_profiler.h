@@ -64,6 +64,9 @@ struct ProfileOptions {
   // Finishes both files if the process crashes, aborts, calls exit or gets a signal such as SIGINT,
   // then lets that take its course. Only this installs handlers besides SIGURG's.
   bool save_on_fatal_signal = false;
+  // Gives C++ frames their lines and inlined functions. That reads the debug information of each
+  // binary that is sampled, once, and holds it until the last profile stops.
+  bool native_lines = true;
 };
 
 class CpuProfiler {

@@ -348,6 +348,9 @@ typedef struct tickvm_cpu_options {
   double rotation_seconds;
   void (*on_rotation)(void* data, tickvm_profile* profile);
   void* rotation_data;
+
+  // Reads no debug information, so C++ frames have no lines or inlined functions.
+  bool no_native_lines;
 } tickvm_cpu_options;
 
 // One running profile. Any number may overlap.

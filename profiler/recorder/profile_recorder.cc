@@ -315,7 +315,8 @@ ProfileRecorder::Frames ProfileRecorder::NativeFramesAt(const NativeCode& code, 
   };
   std::optional<std::string>& own_name = native_functions_[code.index].name;
   if (!own_name) own_name = NameOfNativeCode(code);
-  const CodePositions* const source = index_.NativeSource(code, address, offset);
+  const CodePositions* const source =
+      options_.native_lines ? index_.NativeSource(code, address, offset) : nullptr;
   if (!source) {
     add(*own_name, FunctionInfo(), kNoPosition);
     return frames;

@@ -31,6 +31,7 @@ struct RecorderOptions {
   bool vm_frames = false;  // Show stubs and the VM's own C++ frames.
   bool timeline =
       true;  // If not, markers are left out and samples summed: see ProfileBuilder::SumSample.
+  bool native_lines = true;  // Read debug information for C++ frames.
 };
 
 class ProfileRecorder final : public StreamSink {

@@ -17,6 +17,7 @@ absl::StatusOr<Recording> Recording::Start(const ProfileOptions& settings) {
       .vm_frames = settings.vm_frames,
       .max_depth = settings.max_depth,
       .keep_last = kMaxRecording,
+      .native_lines = settings.native_lines,
   });
   if (!id.ok()) return id.status();
   recording.id_ = *id;

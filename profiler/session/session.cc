@@ -276,7 +276,9 @@ void Session::EndBatch(Nanoseconds time) {
 
 void Session::BeginPart(Nanoseconds time) {
   start_.unix_time += time - std::exchange(start_.time, time);
-  recorder_.emplace(*index_, RecorderOptions{options_.title, options_.vm_frames});
+  recorder_.emplace(*index_, RecorderOptions{.title = options_.title,
+                                             .vm_frames = options_.vm_frames,
+                                             .native_lines = options_.native_lines});
   recorder_->OnStart(start_);
   for (auto& [id, account] : threads_) account.announced_name.reset();
   announced_sources_.clear();

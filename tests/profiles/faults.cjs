@@ -118,6 +118,17 @@ test('the wall clock shows a blocked host function down to its system call', asy
   assert.match(fs.readFileSync('p.folded', 'utf8'), /;shell\.readFile;.*shell::ReadFile\(.*;\w*(read|open)\w* \d+$/m);
 });
 
+test('debug information is read only for the VM\'s frames', async () => {
+  const filesOfReadFile = async (...flags) => {
+    await run([...PROFILE, '--prof-clock=wall', ...flags], { midway: () => sleep(500) });
+    const frames = JSON.parse(fs.readFileSync('p.cpuprofile', 'utf8')).nodes.map((node) => node.callFrame);
+    return new Set(frames.filter((frame) => frame.functionName.startsWith('shell::ReadFile('))
+      .map((frame) => frame.url.split('/').pop()));
+  };
+  assert.deepEqual([...await filesOfReadFile()], ['tickvm']);
+  assert.deepEqual([...await filesOfReadFile('--prof-vm-frames')], ['io.cc']);
+});
+
 test('a full disk is reported', async () => {
   assertReported(await run(['--cpu-prof', '--cpu-prof-name=/dev/full']), /\/dev\/full: No space left/);
   assertReported(await run([...PROFILE, '--prof', '--logfile=/dev/full']), /\/dev\/full: No space left/);

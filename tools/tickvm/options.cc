@@ -145,7 +145,8 @@ void AddSamplingOptions(CLI::App& app, Options& options) {
   app.add_flag("--prof-async-stacks", options.vm.async_stacks,
                "Show the functions that await a job as its callers");
   app.add_flag_callback(
-      "--prof-vm-frames", [&sampling] { sampling.vm_frames = sampling.outer_frames = true; },
+      "--prof-vm-frames",
+      [&sampling] { sampling.vm_frames = sampling.outer_frames = sampling.native_lines = true; },
       "Show the VM's own C++ frames");
   app.add_flag_callback(
       "--prof-sampler-thread", [&sampling] { sampling.source = SignalSource::kSamplerThread; },

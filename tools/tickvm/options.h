@@ -19,7 +19,8 @@ inline constexpr int kUsageExitStatus = 9;
 
 struct ProfilingOptions {
   // What every kind of profile shares.
-  ProfileOptions sampling{.outer_frames = false};
+  // Reading the command's own debug information would cost more than most short scripts do.
+  ProfileOptions sampling{.outer_frames = false, .native_lines = false};
 
   bool cpu_profile = false;
   std::string directory;
