@@ -157,7 +157,8 @@ RememberedSlots::RememberedSlots(IsolateData& vm) : vm_(vm) {
 
 void RememberedSlots::Replace(size_t capacity, std::span<Value* const> kept) {
   auto buffer = std::make_unique_for_overwrite<Value*[]>(capacity);
-  vm_.remembered_top = std::copy(kept.begin(), kept.end(), buffer.get());
+  buffer[0] = nullptr;
+  vm_.remembered_top = std::copy(kept.begin(), kept.end(), &buffer[1]);
   // Generated code may append before it looks at the limit.
   vm_.remembered_limit = buffer.get() + capacity - 1;
   buffer_ = std::move(buffer);
@@ -166,13 +167,13 @@ void RememberedSlots::Replace(size_t capacity, std::span<Value* const> kept) {
 
 void RememberedSlots::Grow() {
   // The buffer's second half is for the stores that come before the next safepoint.
-  if (slots().size() + 2 >= capacity_) return Replace(2 * capacity_, slots());
+  if (slots().size() + 3 >= capacity_) return Replace(2 * capacity_, slots());
   vm_.remembered_limit = buffer_.get() + capacity_ - 1;
 }
 
 void RememberedSlots::Clear() {
   if (capacity_ > kRememberedSlotCapacity) Replace(kRememberedSlotCapacity, {});
-  vm_.remembered_top = buffer_.get();
+  vm_.remembered_top = &buffer_[1];
   vm_.remembered_limit = buffer_.get() + capacity_ / 2;
 }
 

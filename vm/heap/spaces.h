@@ -110,7 +110,7 @@ class RememberedSlots {
  public:
   explicit RememberedSlots(IsolateData& vm);
 
-  std::span<Value* const> slots() const { return {buffer_.get(), vm_.remembered_top}; }
+  std::span<Value* const> slots() const { return {&buffer_[1], vm_.remembered_top}; }
   void Grow();
   void Clear();
   // While it is empty.
@@ -120,6 +120,7 @@ class RememberedSlots {
   void Replace(size_t capacity, std::span<Value* const> kept);
 
   IsolateData& vm_;
+  // Its first entry is null, so that generated code can always compare with the latest.
   std::unique_ptr<Value*[]> buffer_;
   size_t capacity_ = 0;
 };

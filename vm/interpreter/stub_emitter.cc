@@ -210,11 +210,15 @@ class StubEmitter {
   void RememberSlot() {
     code_.BeginStub(Stub::kRememberSlot);
     const CodeLabel full = a_.NewNearLabel();
+    const CodeLabel done = a_.NewNearLabel();
     a_.Move(kResult, VM_ISOLATE_FIELD(remembered_top));
+    // A loop often stores into one variable again and again.
+    a_.JumpIf(Equal(kFirstForRoutine, At(kResult, -static_cast<int32_t>(kWordSize))), done);
     a_.Store(At(kResult), kFirstForRoutine);
     a_.Add(kResult, kResult, kWordSize);
     a_.Store(VM_ISOLATE_FIELD(remembered_top), kResult);
     a_.JumpIf(AboveOrEqual(kResult, VM_ISOLATE_FIELD(remembered_limit)), full);
+    a_.Bind(done);
     a_.Return();
     a_.Bind(full);
     a_.Move(kRoutine, RoutineSlot(Routine::kOnRememberedSlotsFull));
