@@ -24,7 +24,7 @@ double UnseenMilliseconds(const Profile& profile) { return profile.info().unseen
 
 TEST(AllThreadsTest, SamplesAThreadThatNeverRegistered) {
   const Profile profile = Record({.all_threads = true}, RunStranger);
-  EXPECT_GT(TimeIn(profile, "Stranger();*Burn"), 200);
+  EXPECT_GT(TimeIn(profile, "::Stranger();*Burn"), 200);
   EXPECT_LT(TimeIn(profile, "incomplete"), 10);
   EXPECT_LT(UnseenMilliseconds(profile), 100);
   EXPECT_THAT(profile.tracks(),
@@ -39,7 +39,7 @@ TEST(AllThreadsTest, AnotherProfileLeavesThatThreadOutAndSaysHowMuchItMissed) {
       RunStranger();
     });
   });
-  EXPECT_EQ(TimeIn(plain, "Stranger"), 0);
+  EXPECT_EQ(TimeIn(plain, "::Stranger()"), 0);
   EXPECT_NEAR(UnseenMilliseconds(plain), 300, 50);
 }
 
