@@ -30,8 +30,9 @@ const MICROSECONDS = 100;
 const PROFILING = ['--cpu-prof', '--cpu-prof-name=p.cpuprofile', `--cpu-prof-interval=${MICROSECONDS}`,
   '--prof', '--logfile=p.log', `--prof-sampling-interval=${MICROSECONDS}`];
 // Shares are judged once, on as many runs as it takes to have this many ticks, however fast the VM
-// and the machine are. Chance then moves a share by under one point.
-const TICKS_TO_JUDGE = 5000;
+// and the machine are. Chance then moves a share by under one point. An emulator's own speed
+// varies from moment to moment on a busy machine, which takes longer to even out.
+const TICKS_TO_JUDGE = isEmulated ? 15000 : 5000;
 
 function run(command, ...args) {
   const { status, stdout, stderr } = spawnSync(command, args, { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28 });
